@@ -1,0 +1,249 @@
+// Package cdp speaks the Chrome DevTools Protocol over a pair of pipes, with flat sessions.
+package cdp
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+)
+
+// ErrClosed fails every call once the browser has gone.
+var ErrClosed = errors.New("the browser ended unexpectedly")
+
+// ErrDetached fails the calls of a page or worker that has gone or crashed.
+var ErrDetached = errors.New("the page or worker is gone")
+
+// Params are a command's arguments.
+type Params = map[string]any
+
+// Handler receives a session's events on the connection's only reader. It may Post,
+// but must not wait for a reply. In exchange, a call returns only after every earlier event was handled.
+type Handler func(method string, params json.RawMessage)
+
+// Error is the browser's refusal of a command.
+type Error struct {
+	Method  string `json:"-"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Method + ": " + e.Message }
+
+// Conn is one connection to a browser.
+type Conn struct {
+	writing sync.Mutex
+	out     io.Writer
+
+	mu       sync.Mutex
+	lastID   int64
+	pending  map[int64]*Reply
+	sessions map[string]*Session
+	closed   chan struct{}
+}
+
+// Session is the browser itself, a page or a worker.
+type Session struct {
+	conn    *Conn
+	id      string
+	handler Handler
+	gone    error
+}
+
+// Reply is the future answer to a command.
+type Reply struct {
+	session *Session
+	method  string
+	done    chan struct{}
+	result  json.RawMessage
+	err     error
+}
+
+// Connect starts reading in, and returns the browser's own session.
+func Connect(in io.Reader, out io.Writer) *Session {
+	conn := &Conn{out: out, pending: map[int64]*Reply{}, sessions: map[string]*Session{}, closed: make(chan struct{})}
+	root := &Session{conn: conn}
+	conn.sessions[""] = root
+	go conn.read(in)
+	return root
+}
+
+// Child returns the session that the browser attached under id.
+func (s *Session) Child(id string) *Session {
+	s.conn.mu.Lock()
+	defer s.conn.mu.Unlock()
+	child := s.conn.sessions[id]
+	if child == nil {
+		child = &Session{conn: s.conn, id: id, gone: s.conn.sessions[""].gone}
+		s.conn.sessions[id] = child
+	}
+	return child
+}
+
+// Handle sets the receiver of the session's events.
+func (s *Session) Handle(handler Handler) {
+	s.conn.mu.Lock()
+	defer s.conn.mu.Unlock()
+	s.handler = handler
+}
+
+// Closed is closed when the connection has ended.
+func (s *Session) Closed() <-chan struct{} { return s.conn.closed }
+
+// Post sends a command without waiting. A session runs its commands in the order posted.
+func (s *Session) Post(method string, params Params) *Reply {
+	c := s.conn
+	reply := &Reply{session: s, method: method, done: make(chan struct{})}
+	c.mu.Lock()
+	if s.gone != nil {
+		reply.finish(nil, s.gone)
+		c.mu.Unlock()
+		return reply
+	}
+	c.lastID++
+	id := c.lastID
+	c.pending[id] = reply
+	c.mu.Unlock()
+
+	message, err := json.Marshal(struct {
+		ID      int64  `json:"id"`
+		Session string `json:"sessionId,omitempty"`
+		Method  string `json:"method"`
+		Params  Params `json:"params,omitempty"`
+	}{id, s.id, method, params})
+	if err == nil {
+		c.writing.Lock()
+		if _, err = c.out.Write(append(message, 0)); err != nil {
+			err = ErrClosed
+		}
+		c.writing.Unlock()
+	}
+	if err != nil {
+		c.settle(id, nil, err)
+	}
+	return reply
+}
+
+// Call sends a command and decodes its answer into result, which may be nil.
+func (s *Session) Call(ctx context.Context, method string, params Params, result any) error {
+	return s.Post(method, params).Wait(ctx, result)
+}
+
+// Done is closed when the answer is in.
+func (r *Reply) Done() <-chan struct{} { return r.done }
+
+// Wait decodes the answer into result, which may be nil.
+func (r *Reply) Wait(ctx context.Context, result any) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-r.done:
+	}
+	if r.err != nil || result == nil {
+		return r.err
+	}
+	if err := json.Unmarshal(r.result, result); err != nil {
+		return fmt.Errorf("reading the answer to %s: %w", r.method, err)
+	}
+	return nil
+}
+
+// WaitAll returns the first error among replies.
+func WaitAll(ctx context.Context, replies ...*Reply) error {
+	for _, reply := range replies {
+		if err := reply.Wait(ctx, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Reply) finish(result json.RawMessage, err error) {
+	r.result, r.err = result, err
+	close(r.done)
+}
+
+func (c *Conn) settle(id int64, result json.RawMessage, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	reply := c.pending[id]
+	if reply == nil {
+		return
+	}
+	delete(c.pending, id)
+	var refusal *Error
+	if errors.As(err, &refusal) {
+		refusal.Method = reply.method
+	}
+	reply.finish(result, err)
+}
+
+// end fails a session's pending and future calls, which the browser would never answer.
+func (c *Conn) end(session *Session, cause error) {
+	session.gone = cause
+	for id, reply := range c.pending {
+		if reply.session == session {
+			delete(c.pending, id)
+			reply.finish(nil, cause)
+		}
+	}
+}
+
+type incoming struct {
+	ID      int64           `json:"id"`
+	Session string          `json:"sessionId"`
+	Method  string          `json:"method"`
+	Params  json.RawMessage `json:"params"`
+	Result  json.RawMessage `json:"result"`
+	Error   *Error          `json:"error"`
+}
+
+func (c *Conn) read(in io.Reader) {
+	reader := bufio.NewReaderSize(in, 1<<18)
+	for {
+		raw, err := reader.ReadBytes(0)
+		if err != nil {
+			break
+		}
+		var message incoming
+		switch {
+		case json.Unmarshal(raw[:len(raw)-1], &message) != nil:
+		case message.Error != nil:
+			c.settle(message.ID, nil, message.Error)
+		case message.ID != 0:
+			c.settle(message.ID, message.Result, nil)
+		default:
+			c.dispatch(message)
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, session := range c.sessions {
+		c.end(session, ErrClosed)
+	}
+	close(c.closed)
+}
+
+func (c *Conn) dispatch(event incoming) {
+	c.mu.Lock()
+	var handler Handler
+	if session := c.sessions[event.Session]; session != nil {
+		handler = session.handler
+		if event.Method == "Inspector.targetCrashed" {
+			c.end(session, ErrDetached)
+		}
+	}
+	if event.Method == "Target.detachedFromTarget" {
+		var detached struct{ SessionID string }
+		if json.Unmarshal(event.Params, &detached) == nil && detached.SessionID != "" && c.sessions[detached.SessionID] != nil {
+			c.end(c.sessions[detached.SessionID], ErrDetached)
+			delete(c.sessions, detached.SessionID)
+		}
+	}
+	c.mu.Unlock()
+	if handler != nil {
+		handler(event.Method, event.Params)
+	}
+}
