@@ -1,0 +1,84 @@
+package source
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/tailscale/hujson"
+)
+
+// Package is a package.json file.
+type Package struct {
+	// Dir is the folder that holds it.
+	Dir string `json:"-"`
+	// Err says why it could not be read.
+	Err error `json:"-"`
+
+	Name            string            `json:"name"`
+	Type            string            `json:"type"`
+	Main            string            `json:"main"`
+	PackageManager  string            `json:"packageManager"`
+	Scripts         map[string]string `json:"scripts"`
+	Dependencies    map[string]string `json:"dependencies"`
+	DevDependencies map[string]string `json:"devDependencies"`
+	Engines         map[string]string `json:"engines"`
+	Workspaces      any               `json:"workspaces"`
+	Imports         map[string]any    `json:"imports"`
+	Exports         any               `json:"exports"`
+	ModuleAliases   map[string]string `json:"_moduleAliases"`
+}
+
+// Uses reports whether the package depends on name.
+func (p *Package) Uses(name string) bool {
+	if p == nil {
+		return false
+	}
+	_, runtime := p.Dependencies[name]
+	_, dev := p.DevDependencies[name]
+	return runtime || dev
+}
+
+// Packages returns every package.json of the repo.
+func (r *Repo) Packages() []*Package { return r.packages }
+
+// PackageOf returns the nearest package.json at or above the file name, or nil.
+func (r *Repo) PackageOf(name string) *Package {
+	for dir := path.Dir(name); ; dir = path.Dir(dir) {
+		for _, pkg := range r.packages {
+			if pkg.Dir == dir {
+				return pkg
+			}
+		}
+		if dir == path.Dir(dir) {
+			return nil
+		}
+	}
+}
+
+func (r *Repo) readPackages() {
+	for _, name := range r.Files {
+		if path.Base(name) == "package.json" {
+			pkg := &Package{Dir: path.Dir(name)}
+			pkg.Err = r.ReadJSON(name, pkg)
+			r.packages = append(r.packages, pkg)
+		}
+	}
+}
+
+// ReadJSON decodes a JSON file that may hold comments and trailing commas.
+// A field of an unexpected type is left empty.
+func (r *Repo) ReadJSON(name string, into any) error {
+	text, err := r.readText(name)
+	if err != nil {
+		return err
+	}
+	if text, err = hujson.Standardize(append(text, '\n')); err == nil {
+		err = json.Unmarshal(text, into)
+	}
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mistyped {
+		return fmt.Errorf("%s is not valid JSON: %w", name, err)
+	}
+	return nil
+}

@@ -1,0 +1,5 @@
+//go:build !cgo
+
+package syntax
+
+func build(*File, []byte, bool) error { return ErrNoParser }
