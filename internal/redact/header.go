@@ -1,0 +1,124 @@
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	authScheme = regexp.MustCompile(`(?i)^(basic|bearer|digest|dpop|negotiate|ntlm|token) +\S`)
+	// nextCookie finds the start of a cookie that a tool folded into the same Set-Cookie line.
+	nextCookie  = regexp.MustCompile(`,\s*[^\s;,=]+=`)
+	linkTarget  = regexp.MustCompile(`<[^>]*>`)
+	refresh     = regexp.MustCompile(`(?is)^([\d.\s]*[;,]\s*(?:url\s*=\s*)?['"]?)(.*?)(['"]?\s*)$`)
+	opaqueRun   = regexp.MustCompile(`[A-Za-z0-9]{20,}|[0-9a-fA-F-]{36}`)
+	urlHeaders  = set(`referer location content-location ping-from ping-to sourcemap x-sourcemap :path`)
+	tokenLabels = set(`auth authorization bearer basic token access_token access-token accesstoken jwt apikey api_key api-key`)
+)
+
+// Header returns the value to store for a request or response header.
+func (r Rules) Header(name, value string) string {
+	name = strings.ToLower(strings.TrimSpace(name))
+	if strings.Contains(value, "\n") {
+		lines := strings.Split(value, "\n")
+		for i, line := range lines {
+			lines[i] = r.Header(name, line)
+		}
+		return strings.Join(lines, "\n")
+	}
+	switch {
+	case value == "", strings.HasPrefix(name, "access-control-"), strings.HasPrefix(name, "content-security-policy"):
+		return value
+	case name == "cookie":
+		cookies := strings.Split(value, ";")
+		for i, cookie := range cookies {
+			cookies[i] = r.cookie(cookie)
+		}
+		return strings.Join(cookies, ";")
+	case name == "set-cookie":
+		return r.setCookies(value)
+	case name == "sec-websocket-protocol":
+		return subprotocols(value)
+	case urlHeaders[name]:
+		return URL(value)
+	case name == "link":
+		return Text(linkTarget.ReplaceAllStringFunc(value, func(target string) string {
+			return "<" + URL(target[1:len(target)-1]) + ">"
+		}))
+	case name == "refresh":
+		if parts := refresh.FindStringSubmatch(value); parts != nil {
+			return parts[1] + URL(parts[2]) + parts[3]
+		}
+	case secretName(name):
+		if scheme := authScheme.FindStringSubmatch(value); scheme != nil {
+			return scheme[1] + " " + Placeholder
+		}
+		return Placeholder
+	case strings.HasPrefix(value, "Bearer ") && !strings.HasSuffix(name, "-authenticate"):
+		return "Bearer " + Placeholder
+	}
+	return Text(value)
+}
+
+// cookie blanks one name=value. An empty value stays empty, since pages test for that.
+func (r Rules) cookie(pair string) string {
+	name, value, named := strings.Cut(pair, "=")
+	value = strings.TrimSpace(value)
+	switch {
+	case strings.TrimSpace(pair) == "", named && slices.Contains(r.KeptCookies, strings.TrimSpace(name)):
+		return pair
+	case !named:
+		return pair[:len(pair)-len(strings.TrimLeft(pair, " "))] + Placeholder
+	case value == "", value == `""`:
+		return pair
+	}
+	return name + "=" + Placeholder
+}
+
+// setCookies keeps the attributes, so a cookie that was deleted is deleted in a replay too.
+func (r Rules) setCookies(value string) string {
+	var out strings.Builder
+	for {
+		pair, attributes, hasAttributes := strings.Cut(value, ";")
+		out.WriteString(r.cookie(pair))
+		if !hasAttributes {
+			return out.String()
+		}
+		next := nextCookie.FindStringIndex(attributes)
+		if next == nil {
+			return out.String() + ";" + attributes
+		}
+		out.WriteString(";" + attributes[:next[0]+1])
+		value = attributes[next[0]+1:]
+	}
+}
+
+// subprotocols blanks the tokens that pages smuggle into the only WebSocket header they can set.
+func subprotocols(value string) string {
+	offers := strings.Split(value, ",")
+	labelled := false
+	for i, offer := range offers {
+		name := strings.TrimSpace(offer)
+		label := tokenLabels[strings.ToLower(name)]
+		if name != "" && !label && (labelled || secretName(name) || jwt.MatchString(name) || opaqueRun.MatchString(name)) {
+			offers[i] = strings.Replace(offer, name, Placeholder, 1)
+		}
+		labelled = label
+	}
+	return strings.Join(offers, ",")
+}
+
+// Subprotocol returns the offer with which a replayed WebSocket handshake answers, given the
+// stored Sec-WebSocket-Protocol of the response. It is "" when no offer stands for that one.
+func Subprotocol(stored string, offers []string) string {
+	if slices.Contains(offers, stored) {
+		return stored
+	}
+	for i, offer := range strings.Split(subprotocols(strings.Join(offers, ",")), ",") {
+		if i < len(offers) && strings.TrimSpace(offer) == stored {
+			return strings.TrimSpace(offers[i])
+		}
+	}
+	return ""
+}
