@@ -1,0 +1,22 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+)
+
+// ImportText writes the result of an import for a terminal.
+func ImportText(w io.Writer, result *archive.ImportResult) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Imported %s into %s\n  %s\n", plain(clip(result.URL, 300)), plain(result.Archive), archiveSize(result.Counts))
+	for _, warning := range result.Warnings {
+		fmt.Fprintf(&out, "\nWarning: %s.\n", plain(warning))
+	}
+	writeGaps(&out, result.Gaps)
+	out.WriteString("\nResponse bodies are kept as they are: check them for private data before you share the archive.\n")
+	_, err := io.WriteString(w, out.String())
+	return err
+}

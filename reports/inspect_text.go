@@ -1,0 +1,134 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/clonegate/clonegate/archive"
+)
+
+// archiveListLimit is how many files or gaps of one kind the text shows. JSON has them all.
+const archiveListLimit = 20
+
+var gapHeadings = map[string]string{
+	archive.GapBudget:          "A budget stopped the capture; raise it and capture again",
+	string(archive.Unanswered): "Still unanswered when the capture ended",
+	string(archive.Bodyless):   "Without a body, so a replay cannot serve them",
+	string(archive.Failed):     "Failed, and fail in a replay too",
+	string(archive.Cut):        "Broken off during the body, and in a replay too",
+	string(archive.LeftOpen):   "Streams that were still open, so later messages are missing",
+	archive.GapCookie:          "Cookies whose values are blanked; if the page reads one, use --keep-cookie NAME",
+	archive.GapHeld:            "Held back, so never answered",
+	archive.GapUndetermined:    "Not known whether the page uses",
+	archive.GapDropped:         "Left out of the transcript",
+}
+
+// InspectText writes an inspection for a terminal: the finding, the damaged files, the capture, then its gaps.
+func InspectText(w io.Writer, inspection *archive.Inspection) error {
+	var out strings.Builder
+	switch name := plain(inspection.Archive); {
+	case !inspection.Integrity.OK:
+		fmt.Fprintf(&out, "DAMAGED  %s does not match its seal; restore it or capture again\n", name)
+		writeDamage(&out, inspection.Integrity)
+	case !inspection.Complete:
+		fmt.Fprintf(&out, "INCOMPLETE  %s is intact, but lacks part of the page\n", name)
+	default:
+		fmt.Fprintf(&out, "COMPLETE  %s is intact\n", name)
+	}
+	if inspection.URL != "" {
+		writeCaptureFacts(&out, inspection)
+		writeGaps(&out, inspection.Gaps)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func writeDamage(out *strings.Builder, integrity archive.Integrity) {
+	var altered []string
+	for _, path := range integrity.Mismatched {
+		altered = append(altered, path+": "+integrity.Causes[path])
+	}
+	writeArchiveList(out, "Altered", altered)
+	writeArchiveList(out, "Missing", integrity.Missing)
+	writeArchiveList(out, "Not part of the archive; move them out", integrity.Extra)
+}
+
+func writeCaptureFacts(out *strings.Builder, inspection *archive.Inspection) {
+	fact := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(out, "  %-14s %s\n", label, plain(clip(value, 300)))
+		}
+	}
+	environment, settings, counts := inspection.Environment, inspection.Environment.Replay, inspection.Counts
+	out.WriteString("\n")
+	fact("page", inspection.URL)
+	fact("recorded", strings.TrimSuffix(time.UnixMilli(settings.Epoch).UTC().Format("2006-01-02 15:04 MST")+" with "+environment.Browser, " with "))
+	fact("ended", inspection.Termination.Outcome+" ("+inspection.Termination.Reason+")")
+	fact("holds", archiveSize(counts))
+	if environment.Clock != "" {
+		fact("drive", fmt.Sprintf("%s, %s and %s on the %s clock",
+			count(counts.Actions, "action"), count(counts.Refusals, "refusal"), count(counts.Dialogs, "dialog"), environment.Clock))
+	}
+	fact("replays at", fmt.Sprintf("%dx%d, scale %g, %s, %s, %s", settings.Width, settings.Height, settings.Scale, settings.Locale, settings.TimeZone, settings.ColorScheme))
+	fact("uses", capabilitiesInUse(inspection.Capabilities))
+	fact("volatile keys", strings.Join(inspection.VolatileQueryKeys, ", "))
+	fact("kept cookies", strings.Join(inspection.KeptCookies, ", "))
+	if environment.LoggedIn {
+		fact("logged in", "response bodies are kept as they are, and may hold private data")
+	}
+}
+
+func capabilitiesInUse(capabilities archive.Capabilities) string {
+	var used []string
+	add := func(finding archive.Finding, name string) {
+		if finding == archive.Present {
+			used = append(used, name)
+		}
+	}
+	add(capabilities.ServiceWorker, "service worker")
+	add(capabilities.WebSocket, "WebSocket")
+	add(capabilities.ClosedShadowRoot, "closed shadow root")
+	add(capabilities.DeclaredSourceMap, "source map")
+	return strings.Join(used, ", ")
+}
+
+func archiveSize(counts archive.Counts) string {
+	size := count(int(counts.BodyBytes), "byte")
+	if kib := float64(counts.BodyBytes) / 1024; kib >= 1024 {
+		size = fmt.Sprintf("%.1f MiB", kib/1024)
+	} else if kib >= 1 {
+		size = fmt.Sprintf("%.1f KiB", kib)
+	}
+	return fmt.Sprintf("%s to %s, %d answered in full, %s", count(counts.Entries, "request"), count(counts.Origins, "origin"), counts.Answered, size)
+}
+
+// writeGaps relies on gaps of one kind being adjacent.
+func writeGaps(out *strings.Builder, gaps []archive.Gap) {
+	var lines []string
+	for i, gap := range gaps {
+		line := clip(gap.Subject, 160)
+		if gap.Detail != "" {
+			line += "  (" + clip(gap.Detail, 160) + ")"
+		}
+		if lines = append(lines, line); i+1 == len(gaps) || gaps[i+1].Kind != gap.Kind {
+			writeArchiveList(out, cmp.Or(gapHeadings[gap.Kind], gap.Kind), lines)
+			lines = nil
+		}
+	}
+}
+
+func writeArchiveList(out *strings.Builder, heading string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n%s (%d):\n", heading, len(lines))
+	for _, line := range lines[:min(len(lines), archiveListLimit)] {
+		fmt.Fprintf(out, "  %s\n", plain(line))
+	}
+	if more := len(lines) - archiveListLimit; more > 0 {
+		fmt.Fprintf(out, "  and %d more, which clonegate inspect --json lists\n", more)
+	}
+}
