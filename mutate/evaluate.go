@@ -1,0 +1,158 @@
+package mutate
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/clonegate/clonegate/mutate/internal/corpus"
+	"github.com/clonegate/clonegate/mutate/internal/toolchain"
+)
+
+// wholeBinary stands in for a test when the binary fails outside any, as in init or TestMain.
+const wholeBinary = "[the test binary, outside any test]"
+
+// evaluate puts one bug back and sees what notices. With no Expect it runs the whole package.
+func (w *workspace) evaluate(ctx context.Context, entry corpus.Entry) (Result, error) {
+	m := w.apply(entry)
+	if m.Status != "" {
+		return m.Result, nil
+	}
+	suite, err := w.suite(ctx, entry.Package)
+	if err != nil {
+		return Result{}, err
+	}
+	if entry.Expect != "" {
+		if reason, err := w.whyNoTest(ctx, entry); reason != "" || err != nil {
+			m.end(NoSuchTest, "%s", reason)
+			return m.Result, err
+		}
+	}
+	if err := w.place(ctx, m, suite); m.Status != "" || err != nil {
+		return m.Result, err
+	}
+	err = w.buildAndRun(ctx, m, suite)
+	if err == nil && (m.Status == Survived || len(m.files) > 1 && len(m.CaughtBy) > 0) {
+		err = w.confirmReach(ctx, m)
+	}
+	return m.Result, err
+}
+
+func (w *workspace) buildAndRun(ctx context.Context, m *mutant, suite *toolchain.Suite) error {
+	view, err := w.module.With(m.files)
+	if err != nil {
+		return err
+	}
+	defer view.Close()
+	binary, err := view.Build(ctx, suite)
+	if err == nil {
+		err = w.compileOutside(ctx, m, view, suite)
+	}
+	if err != nil {
+		return m.endIfNotBuilt(err)
+	}
+	if m.Expect != "" {
+		_, named, err := w.runPatched(ctx, binary, test{m.Package, m.Expect})
+		if err != nil {
+			return err
+		}
+		if m.judgeNamed(named); m.Status != "" {
+			return nil
+		}
+	}
+	baseline, rest, err := w.runPatched(ctx, binary, test{pkg: m.Package})
+	if err == nil {
+		m.judgeRest(baseline, rest)
+	}
+	return err
+}
+
+// judgeNamed leaves the status open if the named test did not fail.
+func (m *mutant) judgeNamed(outcome toolchain.Outcome) {
+	switch state := outcome.State(m.Expect); {
+	case outcome.CutShort != "":
+		m.end(TimedOut, "%q %s", m.Expect, outcome.CutShort)
+	case state == toolchain.Expired:
+		m.end(TimedOut, "%q ran into a time limit of its own", m.Expect)
+	case state == toolchain.Failed:
+		m.Status, m.CaughtBy = Caught, []string{m.Expect}
+	default:
+		return
+	}
+	m.Output = excerpt(outcome.Message(m.Expect))
+}
+
+func (m *mutant) judgeRest(baseline, patched toolchain.Outcome) {
+	m.CaughtBy = newFailures(baseline, patched)
+	switch {
+	case len(m.CaughtBy) > 0:
+		m.end(WrongTest, "%q did not fail when run alone, but the package's tests did", m.Expect)
+		m.Output = excerpt(patched.Message(m.CaughtBy[0]))
+	case patched.CutShort != "":
+		m.end(TimedOut, "%q did not fail, and the rest of %s %s", m.Expect, m.Package, patched.CutShort)
+	case patched.AnyExpired() && !baseline.AnyExpired():
+		m.end(TimedOut, "%q did not fail, and another spec of %s ran into its time limit", m.Expect, m.Package)
+	case patched.State(m.Expect) == toolchain.Skipped:
+		m.end(Survived, "with the bug put back %q skips itself, and no test of %s fails", m.Expect, m.Package)
+	case !baseline.Green:
+		m.end(Survived, "no test of %s fails that did not fail without the bug", m.Package)
+	default:
+		m.end(Survived, "every test of %s passes with the bug put back", m.Package)
+	}
+}
+
+// newFailures leaves out tests that are red without the patch too.
+func newFailures(baseline, patched toolchain.Outcome) []string {
+	failures := slices.DeleteFunc(patched.Failures(), func(name string) bool {
+		return baseline.State(name) != toolchain.Passed && !baseline.Green
+	})
+	if len(failures) == 0 && baseline.Green && !patched.Green && patched.CutShort == "" && !patched.AnyExpired() {
+		return []string{wholeBinary}
+	}
+	return failures
+}
+
+// confirmReach breaks each patched package that is outside the test binary, in turn.
+// If the tests do not notice even that, they never build it.
+func (w *workspace) confirmReach(ctx context.Context, m *mutant) error {
+	for _, outside := range m.outside {
+		reached, err := w.reaches(ctx, m, outside)
+		if err != nil {
+			return err
+		}
+		if !reached {
+			m.end(NotApplied, "the tests of %s neither import nor build %s", m.Package, outside.ImportPath)
+			m.CaughtBy, m.Output = nil, ""
+			break
+		}
+	}
+	return nil
+}
+
+func (w *workspace) reaches(ctx context.Context, m *mutant, p *toolchain.Package) (bool, error) {
+	path := filepath.Join(p.Dir, slices.Concat(p.GoFiles, p.CgoFiles)[0])
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return false, err
+	}
+	name, err := filepath.Rel(w.module.Root, path)
+	if err != nil {
+		return false, err
+	}
+	view, err := w.module.With(map[string][]byte{name: append(source, "\nvar _ int = `broken on purpose`\n"...)})
+	if err != nil {
+		return false, err
+	}
+	defer view.Close()
+	binary, err := w.unpatchedBinary(ctx, m.Package)
+	if err != nil {
+		return false, err
+	}
+	t := test{pkg: m.Package}
+	if m.Status == Caught {
+		t.name = m.Expect
+	}
+	baseline, broken, err := w.runPatched(ctx, binary.In(view), t)
+	return len(newFailures(baseline, broken)) > 0 || broken.CutShort != "", err
+}

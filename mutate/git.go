@@ -1,0 +1,70 @@
+package mutate
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"github.com/clonegate/clonegate/mutate/internal/toolchain"
+)
+
+// git runs in the module's root, and never refreshes the index.
+func (w *workspace) git(ctx context.Context, args ...string) (string, error) {
+	cmd := exec.Command("git", append([]string{"--no-optional-locks", "-c", "diff.autoRefreshIndex=false"}, args...)...)
+	cmd.Dir = w.module.Root
+	out, err := toolchain.Output(ctx, cmd)
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w", args[0], err)
+	}
+	return string(out), nil
+}
+
+func (w *workspace) commit(ctx context.Context, revision string) (string, error) {
+	hash, err := w.git(ctx, "rev-parse", "--verify", "--end-of-options", revision+"^{commit}")
+	if err != nil {
+		return "", fmt.Errorf("%q is not a commit of a git repository here (a shallow clone may need `git fetch --unshallow`): %w", revision, err)
+	}
+	return strings.TrimSpace(hash), nil
+}
+
+// revision is empty outside a git repository.
+func (w *workspace) revision(ctx context.Context) string {
+	hash, _ := w.commit(ctx, "HEAD")
+	return hash
+}
+
+// changedSince lists what differs from the point where HEAD left revision, committed or not.
+func (w *workspace) changedSince(ctx context.Context, revision string) ([]string, error) {
+	hash, err := w.commit(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	base, err := w.git(ctx, "merge-base", hash, "HEAD")
+	if err != nil {
+		return nil, fmt.Errorf("%q and HEAD share no history here (a shallow clone may need `git fetch --unshallow`): %w", revision, err)
+	}
+	return w.changedFiles(ctx, strings.TrimSpace(base), "")
+}
+
+// changedFiles names, from the module's root, the files that differ between two commits.
+// An empty `to` is the working tree, with its untracked files.
+func (w *workspace) changedFiles(ctx context.Context, from, to string) ([]string, error) {
+	args := []string{"diff", "--numstat", "--no-ext-diff", "--no-renames", "--relative", "-z", from}
+	untracked := ""
+	var err error
+	if to != "" {
+		args = append(args, to)
+	} else if untracked, err = w.git(ctx, "ls-files", "--others", "--exclude-standard", "-z"); err != nil {
+		return nil, err
+	}
+	changed, err := w.git(ctx, append(args, "--")...)
+	var files []string
+	// With --numstat git compares contents, so a file that was only touched is left out.
+	for line := range strings.SplitSeq(changed, "\x00") {
+		if fields := strings.SplitN(line, "\t", 3); len(fields) == 3 {
+			files = append(files, fields[2])
+		}
+	}
+	return append(files, strings.FieldsFunc(untracked, func(r rune) bool { return r == 0 })...), err
+}

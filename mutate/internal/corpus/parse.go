@@ -1,0 +1,256 @@
+package corpus
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/clonegate/clonegate/mutate/internal/patch"
+)
+
+var (
+	patchKeys = []string{"file", "in", "find", "replace", "imports", "declare"}
+	entryKeys = slices.Concat([]string{"version", "id", "why"}, patchKeys, []string{"patches", "package", "expect"})
+	validID   = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,99}$`)
+	yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+)
+
+const quoteAdvice = "put code in single quotes, or under |- on lines of its own"
+
+// CheckID says why id cannot name an entry, if it cannot.
+func CheckID(id string) error {
+	if !validID.MatchString(id) {
+		return fmt.Errorf("id %q must be 1 to 100 letters, digits, dots, dashes or underscores, and start with a letter or digit", id)
+	}
+	return nil
+}
+
+// parser keeps the first problem of a file, so that its methods can be chained without checks.
+type parser struct {
+	path   string
+	module Module
+	err    error
+}
+
+func (p *parser) fail(line int, format string, args ...any) {
+	if p.err == nil {
+		p.err = fmt.Errorf("%s:%d: %s", Shorten(p.path), line, fmt.Sprintf(format, args...))
+	}
+}
+
+// mapping is a YAML mapping by lower-case key.
+type mapping struct {
+	line   int
+	values map[string]*yaml.Node
+}
+
+// Parse reads the entry that is stored at path.
+func Parse(path string, data []byte, module Module) (Entry, error) {
+	p := &parser{path: path, module: module}
+	root := p.document(data)
+	if p.err != nil {
+		return Entry{}, p.err
+	}
+	p.checkVersion(root)
+	entry := p.entry(p.mapping(root, entryKeys))
+	if p.err != nil {
+		return Entry{}, p.err
+	}
+	return entry, nil
+}
+
+func (p *parser) document(data []byte) *yaml.Node {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			if root == nil {
+				p.fail(1, "the file is empty; an entry needs id, why, file, in, find, replace and expect")
+			}
+			return root
+		case err != nil:
+			line := 1
+			if found := yamlError.FindStringSubmatch(err.Error()); found != nil && found[1] != "" {
+				line, _ = strconv.Atoi(found[1])
+			} else if alias := regexp.MustCompile(`(?m):\s+\*`).FindIndex(data); alias != nil {
+				line += bytes.Count(data[:alias[1]], []byte("\n")) // the library gives no line for `find: *p`
+			}
+			p.fail(line, "not valid YAML: %s; %s", yamlError.ReplaceAllString(err.Error(), ""), quoteAdvice)
+			return nil
+		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
+		case root != nil:
+			p.fail(document.Line, "a second YAML document; keep one entry a file")
+			return nil
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+// checkVersion comes before the keys are checked, because a newer format may have new ones.
+func (p *parser) checkVersion(root *yaml.Node) {
+	for i := 0; i+1 < len(root.Content); i += 2 {
+		if node := root.Content[i+1]; strings.EqualFold(root.Content[i].Value, "version") {
+			switch version, err := strconv.Atoi(node.Value); {
+			case err != nil || version < 1:
+				p.fail(node.Line, "version must be %d, not %q", formatVersion, node.Value)
+			case version > formatVersion:
+				p.fail(node.Line, "version %d is newer than this mutate reads (%d); upgrade mutate", version, formatVersion)
+			}
+		}
+	}
+}
+
+func (p *parser) mapping(node *yaml.Node, known []string) mapping {
+	m := mapping{node.Line, map[string]*yaml.Node{}}
+	if node.Kind != yaml.MappingNode {
+		p.fail(node.Line, "expected `key: value` lines, with the keys %s", strings.Join(known, ", "))
+		return m
+	}
+	for pair := range slices.Chunk(node.Content, 2) {
+		key := strings.ToLower(pair[0].Value)
+		if !slices.Contains(known, key) {
+			p.fail(pair[0].Line, "unknown key %q; the keys are %s", pair[0].Value, strings.Join(known, ", "))
+		}
+		if m.values[key] != nil {
+			p.fail(pair[0].Line, "%q is given twice; list several patches under `patches`", key)
+		}
+		m.values[key] = pair[1]
+	}
+	return m
+}
+
+// scalar refuses what YAML would silently take out of code: `!ok` is a tag and `&x` an anchor.
+func (p *parser) scalar(key string, node *yaml.Node) string {
+	if node.Kind != yaml.ScalarNode || node.Anchor != "" || node.Style&yaml.TaggedStyle != 0 {
+		p.fail(node.Line, "YAML does not read the value of %s as plain text; %s", key, quoteAdvice)
+	}
+	return node.Value
+}
+
+func (p *parser) optional(m mapping, key string) (text string, line int) {
+	node := m.values[key]
+	if node == nil {
+		return "", m.line
+	}
+	return p.scalar(key, node), node.Line
+}
+
+func (p *parser) required(m mapping, key, meaning string) (text string, line int) {
+	text, line = p.optional(m, key)
+	if strings.TrimSpace(text) == "" {
+		p.fail(line, "%s is missing: give %s", key, meaning)
+	}
+	return text, line
+}
+
+func (p *parser) entry(m mapping) Entry {
+	entry := Entry{Path: p.path}
+	entry.ID, entry.idLine = p.required(m, "id", "the entry a short name")
+	if err := CheckID(entry.ID); err != nil {
+		p.fail(entry.idLine, "%v", err)
+	}
+	why, _ := p.required(m, "why", "a sentence on what went wrong")
+	expect, _ := p.required(m, "expect", "a go test name or a Ginkgo spec's full text")
+	entry.Why, entry.Expect = strings.TrimSpace(why), strings.TrimSpace(expect)
+	entry.Patches = p.patches(m)
+	if p.err != nil {
+		return entry
+	}
+	dir, line := p.optional(m, "package")
+	if dir == "" {
+		dir = path.Dir(entry.Patches[0].File)
+	} else if rest, ok := strings.CutPrefix(dir+"/", p.module.Path+"/"); ok && strings.ContainsAny(p.module.Path, "./") {
+		dir = "./" + rest
+	}
+	if strings.Contains(dir, "...") {
+		p.fail(line, "package must be the one directory that holds the test, not a pattern")
+	}
+	entry.Package = PackageOf(p.inside("package", dir, line))
+	return entry
+}
+
+func (p *parser) patches(m mapping) (patches []patch.Patch) {
+	list := m.values["patches"]
+	if list == nil {
+		return []patch.Patch{p.patch(m)}
+	}
+	for _, key := range []string{"find", "replace", "imports", "declare"} {
+		if node := m.values[key]; node != nil {
+			p.fail(node.Line, "%s stands beside patches; move it into the list", key)
+		}
+	}
+	if list.Kind != yaml.SequenceNode || len(list.Content) == 0 {
+		p.fail(list.Line, "patches must be a list of at least one patch")
+	}
+	for _, node := range list.Content {
+		item := p.mapping(node, patchKeys)
+		if item.values["file"] == nil {
+			item.values["file"] = m.values["file"]
+		}
+		if file, _ := p.optional(item, "file"); item.values["in"] == nil && patch.IsGo(file) {
+			item.values["in"] = m.values["in"]
+		}
+		patches = append(patches, p.patch(item))
+	}
+	return patches
+}
+
+func (p *parser) patch(m mapping) (result patch.Patch) {
+	file, line := p.required(m, "file", "the path of the file to patch, from the module's root")
+	result.File = p.inside("file", file, line)
+	result.Find, line = p.required(m, "find", "the code as it is now")
+	if m.values["replace"] == nil {
+		p.fail(line, `replace is missing: give the code with the bug in it, or "" to delete`)
+	}
+	result.Replace, _ = p.optional(m, "replace")
+	if !patch.IsGo(result.File) {
+		for _, key := range []string{"in", "imports", "declare"} {
+			if node := m.values[key]; node != nil && (node.Value != "" || len(node.Content) > 0) {
+				p.fail(node.Line, "%s is for Go files; %q takes an exact text patch", key, result.File)
+			}
+		}
+		return result
+	}
+	if err := patch.CheckFind(result.Find); err != nil {
+		p.fail(line, "find is not whole Go expressions or statements (%q)", err.Error())
+	}
+	in, _ := p.required(m, "in", "the enclosing declaration, such as Free or (*Cart).Add")
+	result.In = strings.TrimSpace(in)
+	result.Declare, _ = p.optional(m, "declare")
+	if node := m.values["imports"]; node != nil {
+		items := node.Content
+		if node.Kind != yaml.SequenceNode {
+			items = []*yaml.Node{node}
+		}
+		for _, item := range items {
+			result.Imports = append(result.Imports, p.scalar("imports", item))
+		}
+	}
+	return result
+}
+
+// inside cleans name, and refuses it if it or a link along it leads out of the module.
+func (p *parser) inside(key, name string, line int) string {
+	clean := path.Clean(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
+	local := filepath.IsLocal(clean) && !strings.Contains(clean, ":")
+	if real, err := filepath.EvalSymlinks(filepath.Join(p.module.Root, clean)); local && err == nil {
+		relative, err := filepath.Rel(p.module.Root, real)
+		local = err == nil && filepath.IsLocal(relative)
+	}
+	if !local {
+		p.fail(line, "%s %q is outside the module; give a path from the directory of go.mod", key, name)
+	}
+	return clean
+}

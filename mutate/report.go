@@ -1,0 +1,122 @@
+package mutate
+
+import "slices"
+
+const reportVersion = 1
+
+// Status is what became of one entry.
+type Status string
+
+// Survived and WrongTest are findings. The four after them mean that the entry was not measured.
+const (
+	Caught     Status = "CAUGHT"       // the named test passes unpatched and fails patched
+	Survived   Status = "SURVIVED"     // no test of the package noticed
+	WrongTest  Status = "WRONG_TEST"   // only another test noticed
+	NotApplied Status = "NOT_APPLIED"  // find does not match exactly once, or the tests do not build the file
+	NotBuilt   Status = "NOT_BUILT"    // the patched code does not compile
+	NoSuchTest Status = "NO_SUCH_TEST" // the named test is gone, skipped or pending
+	TimedOut   Status = "TIMED_OUT"    // a patched run did not end by itself
+	Applies    Status = "APPLIES"      // from Check only: it applies and compiles; no test ran
+)
+
+// IsFinding reports whether s shows a gap in the tests.
+func (s Status) IsFinding() bool { return s == Survived || s == WrongTest }
+
+// IsGood reports whether s needs no action.
+func (s Status) IsGood() bool { return s == Caught || s == Applies }
+
+// Verdict sums up a report.
+type Verdict string
+
+// Any finding is Fail. Otherwise any entry that was not measured, or was left out, is Incomplete.
+const (
+	Pass       Verdict = "PASS"
+	Fail       Verdict = "FAIL"
+	Incomplete Verdict = "INCOMPLETE"
+)
+
+// ExitCode is 0 for Pass, 1 for Fail and 2 for Incomplete.
+func (v Verdict) ExitCode() int {
+	switch v {
+	case Pass:
+		return 0
+	case Fail:
+		return 1
+	}
+	return 2
+}
+
+// Report is the outcome of a run.
+type Report struct {
+	Version    int      `json:"version"`
+	Verdict    Verdict  `json:"verdict"`
+	Results    []Result `json:"results"`
+	NotRun     []string `json:"notRun"` // ids that a filter left out
+	DurationMs int64    `json:"durationMs"`
+
+	// Module, Revision and Corpus let Merge refuse shards that did not measure the same thing.
+	Module   string `json:"module"`
+	Revision string `json:"revision,omitempty"`
+	Corpus   string `json:"corpus"`
+	// Root is the module's directory on this machine. A merged report has none.
+	Root string `json:"-"`
+}
+
+// Entry describes a known bug and the test that must catch it.
+type Entry struct {
+	ID      string `json:"id"`
+	Why     string `json:"why"`
+	Path    string `json:"entry"` // the YAML file
+	File    string `json:"file"`  // of the first patch, from the module's root
+	In      string `json:"in,omitempty"`
+	Replace string `json:"replace"`
+	Package string `json:"package"`
+	Expect  string `json:"expect"`
+}
+
+// Result is what became of one entry.
+type Result struct {
+	Entry
+	Status     Status      `json:"status,omitempty"`
+	Reason     string      `json:"reason,omitempty"`
+	Location   *Location   `json:"location,omitempty"` // where the first patch matched
+	CaughtBy   []string    `json:"caughtBy,omitempty"`
+	Nearest    []Candidate `json:"nearest,omitempty"`
+	Output     string      `json:"output,omitempty"` // of the compiler or the test
+	DurationMs int64       `json:"durationMs"`
+}
+
+// Location is a range of a file. Lines and columns count from 1, and the end is exclusive.
+type Location struct {
+	Line      int `json:"line"`
+	Column    int `json:"column"`
+	EndLine   int `json:"endLine"`
+	EndColumn int `json:"endColumn"`
+}
+
+// Candidate is code that a patch which did not apply may have been meant for.
+type Candidate struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	In   string `json:"in,omitempty"`
+	Text string `json:"text"`
+}
+
+// decide sets the verdict of a report whose corpus has the given ids.
+func (r *Report) decide(ids []string, partialOK bool) {
+	ran := map[string]bool{}
+	for _, result := range r.Results {
+		ran[result.ID] = true
+	}
+	r.NotRun = slices.DeleteFunc(append([]string{}, ids...), func(id string) bool { return ran[id] })
+	switch {
+	case slices.ContainsFunc(r.Results, func(result Result) bool { return result.Status.IsFinding() }):
+		r.Verdict = Fail
+	case slices.ContainsFunc(r.Results, func(result Result) bool { return !result.Status.IsGood() }):
+		r.Verdict = Incomplete
+	case len(r.NotRun) > 0 && !partialOK:
+		r.Verdict = Incomplete
+	default:
+		r.Verdict = Pass
+	}
+}
