@@ -81,6 +81,12 @@ func (r Rules) setCookies(value string) string {
 	var out strings.Builder
 	for {
 		pair, attributes, hasAttributes := strings.Cut(value, ";")
+		if first, _, folded := strings.Cut(pair, ", "); folded && r.cookie(first) == first && strings.Contains(pair[len(first):], "=") {
+			// A kept cookie must not shelter the one after it.
+			out.WriteString(first + ",")
+			value = value[len(first)+1:]
+			continue
+		}
 		out.WriteString(r.cookie(pair))
 		if !hasAttributes {
 			return out.String()

@@ -26,8 +26,10 @@ var (
 		mfa pin recovery reset security sms user verification verify`)
 	// A key is a secret unless it follows one of these.
 	plainKeys = set(`cache foreign group order partition primary query row sort translation`)
+	// These name a record as often as a credential, and then their values are short: code=US, sid=2.
+	ambiguousNames = set(`auth code key pass session sid ticket`)
 
-	jwt = regexp.MustCompile(`eyJ[\w-]{5,}\.[\w-]*\.[\w-]*(?:\.[\w-]+\.[\w-]+)?`)
+	jwt = regexp.MustCompile(`eyJ[\w-]{5,}\.(?:eyJ[\w-]*\.[\w-]*|[\w-]*(?:\.[\w-]+){3})`)
 )
 
 // secretName reports whether a query key, header or field of this name holds a credential.
@@ -45,6 +47,11 @@ func secretName(name string) bool {
 	// Odd capitals, as in "passWord", split a word that the server reads whole.
 	whole := strings.Join(words, "")
 	return len(words) > 1 && slices.Contains(secretEndings, whole)
+}
+
+// tooShortForSecret reports whether a value stays although its name is secret, so that it can tell requests apart.
+func tooShortForSecret(name, value string) bool {
+	return len(value) <= 3 && ambiguousNames[strings.ToLower(name)]
 }
 
 // secretField is secretName for a request body. There a bare "key" usually says which record is

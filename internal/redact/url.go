@@ -14,6 +14,8 @@ var (
 	pathParameter = regexp.MustCompile(`;[^;/=]+=[^;/]+`)
 	textWord      = regexp.MustCompile("[^\\s\"<>`]+")
 	innerUserInfo = regexp.MustCompile(`://[^/?#]*@`)
+	// prose has a space before anything that could begin a query, so it is not one URL.
+	prose = regexp.MustCompile(`^[^?#=]*\s`)
 )
 
 // URL drops the user info of a URL or relative reference, and blanks the token-like values
@@ -63,7 +65,7 @@ func pairs(query string, secret func(string) bool, depth int) string {
 		switch {
 		case value == "":
 			parts[i] = withoutJWTs(part)
-		case secret(unescape(name)):
+		case secret(unescape(name)) && !tooShortForSecret(name, value):
 			parts[i] = withoutJWTs(name) + "=" + Placeholder
 		default:
 			parts[i] = withoutJWTs(name) + "=" + queryValue(value, depth)
@@ -98,6 +100,8 @@ func embedded(value string, depth int) string {
 		_, _ = blanker.Write([]byte(value))
 		blanker.flush()
 		return out.String()
+	case prose.MatchString(value):
+		return nestedText(value, depth)
 	case strings.ContainsAny(value, "?#@;"):
 		return nestedURL(value, depth)
 	case strings.Contains(value, "="):
@@ -130,7 +134,9 @@ func unescape(s string) string {
 }
 
 // Text applies URL to every URL and relative reference inside s, and blanks any JWT.
-func Text(s string) string {
+func Text(s string) string { return nestedText(s, 0) }
+
+func nestedText(s string, depth int) string {
 	if !strings.ContainsAny(s, "?#@;") {
 		return withoutJWTs(s)
 	}
@@ -139,6 +145,6 @@ func Text(s string) string {
 		if !strings.ContainsAny(address, "?#/") {
 			return withoutJWTs(word)
 		}
-		return URL(address) + word[len(address):]
+		return nestedURL(address, depth) + word[len(address):]
 	})
 }

@@ -1,0 +1,16 @@
+package redact_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+func TestRedact(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "redact")
+}
+
+// jwt has the shape of a token and signs nothing.
+const jwt = "eyJhbGciOiJub25lIn0" + ".eyJzdWIiOiJ4In0" + ".c2ln"
