@@ -12,6 +12,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"regexp"
+	"strings"
 )
 
 // maxForm is how much of a form is searched for secret fields. The rest is digested as it is.
@@ -33,7 +34,9 @@ func (r Rules) BodyDigest(contentType string, body io.Reader) (string, error) {
 	mediaType, parameters, _ := mime.ParseMediaType(contentType)
 	if boundary := parameters["boundary"]; boundary != "" {
 		raw := r.newHash()
-		if r.digestParts(sum, multipart.NewReader(io.TeeReader(in, raw), boundary)) != nil {
+		// Package multipart takes the end of its input, inside a part's header, for the closing boundary.
+		parts := io.MultiReader(io.TeeReader(in, raw), strings.NewReader("\r\n"), unexpectedEnd{})
+		if r.digestParts(sum, multipart.NewReader(parts, boundary)) != nil {
 			sum = raw
 		}
 		_, _ = io.Copy(raw, in)
@@ -67,8 +70,7 @@ func (r Rules) digestParts(sum hash.Hash, parts *multipart.Reader) error {
 	in := bufio.NewReader(nil)
 	for {
 		part, err := parts.NextRawPart()
-		// A body without its closing boundary gives a wrapped io.EOF, and must not pass for a whole one.
-		if err == io.EOF { //nolint:errorlint // see above
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
@@ -81,6 +83,10 @@ func (r Rules) digestParts(sum hash.Hash, parts *multipart.Reader) error {
 		fmt.Fprintf(sum, "%q %q %x\n", part.Header.Get("Content-Disposition"), part.Header.Get("Content-Type"), content.Sum(nil))
 	}
 }
+
+type unexpectedEnd struct{}
+
+func (unexpectedEnd) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 // watchedReader tells a body that could not be read from one that could not be parsed.
 type watchedReader struct {

@@ -46,7 +46,7 @@ func secretName(name string) bool {
 	}
 	// Odd capitals, as in "passWord", split a word that the server reads whole.
 	whole := strings.Join(words, "")
-	return len(words) > 1 && slices.Contains(secretEndings, whole)
+	return secretWords[whole] || slices.Contains(secretEndings, whole)
 }
 
 // tooShortForSecret reports whether a value stays although its name is secret, so that it can tell requests apart.

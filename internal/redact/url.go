@@ -104,10 +104,12 @@ func embedded(value string, depth int) string {
 		return nestedText(value, depth)
 	case strings.ContainsAny(value, "?#@;"):
 		return nestedURL(value, depth)
-	case strings.Contains(value, "="):
+	case strings.Contains(value, "&"), strings.Contains(value, "=") && secretName(value[:strings.Index(value, "=")]):
 		return pairs(value, secretName, depth)
+	case unescape(value) != value:
+		return queryValue(value, depth)
 	}
-	return queryValue(value, depth)
+	return withoutJWTs(value)
 }
 
 // unescape decodes as browsers do: a malformed escape stays, and does not hide the rest.

@@ -32,6 +32,7 @@ var _ = Describe("URL", func() {
 		Entry("a token in an unescaped nested URL", "/?next=https://u:p@b.test/?sig=s3cret", "/?next=https://b.test/?sig=REDACTED"),
 		Entry("a token in a twice-escaped URL", "/?n=%252F%253Ftoken%253Ds3cret", "/?n=%252F%253Ftoken%253DREDACTED"),
 		Entry("a nested token beside a bad escape", "/?n=%2F100%%3Ftoken%3Ds3cret", "/?n=%2F100%25%3Ftoken%3DREDACTED"),
+		Entry("a token in a nested query", "/?state=token%3Ds3cret", "/?state=token%3DREDACTED"),
 		Entry("a token in JSON", `/?v={"id":1,"token":"s3cret"}`, `/?v={"id":1,"token":"REDACTED"}`),
 		Entry("a short password", "/?password=abc", "/?password=REDACTED"),
 	)
@@ -60,6 +61,8 @@ var _ = Describe("URL", func() {
 
 	DescribeTable("keeps every byte of", func(raw string) { Expect(redact.URL(raw)).To(Equal(raw)) },
 		Entry("odd escapes", "HTTP://A.test:80/%7e/100%?b=%zz&&a=+%20#"),
+		Entry("a value with a percent sign or a quote", "/?q=100%25&r=%22a%22"),
+		Entry("a value with many equals signs", "/?dn=a=1,b=2,c=3,d=4,e=5,f=6,g=7,h=8,i=9,j=10,k=11"),
 		Entry("an @ in the path", "https://a.test/@ann/pkg@1.2"),
 		Entry("an empty token", "/?token=&a=1"),
 		Entry("a short code", "/?code=US&key=2"),
