@@ -25,6 +25,11 @@ const (
 // test is a go test or Ginkgo spec, or with no name all the tests of the package.
 type test struct{ pkg, name string }
 
+// redBaseline is the error for a named test that fails unpatched.
+type redBaseline string
+
+func (r redBaseline) Error() string { return string(r) }
+
 // runBaselines runs each named test unpatched and alone, as it will run patched: a test that passes
 // only after another would otherwise seem to catch every bug.
 func (w *workspace) runBaselines(ctx context.Context, entries []corpus.Entry) error {
@@ -50,10 +55,10 @@ func (w *workspace) whyNoTest(ctx context.Context, entry corpus.Entry) (string, 
 	}
 	switch state := outcome.State(entry.Expect); {
 	case outcome.CutShort != "":
-		return "", fmt.Errorf("%q in %s %s with no patch applied; mend it first", entry.Expect, entry.Package, outcome.CutShort)
+		return "", redBaseline(fmt.Sprintf("%q in %s %s with no patch applied; mend it first", entry.Expect, entry.Package, outcome.CutShort))
 	case state == toolchain.Failed, state == toolchain.Expired, !outcome.Green:
-		return "", fmt.Errorf("%q in %s fails when run alone with no patch applied, so it can show nothing about %s; mend it first\n%s",
-			entry.Expect, entry.Package, entry.ID, excerpt(outcome.Message(entry.Expect)))
+		return "", redBaseline(fmt.Sprintf("%q in %s fails when run alone with no patch applied, so it can show nothing about %s; mend it first\n%s",
+			entry.Expect, entry.Package, entry.ID, excerpt(outcome.Message(entry.Expect))))
 	case state == toolchain.Absent:
 		return fmt.Sprintf("%s has no test or spec called %q", entry.Package, entry.Expect), nil
 	case state == toolchain.Skipped:

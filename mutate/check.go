@@ -26,13 +26,12 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		return w.each(ctx, entries, func(ctx context.Context, entry corpus.Entry) (Result, error) {
+		return w.each(ctx, entries, func(ctx context.Context, entry corpus.Entry) (*mutant, error) {
 			m := w.apply(entry)
-			var err error
-			if m.Status == "" {
-				err = w.check(ctx, m, checker)
+			if m.Status != "" {
+				return m, nil
 			}
-			return m.Result, err
+			return m, w.check(ctx, m, checker)
 		})
 	})
 }

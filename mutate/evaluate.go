@@ -13,30 +13,30 @@ import (
 // wholeBinary stands in for a test when the binary fails outside any, as in init or TestMain.
 const wholeBinary = "[the test binary, outside any test]"
 
-// evaluate puts one bug back and sees what notices. With no Expect it runs the whole package.
-func (w *workspace) evaluate(ctx context.Context, entry corpus.Entry) (Result, error) {
+// measure puts one bug back and sees what notices. With no Expect it runs the whole package.
+func (w *workspace) measure(ctx context.Context, entry corpus.Entry) (*mutant, error) {
 	m := w.apply(entry)
 	if m.Status != "" {
-		return m.Result, nil
+		return m, nil
 	}
 	suite, err := w.suite(ctx, entry.Package)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	if entry.Expect != "" {
 		if reason, err := w.whyNoTest(ctx, entry); reason != "" || err != nil {
 			m.end(NoSuchTest, "%s", reason)
-			return m.Result, err
+			return m, err
 		}
 	}
 	if err := w.place(ctx, m, suite); m.Status != "" || err != nil {
-		return m.Result, err
+		return m, err
 	}
 	err = w.buildAndRun(ctx, m, suite)
 	if err == nil && (m.Status == Survived || len(m.files) > 1 && len(m.CaughtBy) > 0) {
 		err = w.confirmReach(ctx, m)
 	}
-	return m.Result, err
+	return m, err
 }
 
 func (w *workspace) buildAndRun(ctx context.Context, m *mutant, suite *toolchain.Suite) error {
@@ -90,9 +90,9 @@ func (m *mutant) judgeRest(baseline, patched toolchain.Outcome) {
 		m.end(WrongTest, "%q did not fail when run alone, but the package's tests did", m.Expect)
 		m.Output = excerpt(patched.Message(m.CaughtBy[0]))
 	case patched.CutShort != "":
-		m.end(TimedOut, "%q did not fail, and the rest of %s %s", m.Expect, m.Package, patched.CutShort)
+		m.end(TimedOut, "no test failed, and the run of all of %s %s", m.Package, patched.CutShort)
 	case patched.AnyExpired() && !baseline.AnyExpired():
-		m.end(TimedOut, "%q did not fail, and another spec of %s ran into its time limit", m.Expect, m.Package)
+		m.end(TimedOut, "no test failed, and a spec of %s ran into a time limit of its own", m.Package)
 	case patched.State(m.Expect) == toolchain.Skipped:
 		m.end(Survived, "with the bug put back %q skips itself, and no test of %s fails", m.Expect, m.Package)
 	case !baseline.Green:

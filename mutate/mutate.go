@@ -43,7 +43,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		if err := w.runBaselines(ctx, entries); err != nil {
 			return nil, err
 		}
-		return w.each(ctx, entries, w.evaluate)
+		return w.each(ctx, entries, w.measure)
 	})
 }
 
@@ -75,15 +75,17 @@ func withEntries(ctx context.Context, options Options, work func(*workspace, []c
 }
 
 // each judges the entries in parallel, and returns their results in the entries' order.
-func (w *workspace) each(ctx context.Context, entries []corpus.Entry, judge func(context.Context, corpus.Entry) (Result, error)) ([]Result, error) {
+func (w *workspace) each(ctx context.Context, entries []corpus.Entry, judge func(context.Context, corpus.Entry) (*mutant, error)) ([]Result, error) {
 	results := make([]Result, len(entries))
 	var done atomic.Int64
-	err := w.inParallel(ctx, entries, func(ctx context.Context, i int) (err error) {
+	err := w.inParallel(ctx, entries, func(ctx context.Context, i int) error {
 		start := time.Now()
 		progress.Report(ctx, "%d of %d done; %s", done.Load(), len(entries), entries[i].ID)
-		if results[i], err = judge(ctx, entries[i]); err != nil {
+		m, err := judge(ctx, entries[i])
+		if err != nil {
 			return err
 		}
+		results[i] = m.Result
 		results[i].DurationMs = time.Since(start).Milliseconds()
 		progress.Report(ctx, "%d of %d done; %s is %s", done.Add(1), len(entries), entries[i].ID, results[i].Status)
 		return nil

@@ -25,6 +25,17 @@ func (s Status) IsFinding() bool { return s == Survived || s == WrongTest }
 // IsGood reports whether s needs no action.
 func (s Status) IsGood() bool { return s == Caught || s == Applies }
 
+// Verdict is that of a corpus with one entry, of status s.
+func (s Status) Verdict() Verdict {
+	switch {
+	case s.IsGood():
+		return Pass
+	case s.IsFinding():
+		return Fail
+	}
+	return Incomplete
+}
+
 // Verdict sums up a report.
 type Verdict string
 

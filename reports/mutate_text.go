@@ -125,3 +125,25 @@ func MutationPreviewText(w io.Writer, preview *mutate.Preview) error {
 	_, err := io.WriteString(w, mutationIndent(text, ""))
 	return err
 }
+
+// MutationRecordingText writes the entry that was saved, or why none was.
+func MutationRecordingText(w io.Writer, recording *mutate.Recording) error {
+	text := recording.Diff
+	if text != "" {
+		text += "\n"
+	}
+	for _, name := range recording.Kept {
+		text += fmt.Sprintf("Not undone: the change to %s\n", name)
+	}
+	if recording.Saved {
+		text += fmt.Sprintf("%s by %q in %s\nSaved %s\n", recording.Status, recording.Expect, recording.Package, recording.Path)
+	} else {
+		advice := "Write the entry by hand, or record a commit that holds only the fix."
+		if recording.Status.IsFinding() {
+			advice = "Add a test that fails without the fix, and record again."
+		}
+		text += fmt.Sprintf("%s  %s\n%sNothing was saved. %s\n", recording.Status, recording.ID, mutationIndent(mutationDetail(recording.Result), "  "), advice)
+	}
+	_, err := io.WriteString(w, mutationIndent(text, ""))
+	return err
+}

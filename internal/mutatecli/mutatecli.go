@@ -35,7 +35,7 @@ Exit codes: 0 all caught, 1 a bug survived or the wrong test caught it,
 		Use:   "check [id...]",
 		Short: "Verify that every entry still applies and compiles, running no test",
 	})
-	root.AddCommand(check, listCommand(&options), showCommand(&options), mergeCommand(&options))
+	root.AddCommand(check, recordCommand(&options), listCommand(&options), showCommand(&options), mergeCommand(&options))
 	return command.Run(root, args, stdout, stderr)
 }
 
@@ -59,6 +59,34 @@ func filterFlags(cmd *cobra.Command, options *mutate.Options) {
 
 func timeoutFlag(cmd *cobra.Command, options *mutate.Options) {
 	cmd.Flags().DurationVar(&options.Timeout, "timeout", 0, "limit each patched test run, such as 30s (default 10s plus 5 times the unpatched run)")
+}
+
+func recordCommand(options *mutate.Options) *cobra.Command {
+	var fix mutate.Fix
+	cmd := &cobra.Command{
+		Use:   "record [COMMIT]",
+		Short: "Write the entry that undoes a bug fix, or the uncommitted one, once a test catches it",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				fix.Commit = args[0]
+			}
+			recording, err := mutate.Record(cmd.Context(), *options, fix)
+			if err == nil {
+				err = command.Print(cmd, recording, reports.MutationRecordingText)
+			}
+			if err != nil {
+				return err
+			}
+			return command.Exit(recording.Status.Verdict().ExitCode())
+		},
+	}
+	cmd.Flags().StringVar(&fix.ID, "id", "", "the entry's `NAME` (default from the commit's subject)")
+	cmd.Flags().StringVar(&fix.Why, "why", "", "a `SENTENCE` on what went wrong (default the commit's subject)")
+	cmd.Flags().StringVar(&fix.Package, "package", "", "look for the test only in `DIR`, from the module's root")
+	cmd.Flags().StringVar(&fix.Expect, "expect", "", "the `TEST` that must catch the bug")
+	timeoutFlag(cmd, options)
+	return cmd
 }
 
 func listCommand(options *mutate.Options) *cobra.Command {

@@ -18,12 +18,16 @@ type Packages interface {
 }
 
 // qualifiers maps each name that is used as in `name.Symbol`, and not declared in the file, to its symbols.
-func (f *goFile) qualifiers() map[string][]string {
+func (f *goFile) qualifiers() map[string][]string { return qualifiersOf(f.tree) }
+
+func qualifiersOf(roots ...ast.Node) map[string][]string {
 	used := map[string][]string{}
-	for node := range ast.Preorder(f.tree) {
-		if selector, ok := node.(*ast.SelectorExpr); ok {
-			if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil {
-				used[name.Name] = append(used[name.Name], selector.Sel.Name)
+	for _, root := range roots {
+		for node := range ast.Preorder(root) {
+			if selector, ok := node.(*ast.SelectorExpr); ok {
+				if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil {
+					used[name.Name] = append(used[name.Name], selector.Sel.Name)
+				}
 			}
 		}
 	}

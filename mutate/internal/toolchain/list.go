@@ -50,6 +50,9 @@ func (v *View) Compile(ctx context.Context, tests bool, packages ...string) erro
 	return err
 }
 
+// HasTests reports whether p has test files in this build.
+func (p Package) HasTests() bool { return len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 }
+
 // Includes reports whether building p reads the file at the absolute path.
 func (p Package) Includes(path string) bool {
 	return p.has(path, p.GoFiles, p.CgoFiles, p.EmbedFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles)

@@ -61,8 +61,8 @@ func (s *Suite) addTests(file *ast.File) {
 	}
 }
 
-// HasTests reports whether the package has test files in this build.
-func (s *Suite) HasTests() bool { return len(s.TestGoFiles)+len(s.XTestGoFiles) > 0 }
+// RunsSpecs reports whether the named go test is the one that starts Ginkgo.
+func (s *Suite) RunsSpecs(name string) bool { return slices.Contains(s.bootstraps, name) }
 
 // IsGoTest reports whether name is one of the package's test functions, or a subtest of one.
 func (s *Suite) IsGoTest(name string) bool {

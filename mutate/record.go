@@ -1,0 +1,175 @@
+package mutate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/mutate/internal/corpus"
+	"github.com/clonegate/clonegate/mutate/internal/patch"
+)
+
+const (
+	maxSingleChanges = 8 // declarations that Record tries to undo alone
+	maxIDLength      = 60
+)
+
+// Fix names a bug fix to record. Record chooses whatever is left empty.
+type Fix struct {
+	// Commit is a git revision. If it is empty the fix is the uncommitted work.
+	Commit                   string
+	ID, Why, Package, Expect string
+}
+
+// Recording is what became of an attempt to record a fix. The entry was saved only if its Status is Caught.
+type Recording struct {
+	Preview
+	Saved bool `json:"saved"`
+	// Kept names the fix's changes that the entry does not undo.
+	Kept []string `json:"kept,omitempty"`
+}
+
+// Record derives the entry that undoes a fix, finds the test that catches it, and saves it once it is Caught.
+func Record(ctx context.Context, options Options, wanted Fix) (*Recording, error) {
+	w, err := openWorkspace(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer w.close()
+	f, err := w.readFix(ctx, wanted.Commit)
+	if err != nil {
+		return nil, err
+	}
+	draft, err := w.draft(f, wanted)
+	if err != nil {
+		return nil, err
+	}
+	var best *Recording
+	for _, changes := range w.attempts(f, draft) {
+		draft.Patches = f.patches(changes)
+		m, err := w.findTest(ctx, f, draft)
+		if err != nil {
+			return nil, err
+		}
+		preview, err := w.preview(m)
+		if err != nil {
+			return nil, err
+		}
+		recording := &Recording{Preview: *preview, Kept: kept(f.changes, changes)}
+		if m.Status == Caught {
+			recording.Saved = true
+			return recording, save(m.entry)
+		}
+		if recording.Path = ""; best == nil || m.Status.IsFinding() && !best.Status.IsFinding() {
+			best = recording
+		}
+	}
+	return best, nil
+}
+
+func save(entry corpus.Entry) error {
+	data, err := corpus.Format(entry)
+	if err != nil {
+		return err
+	}
+	return corpus.Create(entry.Path, data)
+}
+
+// draft returns the entry without its patches, under a name that is free.
+func (w *workspace) draft(f *fix, wanted Fix) (corpus.Entry, error) {
+	first := f.changes[0]
+	place := cmp.Or(first.In, first.File)
+	entry := corpus.Entry{
+		ID:      cmp.Or(wanted.ID, slug(f.subject), slug("fix in "+place)),
+		Why:     cmp.Or(strings.TrimSpace(wanted.Why), f.subject, "Undoes a fix in "+place+"."),
+		Package: wanted.Package, Expect: wanted.Expect,
+	}
+	if err := corpus.CheckID(entry.ID); err != nil {
+		return entry, err
+	}
+	existing, err := corpus.Load(w.corpusDir, w.corpusModule())
+	if err != nil && !errors.Is(err, corpus.ErrEmpty) {
+		return entry, err
+	}
+	entry.Path = filepath.Join(w.corpusDir, entry.ID+".yaml")
+	if _, err := os.Lstat(entry.Path); err == nil || slices.ContainsFunc(existing, func(other corpus.Entry) bool { return other.ID == entry.ID }) {
+		return entry, fmt.Errorf("the corpus already has an entry called %q; choose another name with --id", entry.ID)
+	}
+	if entry.Package != "" {
+		entry.Patches = first.Patches
+		return w.asStored(entry)
+	}
+	return entry, nil
+}
+
+// asStored writes and reads an entry in memory, so that what is measured is what would be saved.
+func (w *workspace) asStored(entry corpus.Entry) (corpus.Entry, error) {
+	expect := entry.Expect
+	entry.Expect = cmp.Or(expect, "not found yet")
+	data, err := corpus.Format(entry)
+	if err == nil {
+		entry, err = corpus.Parse(entry.Path, data, w.corpusModule())
+	}
+	entry.Expect = expect
+	return entry, err
+}
+
+var notInSlug = regexp.MustCompile(`[^\pL\pN]+`)
+
+func slug(text string) string {
+	id := ""
+	for word := range strings.FieldsSeq(notInSlug.ReplaceAllString(strings.ToLower(text), " ")) {
+		if len(id)+len(word) > maxIDLength {
+			break
+		}
+		id += "-" + word
+	}
+	return strings.TrimPrefix(id, "-")
+}
+
+// attempts lists the sets of changes to try undoing, from the most faithful to the least.
+func (w *workspace) attempts(f *fix, draft corpus.Entry) (sets [][]patch.Change) {
+	applies := func(c patch.Change) bool {
+		draft.Patches = c.Patches
+		return w.apply(draft).Status == ""
+	}
+	live := filter(f.changes, applies)
+	if len(live) == 0 {
+		return [][]patch.Change{f.changes}
+	}
+	edits := filter(live, func(c patch.Change) bool { return !c.Removal })
+	interior := filter(live, func(c patch.Change) bool { return c.Interior })
+	candidates := [][]patch.Change{edits, live, interior}
+	singles := slices.Concat(interior, live)
+	for i := range singles {
+		candidates = append(candidates, singles[i:i+1])
+	}
+	for _, set := range candidates {
+		tried := slices.ContainsFunc(sets, func(other []patch.Change) bool { return slices.EqualFunc(set, other, sameChange) })
+		if len(set) > 0 && !tried && len(sets) < 3+maxSingleChanges {
+			sets = append(sets, set)
+		}
+	}
+	return sets
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+func sameChange(a, b patch.Change) bool { return a.File == b.File && a.In == b.In }
+
+func kept(all, undone []patch.Change) (names []string) {
+	for _, change := range all {
+		if !change.Removal && !slices.ContainsFunc(undone, func(other patch.Change) bool { return sameChange(change, other) }) {
+			names = append(names, strings.TrimSpace(change.File+" "+change.In))
+		}
+	}
+	return names
+}
