@@ -34,7 +34,7 @@ func (l lostBody) Error() string { return string(l) }
 
 func (in importer) responseBody(e *Entry, f foreignEntry) error {
 	var err error
-	if content := f.Response.Content; content.Text != "" || content.File != "" {
+	if content := f.Response.Content; (content.Text != "" || content.File != "") && !redirectsWithSecret(*e) {
 		err = in.storeContent(e, content)
 	} else if !hadNoBody(*e, f) {
 		err = lostBody("the HAR has no body for it")

@@ -120,6 +120,15 @@ var _ = Describe("Publish", func() {
 		Expect(entry.Headers[1].Value).To(Equal("sid=s3cret"))
 	})
 
+	It("drops the body of a redirect that repeats a credential", func() {
+		redirect := answered(page, store(w, "Found. Redirecting to /in?code=s3cret"))
+		redirect.Status, redirect.Headers = 302, []archive.Header{{Name: "Location", Value: "/in?code=s3cret"}, {Name: "Content-Length", Value: "37"}}
+		created := answered(page, store(w, "created"))
+		created.Status, created.Headers = 201, redirect.Headers
+		Expect(publish(quiet(), redirect, created).Entries).To(HaveExactElements(HaveField("Headers", HaveLen(1)), HaveField("Body", created.Body)))
+		Expect(everything(dir)).NotTo(ContainSubstring("s3cret"))
+	})
+
 	It("drops bodies that no entry names", func() {
 		store(w, "orphan")
 		unfinished, _ := w.NewBody()

@@ -57,6 +57,10 @@ func redactEntries(normalization Normalization, entries []Entry) []Entry {
 	entries = slices.Clone(entries)
 	for i := range entries {
 		entry := &entries[i]
+		if redirectsWithSecret(*entry) {
+			entry.Body, entry.Messages, entry.Encoded = Body{}, nil, false
+			entry.Headers = withoutHeaders(entry.Headers, "Content-Length", "Content-Encoding")
+		}
 		offers := listOf(entry.RequestHeaders, subprotocolHeader)
 		entry.URL, entry.Error = redact.URL(entry.URL), redact.Text(entry.Error)
 		entry.RequestHeaders = redactHeaders(rules, entry.RequestHeaders)
@@ -68,6 +72,12 @@ func redactEntries(normalization Normalization, entries []Entry) []Entry {
 		}
 	}
 	return entries
+}
+
+// redirectsWithSecret reports whether a body must go: servers repeat a redirect's Location in it, and no page can read it.
+func redirectsWithSecret(e Entry) bool {
+	location := headerValue(e.Headers, "Location")
+	return slices.Contains([]int{301, 302, 303, 307, 308}, e.Status) && redact.URL(location) != location
 }
 
 func redactHeaders(rules redact.Rules, headers []Header) []Header {

@@ -20,7 +20,17 @@ var (
 
 // URL drops the user info of a URL or relative reference, and blanks the token-like values
 // of its query, fragment and path parameters. Every other byte stays as it is.
-func URL(raw string) string { return nestedURL(raw, 0) }
+func URL(raw string) string {
+	// One removal can expose another, and a stored URL must not change when it is matched.
+	for range maxNesting {
+		clean := nestedURL(raw, 0)
+		if clean == raw {
+			break
+		}
+		raw = clean
+	}
+	return raw
+}
 
 func nestedURL(raw string, depth int) string {
 	if len(raw) >= 5 && strings.EqualFold(raw[:5], "data:") {

@@ -1,12 +1,14 @@
 package redact_test
 
 import (
+	"flag"
 	"net/url"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
 
 	"github.com/clonegate/clonegate/internal/redact"
 )
@@ -34,6 +36,7 @@ var _ = Describe("URL", func() {
 		Entry("a nested token beside a bad escape", "/?n=%2F100%%3Ftoken%3Ds3cret", "/?n=%2F100%25%3Ftoken%3DREDACTED"),
 		Entry("a token in a nested query", "/?state=token%3Ds3cret", "/?state=token%3DREDACTED"),
 		Entry("a token in JSON", `/?v={"id":1,"token":"s3cret"}`, `/?v={"id":1,"token":"REDACTED"}`),
+		Entry("what only a first removal exposes", "/?token"+jwt+"=s3cret", "/?tokenREDACTED=REDACTED"),
 		Entry("a short password", "/?password=abc", "/?password=REDACTED"),
 	)
 
@@ -92,6 +95,22 @@ func FuzzURL(f *testing.F) {
 		}
 		for _, name := range []string{"Cookie", "Set-Cookie", "Link", "Refresh", "Sec-WebSocket-Protocol", "X-Other"} {
 			rules.Header(name, raw)
+		}
+	})
+}
+
+func TestURLIsIdempotent(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	pieces := rapid.SampledFrom(append(strings.Fields(`https:// // / @ u:p ? # & = = ; token key a abcde + %20 % %25 %3F %3D %26 %23 %22 %3B
+		{ } [ " "token": "a": : , . \ \" data:`), " ", jwt))
+	rapid.Check(t, func(t *rapid.T) {
+		for _, parts := range rapid.SliceOfN(rapid.SliceOfN(pieces, 4, 24), 20, 20).Draw(t, "urls") {
+			raw := "/?a=" + strings.Join(parts, "")
+			if once := redact.URL(raw); redact.URL(once) != once {
+				t.Fatalf("%q became %q, then %q", raw, once, redact.URL(once))
+			}
 		}
 	})
 }
