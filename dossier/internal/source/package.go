@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 )
@@ -57,12 +60,34 @@ func (r *Repo) PackageOf(name string) *Package {
 	}
 }
 
+// AppOf returns the folder of the app or library that a file belongs to: the nearest with a package.json
+// that does more than set the module type, or with a Next.js configuration. Otherwise it is ".".
+func (r *Repo) AppOf(name string) string {
+	dir := path.Dir(name)
+	for !r.apps[dir] && dir != path.Dir(dir) {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+// Apps returns the folders below the root that AppOf can give, sorted.
+func (r *Repo) Apps() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.apps)), func(dir string) bool { return dir == "." })
+}
+
 func (r *Repo) readPackages() {
+	r.apps = map[string]bool{}
 	for _, name := range r.Files {
+		if strings.HasPrefix(path.Base(name), "next.config.") {
+			r.apps[path.Dir(name)] = true
+		}
 		if path.Base(name) == "package.json" {
 			pkg := &Package{Dir: path.Dir(name)}
 			pkg.Err = r.ReadJSON(name, pkg)
 			r.packages = append(r.packages, pkg)
+			if pkg.Name != "" || len(pkg.Scripts)+len(pkg.Dependencies) > 0 {
+				r.apps[pkg.Dir] = true
+			}
 		}
 	}
 }

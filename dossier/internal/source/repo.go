@@ -36,6 +36,7 @@ type Repo struct {
 	Unlisted []string
 
 	packages []*Package
+	apps     map[string]bool
 	parsed   sync.Map // path -> *syntax.File
 	projects sync.Map // folder -> *project
 }

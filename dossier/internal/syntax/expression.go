@@ -84,3 +84,34 @@ func Unescape(text string) string {
 		return body
 	})
 }
+
+// Symbol returns the name under which a function or a class is declared, or "".
+// It looks through the calls that wrap one, as in const list = catchAsync(() => {}).
+func (n *Node) Symbol() string {
+	if name := n.Field("name"); name != nil {
+		return name.Key()
+	}
+	for n != nil {
+		switch parent := n.Parent; {
+		case parent.Is("variable_declarator", "public_field_definition"):
+			if name := parent.Field("name"); !name.Is("object_pattern", "array_pattern") {
+				return name.Key()
+			}
+			return ""
+		case parent.Is("pair"):
+			return parent.Field("key").Key()
+		case parent.Is("assignment_expression"):
+			if name := parent.Field("left").Field("property").Text(); name != "exports" {
+				return name
+			}
+			return ""
+		case parent.Is("arguments") && parent.Child(0) == n:
+			n = parent.Parent
+		case parent.Is("parenthesized_expression", "as_expression", "satisfies_expression"):
+			n = parent
+		default:
+			return ""
+		}
+	}
+	return ""
+}

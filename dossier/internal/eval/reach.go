@@ -1,0 +1,86 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/clonegate/clonegate/dossier/internal/syntax"
+)
+
+const maxReached = 400
+
+// Innermost returns the function that v is, looking inside wrappers such as asyncHandler(fn), or nil.
+func Innermost(v Value) *Object {
+	for _, option := range Options(v) {
+		fn, _ := option.(*Object)
+		if unknown, ok := option.(*Unknown); ok {
+			fn = unknown.Wraps
+		}
+		for range maxRecursion {
+			if fn != nil && fn.Wraps != nil {
+				fn = fn.Wraps
+			}
+		}
+		if fn != nil && fn.Node != nil {
+			return fn
+		}
+	}
+	return nil
+}
+
+// Reach returns the functions that v is or refers to by name, directly or through others, nearest first.
+func (m *Machine) Reach(v Value) []*syntax.Node {
+	start := Innermost(v)
+	if start == nil {
+		return nil
+	}
+	queue, reached := []*Object{start}, []*syntax.Node{start.Node}
+	for i := 0; i < len(queue) && len(queue) < maxReached; i++ {
+		for _, next := range m.referencesOf(queue[i]) {
+			if !slices.Contains(reached, next.Node) {
+				queue, reached = append(queue, next), append(reached, next.Node)
+			}
+		}
+	}
+	return reached
+}
+
+func (m *Machine) referencesOf(fn *Object) []*Object {
+	if known, ok := m.references[fn]; ok {
+		return known
+	}
+	var found []*Object
+	fn.Node.Field("body").Walk(func(n *syntax.Node) bool {
+		if n.Is("identifier", "member_expression", "shorthand_property_identifier") && n.Role != "object" {
+			if target := Innermost(m.lookUp(fn, n)); target != nil {
+				found = append(found, target)
+			}
+		}
+		return true
+	})
+	m.references[fn] = found
+	return found
+}
+
+// lookUp finds what a name such as this.users.create means inside fn.
+func (m *Machine) lookUp(fn *Object, n *syntax.Node) Value {
+	switch {
+	case n.Is("member_expression"):
+		if owner := m.lookUp(fn, n.Field("object").Unwrap()); owner != nil {
+			return m.Get(owner, n.Field("property").Text(), n)
+		}
+	case n.Is("this") && fn.this != nil:
+		return fn.this
+	case n.Is("identifier", "shorthand_property_identifier", "this"):
+		found, _ := fn.scope.find(n.Text())
+		if found == nil {
+			return nil
+		}
+		value := m.read(found, nil)
+		// In an unbound method, this is an instance of the class.
+		if class, _ := value.(*Object); n.Is("this") && class.isClass() && fn.Node.Token("static") == nil {
+			return m.inject(class, n)
+		}
+		return value
+	}
+	return nil
+}
