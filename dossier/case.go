@@ -79,4 +79,8 @@ type Twin struct {
 type KnownBug struct {
 	ID          string `json:"id"`
 	Description string `json:"description"`
+	// Routes are those whose path the description spells.
+	Routes []string `json:"routes,omitempty"`
+	// Cases are the ids of the cases that it matched when it was flagged. It never decides a later one.
+	Cases []string `json:"cases,omitempty"`
 }

@@ -8,6 +8,8 @@ type Evidence struct {
 	Frameworks []string `json:"frameworks"`
 	// Routes are in the order in which Express tries them; those of Next.js follow, by file.
 	Routes []Route `json:"routes"`
+	// Mounts are the paths under which Express serves files or middleware, which are not routes.
+	Mounts []string `json:"mounts,omitempty"`
 	// Unresolved are the registrations and mounts whose routes cannot be known without running the app.
 	Unresolved []Problem `json:"unresolved"`
 	// Unparsed are the files that could not be read in full.
@@ -16,7 +18,7 @@ type Evidence struct {
 	BuildConfig   []BuildConfig `json:"buildConfig"`
 	ExistingTests []TestFile    `json:"existingTests"`
 	Signals       []Signal      `json:"signals"`
-	// Twins are the groups of components that are near-duplicates of one another.
+	// Twins has a group for each component with a signal: itself, then its near-duplicates.
 	Twins [][]Span `json:"nearDuplicates,omitempty"`
 	// Site is the last crawl.
 	Site *Site `json:"site,omitempty"`
@@ -32,8 +34,8 @@ const (
 type Route struct {
 	// Method is upper case: GET for a page, and ALL for a handler that takes every method.
 	Method string `json:"method"`
-	// Path is the full mounted path without a trailing slash. It has :id for a parameter,
-	// :id? for an optional one, :rest* for any number of segments and :rest+ for at least one.
+	// Path is the full mounted path without a trailing slash, with :id for a parameter. Express's
+	// wildcards and optional parts are as written. For Next.js, [...rest] is :rest+ and [[...rest]] is :rest*.
 	Path      string `json:"path"`
 	Kind      string `json:"kind"`
 	Framework string `json:"framework"`
@@ -48,6 +50,10 @@ type Route struct {
 	Middleware []Span `json:"middleware,omitempty"`
 	// ErrorHandlers are the four-argument functions that are mounted after the route, in order.
 	ErrorHandlers []Span `json:"errorHandlers,omitempty"`
+	// Fallbacks are registered later for the same method and path, and run if the handler passes the request on.
+	Fallbacks []Span `json:"fallbacks,omitempty"`
+	// Declared is Path with its parameters' constraints, as in /:id(\d+), if it has any.
+	Declared string `json:"declared,omitempty"`
 	// Condition is the test under which the route is mounted, if there is one.
 	Condition string `json:"condition,omitempty"`
 	// Regexp is set when Path holds a regular expression, in its source form.
@@ -160,6 +166,10 @@ type Page struct {
 	RedirectedTo  string   `json:"redirectedTo,omitempty"`
 	LinkedFrom    string   `json:"linkedFrom,omitempty"`
 	ConsoleErrors []string `json:"consoleErrors,omitempty"`
+	// File is the repo's static file that has this path, if there is one.
+	File string `json:"file,omitempty"`
+	// Disagreement says how the visit contradicts the source, if it does.
+	Disagreement string `json:"disagreement,omitempty"`
 	// Error says why the page could not be visited.
 	Error string `json:"error,omitempty"`
 }

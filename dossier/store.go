@@ -97,7 +97,7 @@ func read(root string) (*State, error) {
 		return nil, err
 	}
 	state.Bugs, state.answers = book.Bugs, book.Answers
-	state.Cases = book.Cases
+	state.reconcile()
 	return state, nil
 }
 
@@ -170,6 +170,7 @@ func update(root string, change func(*State) error) (*State, error) {
 		return nil, err
 	}
 	state.Evidence.Version = formatVersion
+	state.reconcile()
 	if err := writeFile(state.path(evidenceFile), state.Evidence); err != nil {
 		return nil, err
 	}

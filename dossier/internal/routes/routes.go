@@ -29,6 +29,7 @@ type Route struct {
 	Fallbacks []Code
 
 	line int
+	app  *router
 }
 
 // Line is the line of the route's registration: in a chain, that of its own method's name.

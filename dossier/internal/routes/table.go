@@ -133,7 +133,7 @@ func (t *table) addRoute(l layer, here place) {
 	}
 	route := Route{
 		Method: l.method, Path: here.prefix, Declared: here.prefix, IsRegexp: here.isRegexp,
-		Conditions: here.conditions, File: l.at.File.Path, At: l.at, line: l.at.Line(),
+		Conditions: here.conditions, File: l.at.File.Path, At: l.at, line: l.at.Line(), app: here.ancestors[0],
 	}
 	if !route.IsRegexp {
 		route.Path, route.Declared = cleanPath(withoutConstraints(here.prefix)), cleanPath(here.prefix)
