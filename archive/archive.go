@@ -31,6 +31,8 @@ const (
 	maxTotalBytes  = 16 << 30
 )
 
+var errTooManyEntries = fmt.Errorf("it has more than the limit of %d entries", maxEntries)
+
 var sha256Hex = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // Archive is a verified archive. Its records and entries are redacted.

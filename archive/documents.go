@@ -3,6 +3,7 @@ package archive
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 )
 
@@ -97,10 +98,11 @@ func marshal(value any) ([]byte, error) {
 }
 
 func unmarshal(file string, content []byte, into any) error {
-	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), into); err != nil {
+	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), into)
+	if err != nil && !errors.Is(err, errTooManyEntries) {
 		return fmt.Errorf("%s is cut short or malformed: %w", file, err)
 	}
-	return nil
+	return err
 }
 
 // MarshalJSON writes true, false or "undetermined". The zero Finding is undetermined.

@@ -1,7 +1,9 @@
 package archive
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"net/http"
@@ -25,7 +27,21 @@ type harLog struct {
 	FormatVersion int        `json:"_version"`
 	RunID         string     `json:"_runId"`
 	URL           string     `json:"_url"`
-	Entries       []harEntry `json:"entries"`
+	Entries       harEntries `json:"entries"`
+}
+
+// harEntries stops reading at the limit, before a forged list of tiny entries can fill the memory.
+type harEntries []harEntry
+
+func (h *harEntries) UnmarshalJSON(content []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	return readGroup(decoder, '[', func() error {
+		if len(*h) == maxEntries {
+			return errTooManyEntries
+		}
+		*h = append(*h, harEntry{})
+		return decoder.Decode(&(*h)[len(*h)-1])
+	})
 }
 
 type harCreator struct {

@@ -135,7 +135,7 @@ func readForeign(from io.Reader, each func(foreignEntry) error) (log foreignLog,
 	readEntry := func() error {
 		var entry foreignEntry
 		if count++; count > maxEntries {
-			return fmt.Errorf("it has more than the limit of %d entries", maxEntries)
+			return errTooManyEntries
 		}
 		err := decoder.Decode(&entry)
 		if err == nil {

@@ -60,9 +60,6 @@ func decode(s *seal, documents map[string][]byte) (*Archive, error) {
 	if err := (stamp{har.Log.FormatVersion, har.Log.RunID}).checkAgainst(s.stamp, harFile); err != nil {
 		return nil, err
 	}
-	if len(har.Log.Entries) > maxEntries {
-		return nil, fmt.Errorf("%s has more than the limit of %d entries", harFile, maxEntries)
-	}
 	records.URL = har.Log.URL
 	if !isWebURL(records.URL) {
 		return nil, fmt.Errorf("its page, %q, is not an http or https URL", records.URL)

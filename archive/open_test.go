@@ -95,6 +95,7 @@ var _ = Describe("Open", func() {
 		Entry("a truncated seal", func() { write(dir, "commit.json", `{"version": 1, "fi`) }, "cut short"),
 		Entry("a huge seal", func() { Expect(os.Truncate(filepath.Join(dir, "commit.json"), 1<<30)).To(Succeed()) }, "limit of 64 MiB"),
 		Entry("a huge record", func() { editSeal(dir, "targets.json", func(row map[string]any) { row["size"] = 1 << 30 }) }, "limit of 64 MiB"),
+		Entry("too many entries", func() { forge(dir, "network.har", `"entries": [`, `"entries": [`+strings.Repeat("{},", 200_000)) }, "limit of 200000 entries"),
 		Entry("a newer seal", func() { write(dir, "commit.json", `{"version": 2, "files": {}}`) }, "format version 2, and this clonegate reads up to 1; upgrade"),
 		Entry("a newer record", func() { forge(dir, "targets.json", `"version": 1`, `"version": 2`) }, "targets.json has format version 2"),
 		Entry("a record of another run", func() { forge(dir, "checkpoints.json", a.RunID, "OTHER") }, "two captures were mixed"),
