@@ -92,12 +92,9 @@ func (in importer) storeContent(e *Entry, content foreignContent) error {
 	if length == exporterBodyLimit && content.Size != nil && int64(*content.Size) > e.Body.Size {
 		return lostBody("the exporter cut the body off at 1 MiB; in Firefox, set devtools.netmonitor.responseBodyLimit to 0")
 	}
-	if e.Status == http.StatusPartialContent {
-		size := strconv.FormatInt(e.Body.Size, 10)
-		if headerValue(e.Headers, "Content-Range") != "bytes 0-"+strconv.FormatInt(e.Body.Size-1, 10)+"/"+size {
-			return lostBody("the HAR has only a range of the body")
-		}
-		e.Status, e.Headers = http.StatusOK, withoutHeaders(e.Headers, "Content-Range")
+	// A replay can cut any range from a 206 that covers its whole resource, and from no other.
+	if whole := fmt.Sprintf("bytes 0-%d/%d", e.Body.Size-1, e.Body.Size); e.Status == http.StatusPartialContent && headerValue(e.Headers, "Content-Range") != whole {
+		return lostBody("the HAR has only a range of the body")
 	}
 	return nil
 }

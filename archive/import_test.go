@@ -130,6 +130,11 @@ var _ = Describe("Import", func() {
 		Expect(a.Entries[1]).To(And(HaveField("Status", 200), HaveField("Outcome", archive.Answered), HaveField("Body", a.Entries[0].Body)))
 	})
 
+	It("keeps a range that covers its whole resource", func() {
+		a, _ := imported(harOf(get("", `"status": 206, "content": {"text": "ab"}, "headers": [{"name": "Content-Range", "value": "bytes 0-1/2"}]`)))
+		Expect(a.Entries[0]).To(And(HaveField("Status", 206), HaveField("Outcome", archive.Answered), HaveField("Headers", HaveLen(1))))
+	})
+
 	It("keeps the encoding of a body that was saved as it was sent", func() {
 		packed := base64.StdEncoding.EncodeToString([]byte("\x1f\x8b\x08rest"))
 		a, _ := imported(harOf(get("", `"status": 200, "headers": [{"name": "Content-Encoding", "value": "gzip"}], "content": {"encoding": "base64", "text": "`+packed+`"}`)))

@@ -116,7 +116,9 @@ var _ = Describe("Stage", func() {
 			out, _ := publisher.StdoutPipe()
 			Expect(publisher.Start()).To(Succeed())
 			lines := bufio.NewScanner(out)
-			Expect(lines.Scan() && lines.Scan()).To(BeTrue())
+			for range 2 {
+				Expect(lines.Scan()).To(BeTrue())
+			}
 			time.Sleep(time.Duration(round*round) * 50 * time.Microsecond)
 			Expect(publisher.Process.Kill()).To(Succeed())
 			_ = publisher.Wait()
@@ -162,7 +164,7 @@ var _ = Describe("BodyWriter", func() {
 		a, err := w.Publish(quiet(), entries)
 		Expect(err).NotTo(HaveOccurred())
 		for i, entry := range a.Entries {
-			Expect(contentOf(a, entry.Body) == content(i)).To(BeTrue(), "body %d", i)
+			Expect(contentOf(a, entry.Body)).To(Equal(content(i)), "body %d", i)
 		}
 		Expect(os.ReadDir(filepath.Join(a.Dir, "bodies"))).To(HaveLen(8))
 	})

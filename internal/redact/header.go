@@ -114,17 +114,3 @@ func subprotocols(value string) string {
 	}
 	return strings.Join(offers, ",")
 }
-
-// Subprotocol returns the offer with which a replayed WebSocket handshake answers, given the
-// stored Sec-WebSocket-Protocol of the response. It is "" when no offer stands for that one.
-func Subprotocol(stored string, offers []string) string {
-	if slices.Contains(offers, stored) {
-		return stored
-	}
-	for i, offer := range strings.Split(subprotocols(strings.Join(offers, ",")), ",") {
-		if i < len(offers) && strings.TrimSpace(offer) == stored {
-			return strings.TrimSpace(offers[i])
-		}
-	}
-	return ""
-}

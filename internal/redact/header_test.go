@@ -44,13 +44,3 @@ var _ = Describe("Header", func() {
 		Entry("the fetch metadata", "Sec-Fetch-Storage-Access", "active"),
 	)
 })
-
-var _ = Describe("Subprotocol", func() {
-	It("answers with the offer that the stored one stands for", func() {
-		offers := []string{"chat", "bearer", "other-token"}
-		Expect(redact.Subprotocol("chat", offers)).To(Equal("chat"))
-		Expect(redact.Subprotocol(redact.Placeholder, offers)).To(Equal("other-token"))
-		Expect(redact.Subprotocol("mqtt", offers)).To(BeEmpty())
-		Expect(redact.Subprotocol("", nil)).To(BeEmpty())
-	})
-})
