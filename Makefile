@@ -1,7 +1,7 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
 
-.PHONY: build setup demo test lint
+.PHONY: build setup demo test mutate lint
 
 build:
 	go build -o bin/ ./cmd/...
@@ -16,6 +16,10 @@ $(GOLANGCI):
 
 test: node_modules build
 	go test ./...
+	bin/mutate check --corpus mutate/corpus
+
+mutate: node_modules build
+	bin/mutate --corpus mutate/corpus
 
 lint: node_modules $(GOLANGCI)
 	go vet ./...

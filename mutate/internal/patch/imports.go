@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,14 +36,17 @@ func qualifiersOf(roots ...ast.Node) map[string][]string {
 }
 
 func importPath(spec *ast.ImportSpec) string {
-	path, _ := strconv.Unquote(spec.Path.Value)
-	return path
+	unquoted, _ := strconv.Unquote(spec.Path.Value)
+	return unquoted
 }
 
 func (f *goFile) importNamed(name string, packages Packages) *ast.ImportSpec {
-	for _, spec := range f.tree.Imports {
-		if spec.Name != nil && spec.Name.Name == name || spec.Name == nil && packages.Name(importPath(spec)) == name {
-			return spec
+	// A path's last element is nearly always the name, and costs nothing to look up.
+	for _, nameOf := range []func(string) string{path.Base, packages.Name} {
+		for _, spec := range f.tree.Imports {
+			if spec.Name != nil && spec.Name.Name == name || spec.Name == nil && nameOf(importPath(spec)) == name {
+				return spec
+			}
 		}
 	}
 	return nil
@@ -70,12 +74,12 @@ func mendImports(original *goFile, source []byte, stated []string, packages Pack
 		if before[name] != nil {
 			continue
 		}
-		path := statedPath(name, stated, packages)
-		if path == "" {
-			path = packages.Find(name, after[name])
+		from := statedPath(name, stated, packages)
+		if from == "" {
+			from = packages.Find(name, after[name])
 		}
-		if path != "" {
-			added += fmt.Sprintf("; import %s %q", name, path)
+		if from != "" {
+			added += fmt.Sprintf("; import %s %q", name, from)
 		}
 	}
 	// On the package clause's line, so that line numbers in messages stay true.

@@ -88,7 +88,8 @@ func (b *Binary) Run(ctx context.Context, name string, limit time.Duration) (Out
 }
 
 func (s *Suite) arguments(name, report string) []string {
-	args := []string{"-test.v=test2json", "-test.paniconexit0"}
+	// The limit is ours. The timer only keeps the runtime from turning a hang into a deadlock crash, which would seem a catch.
+	args := []string{"-test.v=test2json", "-test.paniconexit0", "-test.timeout=24h"}
 	if s.Ginkgo {
 		// One seed, so that specs run in the same order with and without the patch.
 		args = append(args, "-ginkgo.json-report="+report, "-ginkgo.seed=1", "-ginkgo.no-color")

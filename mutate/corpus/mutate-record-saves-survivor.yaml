@@ -1,0 +1,8 @@
+id: mutate-record-saves-survivor
+why: 'Rule: mutate record saves an entry only once it is CAUGHT.'
+file: mutate/record.go
+in: Record
+find: 'm.Status == Caught'
+replace: 'm.Status != NotBuilt'
+package: ./internal/mutatecli
+expect: TestScripts/record

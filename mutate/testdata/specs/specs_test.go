@@ -1,0 +1,29 @@
+package specs
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+)
+
+func TestSpecs(t *testing.T) { RunSpecs(t, "specs") }
+
+func check(ok bool) {
+	if !ok {
+		Fail("wrong")
+	}
+}
+
+var _ = BeforeSuite(func() { check(setUp()) })
+
+var _ = Describe("Shipping (EU)", func() {
+	It("is free at $50", Label("money"), func() { check(free(50)) })
+	It("is free", func() { check(free(60)) })
+	PIt("is pending", func() { check(free(50)) })
+	It("is prompt", func(ctx SpecContext) { wait(ctx.Done()) }, SpecTimeout(time.Second))
+})
+
+var _ = Describe("Express Shipping (EU)", func() {
+	It("is free", func() { check(free(50)) })
+})
