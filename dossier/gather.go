@@ -42,6 +42,7 @@ func gather(repo *source.Repo, scanned *scanResult, found *routes.Found) Evidenc
 		line, _, _ := strings.Cut(g.excerpt(problem.At), "\n")
 		e.Unresolved = append(e.Unresolved, Problem{problem.At.File.Path, problem.At.Line(), line, problem.Reason})
 	}
+	e.Unresolved = slices.CompactFunc(e.Unresolved, func(a, b Problem) bool { return a.File == b.File && a.Line == b.Line && a.Reason == b.Reason })
 	for _, dir := range repo.Unlisted {
 		e.Unparsed = append(e.Unparsed, Problem{File: dir, Reason: "this folder could not be listed"})
 	}

@@ -82,7 +82,7 @@ func (c *Case) judge() {
 	meant, wrong := saying(Intentional), saying(Bug)
 	agrees := !slices.ContainsFunc(c.Evidence, func(item Item) bool { return item.Says != c.Evidence[0].Says })
 	if meant >= 0 && wrong >= 0 {
-		c.Conflict = fmt.Sprintf("%s says that it is intentional, but %s says that it is a bug.", c.Evidence[meant].origin(), c.Evidence[max(flagged, wrong)].origin())
+		c.Conflict = fmt.Sprintf("It is intentional according to %s, but a bug according to %s.", c.Evidence[meant].origin(), c.Evidence[max(flagged, wrong)].origin())
 	}
 	switch {
 	case flagged >= 0 && len(c.Evidence) == 1:

@@ -154,6 +154,7 @@ func (m *Machine) callUnknown(callee *Unknown, call *Call) Value {
 		return m.inject(class, call.Node)
 	}
 	result := &Unknown{Node: call.Node, Module: callee.Module, Wraps: lastFunction(call.Args), args: call.Args}
+	result.fallback = fallbackOf(callee, call)
 	if result.Wraps == nil && callee.Wraps.IsFunction() {
 		result.Wraps = callee.Wraps
 	}
@@ -167,6 +168,27 @@ func (m *Machine) callUnknown(callee *Unknown, call *Call) Value {
 		}
 	}
 	return result
+}
+
+// fallbackOf keeps the defaults of a schema for the environment, as in z.object({PREFIX: z.string().default("/api")}).
+func fallbackOf(callee *Unknown, call *Call) Value {
+	if !slices.Contains([]string{"zod", "zod/v4", "joi", "@hapi/joi", "yup", "envalid"}, callee.Module) {
+		return nil
+	}
+	if value, ok := call.Arg(0).(string); ok && callee.member == "default" {
+		return value
+	}
+	for _, arg := range call.Args {
+		o, _ := arg.(*Object)
+		switch {
+		case o == nil:
+		case slices.Contains([]string{"object", "keys", "cleanEnv"}, callee.member):
+			return o
+		case o.props["default"] != nil && callee.member == "str":
+			return o.props["default"].value
+		}
+	}
+	return callee.fallback
 }
 
 // InvokeBlind calls a function, or constructs a class, with arguments about which nothing is known.

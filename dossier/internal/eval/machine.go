@@ -62,7 +62,8 @@ func New(ctx context.Context, repo *source.Repo) *Machine {
 		instances: map[*Object]Value{}, references: map[*Object][]*Object{},
 		Eager: func(string) bool { return false }, OnEscape: func(*syntax.Node, *Unknown, any) {},
 	}
-	m.globals, m.Dependencies = m.newGlobals(), m.nodeModules()
+	m.globals = m.newGlobals()
+	m.Dependencies = m.nodeModules()
 	return m
 }
 

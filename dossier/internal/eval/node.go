@@ -27,7 +27,7 @@ func (m *Machine) nodeModules() map[string]Value {
 	paths := pathModule()
 	return map[string]Value{
 		"fs": files.Set("promises", files), "fs/promises": files, "fs-extra": files,
-		"path": paths.Set("posix", paths), "path/posix": paths, "glob": glob, "fast-glob": glob,
+		"path": paths.Set("posix", paths), "path/posix": paths, "glob": glob, "fast-glob": glob, "lodash": m.lodash(),
 		"url": natives(map[string]func(*Call) Value{
 			"URL":           newURL,
 			"fileURLToPath": onText(func(_ *Call, url []string) Value { return strings.TrimPrefix(url[0], "file://") }),

@@ -23,7 +23,14 @@ func (m *Machine) get(target, key Value, at *syntax.Node) Value {
 				return found
 			}
 		}
-		return &Unknown{Node: at, Module: target.Module, Wraps: target.Wraps, member: name}
+		member := &Unknown{Node: at, Module: target.Module, Wraps: target.Wraps, member: name, fallback: target.fallback}
+		if schema, _ := target.fallback.(*Object); schema != nil && schema.props[name] != nil {
+			member.fallback = nil
+			if field, ok := schema.props[name].value.(*Unknown); ok && field.fallback != nil {
+				return join(member, field.fallback)
+			}
+		}
+		return member
 	case *Object:
 		return m.property(target, key, at)
 	case string:

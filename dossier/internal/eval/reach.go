@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clonegate/clonegate/dossier/internal/syntax"
@@ -49,9 +50,13 @@ func (m *Machine) referencesOf(fn *Object) []*Object {
 		return known
 	}
 	var found []*Object
-	fn.Node.Field("body").Walk(func(n *syntax.Node) bool {
+	body := fn.Node.Field("body")
+	if fn.isClass() {
+		body = nil
+	}
+	body.Walk(func(n *syntax.Node) bool {
 		if n.Is("identifier", "member_expression", "shorthand_property_identifier") && n.Role != "object" {
-			if target := Innermost(m.lookUp(fn, n)); target != nil {
+			if target := Innermost(m.lookUp(fn, n)); target.IsFunction() {
 				found = append(found, target)
 			}
 		}
@@ -68,6 +73,13 @@ func (m *Machine) lookUp(fn *Object, n *syntax.Node) Value {
 		if owner := m.lookUp(fn, n.Field("object").Unwrap()); owner != nil {
 			return m.Get(owner, n.Field("property").Text(), n)
 		}
+	case n.Is("new_expression"), n.Is("call_expression") && len(n.Arguments()) == 1:
+		// new Service(), or container.get(Service)
+		if class, _ := m.lookUp(fn, cmp.Or(n.Field("constructor"), n.Field("arguments").Child(0))).(*Object); class.isClass() {
+			return m.inject(class, n)
+		}
+	case n.Is("identifier") && n.Role == "object" && localInstance(fn.Node, n) != nil:
+		return m.lookUp(fn, localInstance(fn.Node, n))
 	case n.Is("this") && fn.this != nil:
 		return fn.this
 	case n.Is("identifier", "shorthand_property_identifier", "this"):
@@ -81,6 +93,20 @@ func (m *Machine) lookUp(fn *Object, n *syntax.Node) Value {
 			return m.inject(class, n)
 		}
 		return value
+	}
+	return nil
+}
+
+// localInstance returns the call or construction that an earlier statement of fn assigns to name.
+func localInstance(fn, name *syntax.Node) *syntax.Node {
+	for block := name.Enclosing("statement_block"); block != nil && block.Start > fn.Start; block = block.Enclosing("statement_block") {
+		for _, statement := range block.Children {
+			declarator := statement.First("variable_declarator")
+			if value := declarator.Field("value").Unwrap(); statement.End <= name.Start &&
+				value.Is("new_expression", "call_expression") && declarator.Field("name").Text() == name.Text() {
+				return value
+			}
+		}
 	}
 	return nil
 }

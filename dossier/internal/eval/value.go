@@ -27,6 +27,8 @@ type Unknown struct {
 
 	member string  // the last property that was read to reach it
 	args   []Value // the arguments of the call that gave it
+	// fallback is the default that a schema library was given: a string, or an object of such schemas.
+	fallback Value
 }
 
 // Either is a value that depends on a condition that could not be decided.

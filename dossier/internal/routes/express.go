@@ -174,7 +174,7 @@ func (e *express) reportUnreached(repo *source.Repo, files []string, reached map
 
 var (
 	routerLikeName = regexp.MustCompile(`(?i)(^app|^server|router|routes?)$`)
-	pathLikeName   = regexp.MustCompile(`(?i)prefix|path|base|url|root|version|mount`)
+	pathLikeName   = regexp.MustCompile(`(?i)(prefix|path|base|url|uri|root|version|route|endpoint)$`)
 )
 
 // LooksLikeRoutes reports whether a file holds a call that has the shape of an Express route.

@@ -60,14 +60,35 @@ func NewMasker(values []string) Masker {
 
 // Mask returns text without its secrets.
 func (m Masker) Mask(text string) string {
-	text = urlPassword.ReplaceAllString(shapes.ReplaceAllString(text, Masked), "${1}"+Masked+"@")
-	for _, pattern := range labelled {
-		text = pattern.ReplaceAllString(text, "${1}"+Masked)
+	// The patterns are slow, so each group runs only on text that it could match.
+	if hasLongWord(text) || strings.Contains(text, "-----BEGIN") {
+		text = shapes.ReplaceAllString(text, Masked)
+	}
+	text = urlPassword.ReplaceAllString(text, "${1}"+Masked+"@")
+	if lower := strings.ToLower(text); slices.ContainsFunc(labelHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+		for _, pattern := range labelled {
+			text = pattern.ReplaceAllString(text, "${1}"+Masked)
+		}
 	}
 	for _, value := range m.values {
 		text = maskWhole(text, value)
 	}
 	return text
+}
+
+var labelHints = strings.Fields("pass pwd secret token credential key code pin bearer basic")
+
+// hasLongWord reports whether text has a run of a token's characters as long as the shortest of the shapes.
+func hasLongWord(text string) bool {
+	run := 0
+	for _, r := range text {
+		if run++; !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r) {
+			run = 0
+		} else if run >= 14 {
+			return true
+		}
+	}
+	return false
 }
 
 // maskWhole leaves a short value alone inside a longer word.

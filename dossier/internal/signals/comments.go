@@ -132,10 +132,10 @@ const meant = `intentional(?:ly)?|deliberate(?:ly)?|on purpose|purposely|purpose
 var (
 	statesIntent = regexp.MustCompile(`(?i)\b(?:` + meant + `)|\b(?:not|isn't) (?:a|an) (?:bug|mistake|typo|accident|oversight)|` +
 		`\b(?:do not|don't|never) (?:change|fix|"fix"|remove) (?:this|it|that)\b|\b(?:do not|don't) (?:change|fix)\W*$|\bwon'?t ?fix\b|\bmust (?:stay|remain)\b`)
-	deniesIntent = regexp.MustCompile(`(?i)(?:\bnot|n't|\bnever|\bno longer) (?:(?:really|actually|be|been|done|the|an?) )*(?:` + meant + `|intended)|\bunintentional|\bunintended behaviou?r`)
+	deniesIntent = regexp.MustCompile(`(?i)(?:\bnot|n't|\bnever|\bno longer) (?:(?:really|actually|be|been|done|the|an?) )*(?:` + meant + `|intended)|(?:\bis|'s|\bwas) unintentional`)
 	doubts       = regexp.MustCompile(`(?i)\?(?:\s|$|\))|\b(?:maybe|perhaps|probably|possibly|presumably|apparently|seems?|looks like|unsure|unclear|not sure|no idea|might|may be|i think|i guess|whether|if (?:this|it|that)(?:'s| is| was)|confirm|don't know|tbd)\b`)
 	namesBug     = regexp.MustCompile(`(?i)\b(?:is a bug|known bug|(?:this|the) bug|bug:|broken|wrong(?:ly)?|incorrect(?:ly)?|off.by.one)`)
-	namesChore   = regexp.MustCompile(`(?i)\b(?:refactor|rename|clean ?up|tidy|typings?|types|slow|perf|performance|duplicat\w+|ugly|extract|lint|deprecated|simplify)\b`)
+	namesChore   = regexp.MustCompile(`(?i)\b(?:refactor|rename|clean ?up|tidy|typings?|types?|typescript|eslint|warnings?|slow|perf|performance|duplicat\w+|ugly|extract|lint|deprecated|simplify)\b`)
 	notBroken    = regexp.MustCompile(`(?i)(?:\bnot|n't|\bno longer|\bif|\bwhen|\bhandle) (?:\w+ ){0,3}(?:broken|wrong|incorrect)`)
 	intentHints  = strings.Fields("inten deliberate purpose design behavio not n't never fix must bug")
 )
@@ -159,7 +159,8 @@ func Classify(text string) (Signal, bool) {
 	callsBug := (word == "FIXME" || word == "BUG") && strings.Trim(rest, ":.! ") != "" && !namesChore.MatchString(rest) ||
 		namesBug.MatchString(text) && !notBroken.MatchString(text)
 	switch {
-	case doubts.MatchString(text):
+	// A marker on a directive is about the compiler, not about behaviour.
+	case doubts.MatchString(text), marked && strings.HasPrefix(text, "@ts-"):
 	case denied:
 		signal.Says = Bug
 	case stated && !marked && !strings.Contains(lower, "known bug"):
