@@ -31,10 +31,14 @@ require('express')().get('/', h); // TODO: add more
 {"dependencies": {"next": "15"}}
 -- apps/web/app/page.js --
 export default function Home() {}
+-- app/package.json --
+{"dependencies": {"next": "15"}}
+-- app/src/app/page.js --
+export default function Home() {}
 -- packages/ui/package.json --
 {"name": "ui", "dependencies": {"next": "15"}}
 `)
-		Expect(result.MonorepoHint.Candidates).To(Equal([]string{"apps/api", "apps/web"}))
+		Expect(result.MonorepoHint.Candidates).To(Equal([]string{"app", "apps/api", "apps/web"}))
 		Expect(result).To(And(HaveField("Routes", 0), HaveField("OpenCases", 0), HaveField("Warning", "")))
 	})
 

@@ -98,6 +98,8 @@ func schemaOf[T any]() *jsonschema.Schema {
 	if err != nil {
 		panic(fmt.Sprintf("tools: %v", err))
 	}
+	// A pointer may be null, but MCP wants a plain object at the top.
+	schema.Type, schema.Types = "object", nil
 	return schema
 }
 

@@ -43,6 +43,7 @@ func (m *Machine) class(outer *scope, n *syntax.Node) *Object {
 			m.run(s, member.Field("body"))
 		}
 	}
+	m.decorate(outer, class, prototype)
 	return class
 }
 

@@ -32,7 +32,8 @@ func (m *Machine) newGlobals() *Object {
 			}
 			return &Unknown{Node: c.Node}
 		},
-		"URL": newURL,
+		"URL":    newURL,
+		"Symbol": m.newSymbol,
 	})
 	promise := natives(map[string]func(*Call) Value{"all": first, "resolve": first})
 	promise.Native = func(c *Call) Value {
@@ -45,7 +46,7 @@ func (m *Machine) newGlobals() *Object {
 		return result
 	}
 	return globals.Set("global", globals).Set("globalThis", globals).Set("Promise", promise).
-		Set("Object", m.objectFunctions()).
+		Set("Object", m.objectFunctions()).Set("Reflect", m.reflectMetadata()).
 		Set("process", natives(map[string]func(*Call) Value{"cwd": func(*Call) Value { return virtualRoot }})).
 		Set("Array", natives(map[string]func(*Call) Value{
 			"from": func(c *Call) Value {
@@ -68,11 +69,18 @@ func (m *Machine) newGlobals() *Object {
 }
 
 func (m *Machine) objectFunctions() *Object {
+	keys := func(c *Call) Value {
+		keys, _ := m.entries(c.Arg(0), c.Node)
+		return array(keys...)
+	}
 	return natives(map[string]func(*Call) Value{
 		"freeze": first, "seal": first,
-		"keys": func(c *Call) Value {
-			keys, _ := m.entries(c.Arg(0), c.Node)
-			return array(keys...)
+		"keys": keys, "getOwnPropertyNames": keys,
+		"getPrototypeOf": func(c *Call) Value {
+			if o, ok := c.Arg(0).(*Object); ok && o.proto != nil {
+				return o.proto
+			}
+			return &Unknown{Node: c.Node}
 		},
 		"values": func(c *Call) Value {
 			_, values := m.entries(c.Arg(0), c.Node)

@@ -42,6 +42,7 @@ func (m *Machine) nodeModules() map[string]Value {
 // onText makes a function whose leading arguments must be known strings or URLs.
 func onText(run func(c *Call, args []string) Value) func(*Call) Value {
 	return func(c *Call) Value {
+		combinations := 0
 		var expand func(known []string) Value
 		expand = func(known []string) Value {
 			next := c.Arg(len(known))
@@ -52,7 +53,8 @@ func onText(run func(c *Call, args []string) Value) func(*Call) Value {
 				return run(c, known)
 			}
 			return each(next, func(option Value) Value {
-				if text, ok := option.(string); ok && len(known) < 8 && len(text) < maxStringBytes {
+				combinations++
+				if text, ok := option.(string); ok && combinations < maxOptions*maxOptions && len(text) < maxStringBytes {
 					return expand(append(slices.Clip(known), text))
 				}
 				return &Unknown{Node: c.Node}

@@ -42,7 +42,7 @@ func findNext(found *Found, repo *source.Repo, dir string) {
 	}
 	// Next.js ignores src/app when app is at the top, and likewise pages.
 	folder := func(name string) string {
-		if top := path.Join(dir, name); len(repo.Under(top)) > 0 {
+		if top := path.Join(dir, name); len(repo.Under(top)) > 0 && repo.AppOf(top+"/page.js") == dir {
 			return top
 		}
 		return path.Join(dir, "src", name)
