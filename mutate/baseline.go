@@ -55,12 +55,12 @@ func (w *workspace) whyNoTest(ctx context.Context, entry corpus.Entry) (string, 
 	}
 	switch state := outcome.State(entry.Expect); {
 	case outcome.CutShort != "":
-		return "", redBaseline(fmt.Sprintf("%q in %s %s with no patch applied; mend it first", entry.Expect, entry.Package, outcome.CutShort))
+		return "", redBaseline(fmt.Sprintf("%q in package %s %s with no patch applied; mend it first", entry.Expect, entry.Package, outcome.CutShort))
 	case state == toolchain.Failed, state == toolchain.Expired, !outcome.Green:
-		return "", redBaseline(fmt.Sprintf("%q in %s fails when run alone with no patch applied, so it can show nothing about %s; mend it first\n%s",
+		return "", redBaseline(fmt.Sprintf("%q in package %s fails when run alone with no patch applied, so it can show nothing about %s; mend it first\n%s",
 			entry.Expect, entry.Package, entry.ID, excerpt(outcome.Message(entry.Expect))))
 	case state == toolchain.Absent:
-		return fmt.Sprintf("%s has no test or spec called %q", entry.Package, entry.Expect), nil
+		return fmt.Sprintf("package %s has no test or spec called %q", entry.Package, entry.Expect), nil
 	case state == toolchain.Skipped:
 		return fmt.Sprintf("%q is skipped or pending", entry.Expect), nil
 	}
@@ -70,9 +70,9 @@ func (w *workspace) whyNoTest(ctx context.Context, entry corpus.Entry) (string, 
 func whyNotDeclared(suite *toolchain.Suite, entry corpus.Entry) string {
 	switch {
 	case !suite.HasTests():
-		return fmt.Sprintf("%s is not a package with tests", entry.Package)
+		return fmt.Sprintf("package %s has no tests, or is not there", entry.Package)
 	case !suite.MayHave(entry.Expect):
-		return fmt.Sprintf("%s has no test called %q", entry.Package, entry.Expect)
+		return fmt.Sprintf("package %s has no test called %q", entry.Package, entry.Expect)
 	}
 	return ""
 }
@@ -102,7 +102,7 @@ func (w *workspace) unpatchedBinary(ctx context.Context, pkg string) (*toolchain
 }
 
 func errUnpatchedBuild(pkg, output string) error {
-	return fmt.Errorf("the tests of %s do not build with no patch applied; mend them first\n%s", pkg, output)
+	return fmt.Errorf("the tests of package %s do not build with no patch applied; mend them first\n%s", pkg, output)
 }
 
 // runPatched runs a test for as long as its baseline suggests, and returns both outcomes.

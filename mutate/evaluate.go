@@ -90,15 +90,15 @@ func (m *mutant) judgeRest(baseline, patched toolchain.Outcome) {
 		m.end(WrongTest, "%q did not fail when run alone, but the package's tests did", m.Expect)
 		m.Output = excerpt(patched.Message(m.CaughtBy[0]))
 	case patched.CutShort != "":
-		m.end(TimedOut, "no test failed, and the run of all of %s %s", m.Package, patched.CutShort)
+		m.end(TimedOut, "no test failed, and the run of all of package %s %s", m.Package, patched.CutShort)
 	case patched.AnyExpired() && !baseline.AnyExpired():
-		m.end(TimedOut, "no test failed, and a spec of %s ran into a time limit of its own", m.Package)
+		m.end(TimedOut, "no test failed, and a spec of package %s ran into a time limit of its own", m.Package)
 	case patched.State(m.Expect) == toolchain.Skipped:
-		m.end(Survived, "with the bug put back %q skips itself, and no test of %s fails", m.Expect, m.Package)
+		m.end(Survived, "with the bug put back %q skips itself, and no test of package %s fails", m.Expect, m.Package)
 	case !baseline.Green:
-		m.end(Survived, "no test of %s fails that did not fail without the bug", m.Package)
+		m.end(Survived, "no test of package %s fails that did not fail without the bug", m.Package)
 	default:
-		m.end(Survived, "every test of %s passes with the bug put back", m.Package)
+		m.end(Survived, "every test of package %s passes with the bug put back", m.Package)
 	}
 }
 
@@ -122,7 +122,7 @@ func (w *workspace) confirmReach(ctx context.Context, m *mutant) error {
 			return err
 		}
 		if !reached {
-			m.end(NotApplied, "the tests of %s neither import nor build %s", m.Package, outside.ImportPath)
+			m.end(NotApplied, "the tests of package %s neither import nor build %s", m.Package, outside.ImportPath)
 			m.CaughtBy, m.Output = nil, ""
 			break
 		}

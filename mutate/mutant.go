@@ -96,7 +96,7 @@ func (w *workspace) place(ctx context.Context, m *mutant, suite *toolchain.Suite
 		case owner == nil:
 			m.end(NotApplied, "%s is neither compiled nor embedded under the current GOOS and build tags", file)
 		case !suite.StartsPrograms():
-			m.end(NotApplied, "the tests of %s are not built from %s", suite.Pattern, file)
+			m.end(NotApplied, "the tests of package %s are not built from %s", suite.Pattern, file)
 		case !slices.ContainsFunc(m.outside, func(p *toolchain.Package) bool { return p.Dir == owner.Dir }):
 			m.outside = append(m.outside, owner)
 		}
@@ -121,13 +121,13 @@ func (w *workspace) owner(ctx context.Context, file string) (*toolchain.Package,
 }
 
 // compileOutside compiles what a test might build for itself. Otherwise a patch that only breaks
-// that build would fail the test, and seem caught.
+// that build would fail the test, and seem caught; and the compiling would count as test time.
 func (w *workspace) compileOutside(ctx context.Context, m *mutant, view *toolchain.View, suite *toolchain.Suite) error {
 	var targets []string
 	for _, p := range m.outside {
 		targets = append(targets, p.ImportPath)
 	}
-	if m.changesAPI && suite.StartsPrograms() {
+	if len(m.outside) > 0 || m.changesAPI && suite.StartsPrograms() {
 		programs, err := w.dependents(ctx, m, func(p toolchain.Package) bool { return p.Name == "main" })
 		if err != nil {
 			return err

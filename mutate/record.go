@@ -52,6 +52,10 @@ func Record(ctx context.Context, options Options, wanted Fix) (*Recording, error
 	}
 	var best *Recording
 	for _, changes := range w.attempts(f, draft) {
+		// If no test notices the whole bug, none will notice a part of it.
+		if best != nil && best.Status == Survived && !slices.ContainsFunc(changes, func(c patch.Change) bool { return c.Removal }) {
+			continue
+		}
 		draft.Patches = f.patches(changes)
 		m, err := w.findTest(ctx, f, draft)
 		if err != nil {

@@ -101,7 +101,7 @@ var _ = Describe("a run", func() {
 		Entry("catches a crash, and adds its import", inFree("os.Exit(1); return true"), mutate.Caught, "[TestFree]"),
 		Entry("catches a bug in an embedded file", bug{File: "page.js", Find: ">= 50", Replace: "> 50", Expect: "TestPage"}, mutate.Caught, "[TestPage]"),
 		Entry("catches a bug that orphans an import", bug{In: "Label", Find: "strconv.Itoa(total)", Replace: `strings.Repeat("I", total)`, Expect: "TestTax"}, mutate.Caught, "[TestTax]"),
-		Entry("reports a survivor", bug{In: "Untested", Find: "total + 1", Replace: "total", Expect: "TestFree"}, mutate.Survived, "every test of . passes"),
+		Entry("reports a survivor", bug{In: "Untested", Find: "total + 1", Replace: "total", Expect: "TestFree"}, mutate.Survived, "every test of package . passes"),
 		Entry("does not credit a test that is red anyway", bug{File: "red/red.go", In: "One", Find: "1", Replace: "2", Package: "red", Expect: "TestGreen"}, mutate.Survived, "did not fail without"),
 		Entry("does not credit a test that the bug skips", bug{In: "Supported", Find: "true", Replace: "false", Expect: "TestTax"}, mutate.Survived, "skips itself"),
 		Entry("names the test that did catch it", boundary("TestFree/above"), mutate.WrongTest, "[TestFree/at_the_limit_(50)]"),

@@ -118,7 +118,7 @@ func MutationListText(w io.Writer, entries []mutate.Entry) error {
 
 // MutationPreviewText writes an entry and its diff.
 func MutationPreviewText(w io.Writer, preview *mutate.Preview) error {
-	text := fmt.Sprintf("%s: %s\nexpect: %s in %s\n\n%s", preview.ID, preview.Why, preview.Expect, preview.Package, preview.Diff)
+	text := fmt.Sprintf("%s: %s\nexpect: %s, in package %s\n\n%s", preview.ID, preview.Why, preview.Expect, preview.Package, preview.Diff)
 	if preview.Status == mutate.NotApplied {
 		text = fmt.Sprintf("%s  %s\n%s", preview.Status, preview.ID, mutationIndent(mutationDetail(preview.Result), "  "))
 	}
@@ -136,7 +136,7 @@ func MutationRecordingText(w io.Writer, recording *mutate.Recording) error {
 		text += fmt.Sprintf("Not undone: the change to %s\n", name)
 	}
 	if recording.Saved {
-		text += fmt.Sprintf("%s by %q in %s\nSaved %s\n", recording.Status, recording.Expect, recording.Package, recording.Path)
+		text += fmt.Sprintf("%s by %q in package %s\nSaved %s\n", recording.Status, recording.Expect, recording.Package, recording.Path)
 	} else {
 		advice := "Write the entry by hand, or record a commit that holds only the fix."
 		if recording.Status.IsFinding() {

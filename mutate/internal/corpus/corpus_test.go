@@ -77,6 +77,7 @@ var _ = Describe("an entry", func() {
 		Entry("with code that YAML takes for an alias", edited("total > 50", "*p"), "e.yaml:6: not valid YAML"),
 		Entry("with code that YAML takes for a tag", edited("total > 50", "!ok"), "e.yaml:6: YAML does not read the value of replace as plain text"),
 		Entry("with code that YAML takes for an anchor", edited("total > 50", "&cart"), "e.yaml:6: YAML does not read"),
+		Entry("with a no-break space", edited("in: ", "in:\u00a0"), "e.yaml:4: not valid YAML (could not find expected ':'); a no-break space"),
 		Entry("with half a statement", edited("total >= 50", "if total >= 50 {"), "e.yaml:5: find is not whole Go"),
 		Entry("with a path for an id", edited("free", "../free"), `e.yaml:1: id "../free" must be`),
 		Entry("with a file above the module", edited("cart/", "cart/../../"), `e.yaml:3: file "cart/../../cart.go" is outside the module`),

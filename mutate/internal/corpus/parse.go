@@ -80,13 +80,7 @@ func (p *parser) document(data []byte) *yaml.Node {
 			}
 			return root
 		case err != nil:
-			line := 1
-			if found := yamlError.FindStringSubmatch(err.Error()); found != nil && found[1] != "" {
-				line, _ = strconv.Atoi(found[1])
-			} else if alias := regexp.MustCompile(`(?m):\s+\*`).FindIndex(data); alias != nil {
-				line += bytes.Count(data[:alias[1]], []byte("\n")) // the library gives no line for `find: *p`
-			}
-			p.fail(line, "not valid YAML: %s; %s", yamlError.ReplaceAllString(err.Error(), ""), quoteAdvice)
+			p.explain(err, data)
 			return nil
 		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
 		case root != nil:
@@ -96,6 +90,30 @@ func (p *parser) document(data []byte) *yaml.Node {
 			root = document.Content[0]
 		}
 	}
+}
+
+// pitfalls are common causes of a YAML error, for which the library names no line or the wrong one.
+var pitfalls = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile("\\A\\s*```"), "remove the Markdown fence around the entry"},
+	{regexp.MustCompile(`(?m)^[ -]*\w+:\x{a0}`), "a no-break space follows the colon; type an ordinary one"},
+	{regexp.MustCompile(`(?m)^[ -]*\w+: +\*`), quoteAdvice},
+}
+
+func (p *parser) explain(err error, data []byte) {
+	line, advice := 1, quoteAdvice
+	if found := yamlError.FindStringSubmatch(err.Error()); found != nil && found[1] != "" {
+		line, _ = strconv.Atoi(found[1])
+	}
+	for _, pitfall := range pitfalls {
+		if at := pitfall.pattern.FindIndex(data); at != nil {
+			line, advice = 1+bytes.Count(data[:at[1]], []byte("\n")), pitfall.advice
+			break
+		}
+	}
+	p.fail(line, "not valid YAML (%s); %s", yamlError.ReplaceAllString(err.Error(), ""), advice)
 }
 
 // checkVersion comes before the keys are checked, because a newer format may have new ones.

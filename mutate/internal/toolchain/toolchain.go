@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -138,8 +139,12 @@ func (m *Module) With(files map[string][]byte) (*View, error) {
 	if strings.ContainsAny(flag, " \t") {
 		flag = `"` + flag + `"`
 	}
+	flags := append(slices.Clone(m.flags), flag)
+	if i := slices.Index(flags, "-mod=mod"); i >= 0 && len(files) > 0 {
+		flags[i] = "-mod=readonly" // or an import that a patch adds could be written to go.mod
+	}
 	// In GOFLAGS rather than on the command line, so that a go command run by a test sees it too.
-	return &View{m, dir, strings.Join(m.flags, " ") + " " + flag}, os.WriteFile(path, data, 0o600)
+	return &View{m, dir, strings.Join(flags, " ")}, os.WriteFile(path, data, 0o600)
 }
 
 // Close removes the view's files and binaries.

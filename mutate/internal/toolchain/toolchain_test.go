@@ -66,6 +66,13 @@ var _ = Describe("GOFLAGS", func() {
 		Expect(json.Unmarshal(data, &overlay)).To(Succeed())
 		Expect(overlay.Replace).To(And(HaveKeyWithValue("a.go", "b.go"), HaveKey(m.Abs("c.go"))))
 	})
+
+	It("does not let a patch change go.mod", func() {
+		m := &Module{scratch: GinkgoT().TempDir(), flags: []string{"-mod=mod"}}
+		view, err := m.With(map[string][]byte{"c.go": nil})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(view.goflags).To(HavePrefix("-mod=readonly "))
+	})
 })
 
 func FuzzTestLog(f *testing.F) {
