@@ -46,10 +46,11 @@ type Browser struct {
 	// Certificate is trusted for every host, by this browser alone.
 	Certificate tls.Certificate
 
-	process *procgroup.Process
-	pipes   []*os.File
-	profile string
-	closing sync.Once
+	process   *procgroup.Process
+	pipes     []*os.File
+	profile   string
+	closing   sync.Once
+	frameTurn chan struct{}
 
 	mu       sync.Mutex
 	contexts map[string]*Context
@@ -61,7 +62,7 @@ func Launch(ctx context.Context, mode Mode) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{Mode: mode, StepsFrames: mode == Stepped && canStepFrames(path), contexts: map[string]*Context{}}
+	b := &Browser{Mode: mode, StepsFrames: mode == Stepped && canStepFrames(path), contexts: map[string]*Context{}, frameTurn: make(chan struct{}, 1)}
 	output := &tail{}
 	if err = b.start(path, output); err == nil {
 		err = b.greet(ctx)
@@ -98,7 +99,8 @@ func (b *Browser) start(path string, output *tail) (err error) {
 	b.pipes = append(b.pipes, answers)
 
 	cmd := exec.Command(path, flags(b.Mode, b.StepsFrames, b.profile, trustedKey)...)
-	cmd.Stderr = output
+	in, out, diagnostics := traced(answers, commands, output)
+	cmd.Stderr = diagnostics
 	// Chromium's own temporary files then go when the profile does.
 	cmd.Env = append(os.Environ(), "TMPDIR="+b.profile)
 	if err := passPipes(cmd, commandsIn, answersOut); err != nil {
@@ -107,7 +109,7 @@ func (b *Browser) start(path string, output *tail) (err error) {
 	if b.process, err = procgroup.Start(context.Background(), cmd); err != nil {
 		return err
 	}
-	b.Root = cdp.Connect(answers, commands)
+	b.Root = cdp.Connect(in, out)
 	b.Root.Handle(b.route)
 	return nil
 }

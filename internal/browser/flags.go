@@ -45,7 +45,7 @@ var disabledFeatures = []string{
 	"IsolateOrigins", "IsolateSandboxedIframes", "OriginKeyedProcessesByDefault", "PaintHolding", "DeferRendererTasksAfterInput",
 	"ThrottleMainFrameTo60Hz", "HttpsUpgrades", "Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication",
 	"LocalNetworkAccessChecks", "SpareRendererForSitePerProcess", "Prerender2", "Reporting", "NetworkErrorLogging",
-	"CompressionDictionaryTransport", "WebTransport",
+	"CompressionDictionaryTransport", "WebTransport", "ThreadedPreloadScanner", "ThreadedBodyLoader", "PrecompileInlineScripts",
 }
 
 // Sandboxed reports whether Chromium's sandbox will be on. It cannot be for root.

@@ -21,13 +21,18 @@ func WithPool(ctx context.Context, pool *Pool) context.Context {
 	return context.WithValue(ctx, poolKey{}, pool)
 }
 
+// WithFallbackPool is WithPool, unless ctx has a pool already.
+func WithFallbackPool(ctx context.Context, pool *Pool) context.Context {
+	if _, ok := ctx.Value(poolKey{}).(*Pool); ok {
+		return ctx
+	}
+	return WithPool(ctx, pool)
+}
+
 // Share returns a context that has a pool, and a function that closes the pool if it was made here.
 func Share(ctx context.Context) (context.Context, func()) {
-	if _, ok := ctx.Value(poolKey{}).(*Pool); ok {
-		return ctx, func() {}
-	}
 	pool := &Pool{}
-	return WithPool(ctx, pool), pool.Close
+	return WithFallbackPool(ctx, pool), pool.Close
 }
 
 // Get returns a browser from the pool that WithPool or Share put in ctx.

@@ -82,6 +82,9 @@ func (s *Session) Child(id string) *Session {
 	return child
 }
 
+// ID is the name that the browser gave the session.
+func (s *Session) ID() string { return s.id }
+
 // Handle sets the receiver of the session's events.
 func (s *Session) Handle(handler Handler) {
 	s.conn.mu.Lock()
@@ -146,16 +149,6 @@ func (r *Reply) Wait(ctx context.Context, result any) error {
 	}
 	if err := json.Unmarshal(r.result, result); err != nil {
 		return fmt.Errorf("reading the answer to %s: %w", r.method, err)
-	}
-	return nil
-}
-
-// WaitAll returns the first error among replies.
-func WaitAll(ctx context.Context, replies ...*Reply) error {
-	for _, reply := range replies {
-		if err := reply.Wait(ctx, nil); err != nil {
-			return err
-		}
 	}
 	return nil
 }
