@@ -96,14 +96,27 @@ type Transcript struct {
 	Dialogs  []Dialog  `json:"dialogs"`
 	// AllowedRequests are the patterns that were exempt from being held back.
 	AllowedRequests []string `json:"allowedRequests,omitempty"`
+	Reach           Reach    `json:"reach"`
 	// Dropped counts the refusals, held requests and dialogs beyond the bound of each list.
 	Dropped int `json:"dropped"`
+}
+
+// Reach is how much of the page a drive got to.
+type Reach struct {
+	// Scrolled and Scrollable are pixels, over the window and every scroller.
+	Scrolled   int `json:"scrolled"`
+	Scrollable int `json:"scrollable"`
+	// Controls counts those that were found, declined ones included, and Operated those that were acted on.
+	Controls int `json:"controls"`
+	Operated int `json:"operated"`
+	// Unexplored says why the search for scrollers or controls failed, if it did.
+	Unexplored string `json:"unexplored,omitempty"`
 }
 
 // Action is one numbered step of a drive.
 type Action struct {
 	N int `json:"n"`
-	// Do is scroll, hover, focus, click, drag, wheel, key, type or wait.
+	// Do is wait, scroll, hover, focus, click, double-click, right-click, drag, wheel, key, type or leave.
 	Do string `json:"do"`
 	// On is the element acted on or scrolled, and nil for the window.
 	On *Control `json:"on,omitempty"`

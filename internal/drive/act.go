@@ -1,0 +1,230 @@
+package drive
+
+import (
+	"context"
+	"errors"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/plan"
+)
+
+// The outcomes of an action that was not carried out. A refusal's is "declined: " and its rule.
+const (
+	missing = "the control is missing"
+	covered = "the control is covered or out of reach"
+)
+
+// hindrance ends an action early, with its outcome.
+type hindrance struct {
+	outcome string
+	refusal *plan.Objection
+}
+
+func (h *hindrance) Error() string { return h.outcome }
+
+// Perform carries out an action and lets its page time pass. The outcome is digest.Done, or says what stood in the way.
+func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome string, refusal *plan.Objection, err error) {
+	p.mu.Lock()
+	p.guard.step, p.guard.scripted = action.N, action.Scripted
+	p.guard.on = p.guard.on || action.Do != plan.Wait && action.Do != plan.Scroll
+	p.network.generation = 0
+	guarding := p.guard.on && !action.Scripted
+	p.mu.Unlock()
+	p.config.Proxy.Mark(action.N)
+	for _, r := range p.readable() {
+		r.post("setStep", action.N)
+		if guarding {
+			r.post("guardNavigation")
+		}
+	}
+
+	outcome = digest.Done
+	var hindered *hindrance
+	var probe *ProbeError
+	var refused *cdp.Error
+	switch err := p.act(ctx, action); {
+	case errors.As(err, &hindered):
+		outcome, refusal = hindered.outcome, hindered.refusal
+	case errors.As(err, &probe):
+		outcome = probe.Error()
+	case errors.As(err, &refused), errors.Is(err, errGone):
+		outcome = missing
+	case err != nil:
+		return "", nil, err
+	}
+	if action.Do != plan.Wait {
+		if err := p.redraw(ctx); err != nil {
+			return "", nil, err
+		}
+	}
+	return outcome, refusal, p.Advance(ctx, action.WaitMs)
+}
+
+func (p *Page) redraw(ctx context.Context) error {
+	p.wantsFrame = true
+	if !p.virtual() {
+		return nil
+	}
+	return p.finishInstant(ctx, true)
+}
+
+func (p *Page) act(ctx context.Context, action archive.Action) error {
+	if action.Do == plan.Wait {
+		return nil
+	}
+	r := p.top()
+	if action.On != nil {
+		r = p.documentAt(action.On.Frame)
+	}
+	if r == nil || p.topIsLeaving() {
+		return &hindrance{outcome: missing}
+	}
+	control := archive.Control{Tag: "html"}
+	if action.On != nil {
+		control = *action.On
+	}
+	origin, err := p.aim(ctx, r, control)
+	if err != nil {
+		return err
+	}
+	switch action.Do {
+	case plan.Scroll:
+		return p.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
+	case plan.Leave:
+		return errors.Join(p.call(ctx, r, nil, "focus"), p.mouse(ctx, "mouseMoved", point{-5, -5}, nil))
+	case plan.Focus, plan.Key, plan.Type:
+		return p.actWithKeys(ctx, r, action)
+	}
+	return p.actWithPointer(ctx, r, origin, action)
+}
+
+// aim finds a control and scrolls to it. It returns where the control's document lies in the viewport.
+func (p *Page) aim(ctx context.Context, r *realm, control archive.Control) (origin point, err error) {
+	var aimed struct{ Found, Scrolled bool }
+	if err := p.call(ctx, r, &aimed, "aim", control); err != nil {
+		return origin, err
+	}
+	if !aimed.Found {
+		return origin, &hindrance{outcome: missing}
+	}
+	for f := r.frame; f.parent != nil; f = f.parent {
+		holder, err := p.ownerOf(ctx, f, true)
+		if err != nil {
+			return origin, err
+		}
+		origin, aimed.Scrolled = point{origin.X + holder.X, origin.Y + holder.Y}, aimed.Scrolled || holder.Scrolled
+	}
+	if aimed.Scrolled {
+		err = p.redraw(ctx)
+	}
+	return origin, err
+}
+
+// check applies the refusal rules to the page as it is now, which may not be as it was when the step was planned.
+func check(action archive.Action, facts plan.Facts) error {
+	if objection := plan.Refuse(action.Do, action.Text, facts); objection != nil && !action.Scripted {
+		return &hindrance{outcome: "declined: " + objection.Rule, refusal: objection}
+	}
+	return nil
+}
+
+func (p *Page) actWithKeys(ctx context.Context, r *realm, action archive.Action) error {
+	// A scripted key with no selector goes wherever the focus is.
+	if action.On != nil {
+		if err := p.call(ctx, r, nil, "focus"); err != nil || action.Do == plan.Focus {
+			return err
+		}
+	}
+	keys := []string{action.Text}
+	if action.Do == plan.Type {
+		keys = nil
+		for _, character := range action.Text {
+			keys = append(keys, string(character))
+		}
+	}
+	for _, name := range keys {
+		// A handler may have moved the focus.
+		var facts plan.Facts
+		if err := p.call(ctx, r, &facts, "focused"); err != nil {
+			return err
+		}
+		if err := check(action, facts); err != nil {
+			return err
+		}
+		if err := p.press(ctx, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, action archive.Action) error {
+	var spot *point
+	if err := p.call(ctx, r, &spot, "point"); err != nil {
+		return err
+	}
+	if spot == nil {
+		return &hindrance{outcome: covered}
+	}
+	at := point{origin.X + spot.X, origin.Y + spot.Y}
+	if err := p.mouse(ctx, "mouseMoved", at, nil); err != nil || action.Do == plan.Hover {
+		return err
+	}
+	// The facts are read after the move, because hovering can put something else under the pointer.
+	if err := p.checkSpot(ctx, action, at); err != nil {
+		return err
+	}
+	switch action.Do {
+	case plan.Click:
+		return p.click(ctx, "left", 1)
+	case plan.DoubleClick:
+		return p.click(ctx, "left", 2)
+	case plan.RightClick:
+		return p.click(ctx, "right", 1)
+	case plan.Wheel:
+		return p.mouse(ctx, "mouseWheel", at, cdp.Params{"deltaX": action.X, "deltaY": action.Y})
+	}
+	to := point{at.X + float64(action.X), at.Y + float64(action.Y)}
+	var zone *point
+	if err := p.call(ctx, r, &zone, "dropPoint"); err != nil {
+		return err
+	}
+	if zone != nil && !action.Scripted {
+		to = point{origin.X + zone.X, origin.Y + zone.Y}
+	}
+	// Letting go over a bin deletes as surely as pressing it.
+	if err := p.checkSpot(ctx, action, to); err != nil {
+		return err
+	}
+	return p.drag(ctx, to)
+}
+
+// checkSpot applies the refusal rules to whatever lies at a point of the viewport, following it into frames.
+func (p *Page) checkSpot(ctx context.Context, action archive.Action, at point) error {
+	for r := p.top(); r != nil; {
+		var found struct {
+			ID    int
+			Facts plan.Facts
+		}
+		if err := p.call(ctx, r, &found, "factsAt", at.X, at.Y); err != nil {
+			return err
+		}
+		parent := r
+		r = nil
+		for _, child := range p.readable() {
+			if found.Facts.IsFrame && child.frame.parent == parent.frame && child.frame.ownerID == found.ID {
+				holder, err := p.ownerOf(ctx, child.frame, false)
+				if err != nil {
+					return err
+				}
+				r, at = child, point{at.X - holder.X, at.Y - holder.Y}
+			}
+		}
+		if r == nil {
+			return check(action, found.Facts)
+		}
+	}
+	return &hindrance{outcome: missing}
+}

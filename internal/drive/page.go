@@ -1,0 +1,293 @@
+// Package drive runs a page under a virtual clock, acts on it and reads it.
+// Capture, replay, extract and the gate all use this one driver.
+package drive
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/proxy"
+)
+
+// Config describes one pass over a page.
+type Config struct {
+	Browser  *browser.Browser
+	Proxy    *proxy.Proxy
+	URL      string
+	Settings archive.Settings
+	// RealClock lets time pass by itself. Plain, which needs it, also leaves listeners and canvases unhooked.
+	RealClock, Plain bool
+	// Visible reads what a visitor gets, and not the elements.
+	Visible bool
+	// NoScreenshots leaves the pictures out of the checkpoints.
+	NoScreenshots bool
+	// Marks are selectors whose elements the digest flags.
+	Marks []string
+	// Scripts run in every document before the page's own code, after the driver's.
+	Scripts []string
+	// Prepare, if set, is given the page's protocol session just before the navigation.
+	Prepare func(context.Context, *cdp.Session) error
+	// Events, if set, also hears the events of that session, under the rules of a cdp.Handler.
+	Events     cdp.Handler
+	Storage    *StorageState
+	Exemptions plan.Exemptions
+	Budgets    archive.Budgets
+}
+
+// Page is one browser context with one page in it. Its methods are for one goroutine.
+type Page struct {
+	config  Config
+	origin  string
+	context *browser.Context
+	session *cdp.Session
+	// TargetID names the page to other clients of the browser. It is also the top frame's id.
+	TargetID string
+	started  time.Time
+
+	// These belong to the driving goroutine.
+	birthScript   string
+	status        int
+	birthTime     int64
+	spent         archive.Budgets
+	wantsFrame    bool
+	unbalanced    int
+	sawClosedRoot bool
+	screenshot    []byte
+	pointer       point
+
+	// mu guards what the browser's events change.
+	mu      sync.Mutex
+	changed chan struct{}
+	now     int64
+	crashed bool
+	realms  []*realm
+	frames  []*frame
+	workers int
+	network network
+	log     eventLog
+	guard   guard
+	dragged json.RawMessage
+}
+
+// Open makes a page, with the driver's scripts in place, that has not navigated yet.
+func Open(ctx context.Context, config Config) (_ *Page, err error) {
+	target, err := url.Parse(config.URL)
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{config: config, origin: target.Scheme + "://" + target.Host, changed: make(chan struct{}), network: newNetwork()}
+	if p.context, err = config.Browser.NewContext(ctx, config.Proxy.URL(), p.attached); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			p.Close()
+		}
+	}()
+	params := cdp.Params{"url": "about:blank", "browserContextId": p.context.ID, "newWindow": true, "width": config.Settings.Width, "height": config.Settings.Height}
+	if config.Browser.StepsFrames {
+		params["enableBeginFrameControl"] = true
+	}
+	if err := p.wait(ctx, config.Browser.Root.Post("Target.createTarget", params), nil); err != nil {
+		return nil, err
+	}
+	if !p.await(ctx, hangLimit, func() bool { return p.session != nil }) {
+		return nil, errors.Join(context.Cause(ctx), errors.New("the browser did not open a page"))
+	}
+	config.Proxy.HoldBack(p.holdsBack)
+	return p, p.setUp(ctx)
+}
+
+func (p *Page) virtual() bool { return !p.config.RealClock }
+
+func (p *Page) setUp(ctx context.Context) error {
+	settings, s := p.config.Settings, p.session
+	replies := append(p.watch(s),
+		s.Post("Page.enable", nil),
+		s.Post("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true}),
+		s.Post("Input.setInterceptDrags", cdp.Params{"enabled": p.config.Browser.Mode != browser.Visible}),
+		s.Post("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true}),
+		s.Post("Emulation.setUserAgentOverride", cdp.Params{"userAgent": settings.UserAgent, "acceptLanguage": settings.Locale}),
+		s.Post("Emulation.setEmulatedMedia", cdp.Params{"features": []cdp.Params{
+			{"name": "prefers-color-scheme", "value": settings.ColorScheme}, {"name": "prefers-reduced-motion", "value": settings.ReducedMotion},
+		}}),
+	)
+	if p.config.Browser.Mode != browser.Visible {
+		replies = append(replies, s.Post("Emulation.setDeviceMetricsOverride", cdp.Params{
+			"width": settings.Width, "height": settings.Height, "screenWidth": settings.Width, "screenHeight": settings.Height,
+			"deviceScaleFactor": settings.Scale, "mobile": false,
+		}))
+	}
+	if p.virtual() {
+		replies = append(replies, s.Post("Animation.setPlaybackRate", cdp.Params{"playbackRate": 0}))
+	}
+	for _, source := range append(p.config.Storage.scripts(p.script(0)), p.config.Scripts...) {
+		replies = append(replies, s.Post("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": source}))
+	}
+	if cookies := p.config.Storage.cookies(); len(cookies) > 0 {
+		replies = append(replies, p.config.Browser.Root.Post("Storage.setCookies", cdp.Params{"cookies": cookies, "browserContextId": p.context.ID}))
+	}
+	zone := s.Post("Emulation.setTimezoneOverride", cdp.Params{"timezoneId": settings.TimeZone})
+	locale := s.Post("Emulation.setLocaleOverride", cdp.Params{"locale": settings.Locale})
+	for _, reply := range append(replies, s.Post("Runtime.runIfWaitingForDebugger", nil)) {
+		if err := p.wait(ctx, reply, nil); err != nil {
+			return fmt.Errorf("preparing the page: %w", err)
+		}
+	}
+	if p.wait(ctx, zone, nil) != nil {
+		return fmt.Errorf("the browser does not know the time zone %q; give one like Europe/Paris or UTC", settings.TimeZone)
+	}
+	if p.wait(ctx, locale, nil) != nil {
+		return fmt.Errorf("the browser does not know the locale %q; give one like en-US or th-TH", settings.Locale)
+	}
+	if p.config.Prepare != nil {
+		return p.config.Prepare(ctx, s)
+	}
+	return nil
+}
+
+// watch turns on the events that the driver needs from a page or a worker.
+func (p *Page) watch(s *cdp.Session) []*cdp.Reply {
+	// A dedicated worker has no Fetch domain: its page's covers it.
+	s.Post("Fetch.enable", cdp.Params{"handleAuthRequests": true, "patterns": []cdp.Params{{"urlPattern": "*"}}})
+	return []*cdp.Reply{
+		s.Post("Runtime.enable", nil),
+		s.Post("Runtime.addBinding", cdp.Params{"name": "__clonegateTell"}),
+		s.Post("Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1}),
+		// A cache would answer by the real date, and keep requests from the proxy.
+		s.Post("Network.setCacheDisabled", cdp.Params{"cacheDisabled": true}),
+		s.Post("Target.setAutoAttach", cdp.Params{
+			"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true,
+			"filter": []cdp.Params{{"type": "worker"}, {"type": "worklet"}, {"type": "iframe"}},
+		}),
+	}
+}
+
+// Navigate loads the page, and returns when it is quiet at page time 0.
+func (p *Page) Navigate(ctx context.Context) error {
+	p.started = time.Now()
+	p.config.Proxy.Begin(p.virtual())
+	p.mu.Lock()
+	p.realms, p.log.targets = nil, nil
+	p.mu.Unlock()
+	// The answer comes only once the document has been released, which settling does.
+	navigation := p.session.Post("Page.navigate", cdp.Params{"url": p.config.URL})
+	if !p.await(ctx, hangLimit, func() bool { return p.network.count > 0 || isDone(navigation) }) && ctx.Err() == nil {
+		return ErrHung
+	}
+	p.wantsFrame = true
+	if err := p.settle(ctx); err != nil {
+		return err
+	}
+	p.mu.Lock()
+	document := p.network.document
+	p.mu.Unlock()
+	if document != nil && isClosed(document.Begun) {
+		status, cause := document.Result()
+		switch p.status = status; {
+		case document.Outcome() == archive.Unanswered:
+			return &LoadError{fmt.Errorf("no answer in %v", proxy.Patience)}
+		case cause != nil:
+			return &LoadError{cause}
+		}
+	}
+	var result struct{ ErrorText string }
+	if err := p.wait(ctx, navigation, &result); err != nil {
+		return err
+	}
+	// For an error status with no body the browser shows a page of its own, but the server did answer.
+	if result.ErrorText != "" && p.status < 400 {
+		return &LoadError{errors.New(result.ErrorText)}
+	}
+	return nil
+}
+
+// Status returns the HTTP status of the document that the navigation ended on.
+func (p *Page) Status() int { return p.status }
+
+// LoadError means that the navigation gave no document.
+type LoadError struct{ Cause error }
+
+func (e *LoadError) Error() string { return "the page did not load: " + e.Cause.Error() }
+
+func (e *LoadError) Unwrap() error { return e.Cause }
+
+// Now returns the page time in milliseconds.
+func (p *Page) Now() int64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.now
+}
+
+// Session returns the page's protocol session.
+func (p *Page) Session() *cdp.Session { return p.session }
+
+// AwaitClose returns when a person has closed the page's window, or ctx ends.
+func (p *Page) AwaitClose(ctx context.Context) {
+	for ctx.Err() == nil && p.session.Call(ctx, "Target.getTargetInfo", nil, nil) == nil {
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+// LiftBudgets lets the page run on without bounds, once the drive is over.
+func (p *Page) LiftBudgets() { p.config.Budgets = archive.Budgets{} }
+
+// Close ends the page and its workers.
+func (p *Page) Close() { p.context.Close() }
+
+// signal wakes whoever waits for an event. p.mu is held.
+func (p *Page) signal() {
+	close(p.changed)
+	p.changed = make(chan struct{})
+}
+
+// await waits until done, which runs under p.mu, is true. It is false if limit passes, or the run ends, first.
+func (p *Page) await(ctx context.Context, limit time.Duration, done func() bool, alsoOn ...<-chan struct{}) bool {
+	var other <-chan struct{}
+	if len(alsoOn) > 0 {
+		other = alsoOn[0]
+	}
+	deadline := time.Now().Add(limit)
+	for {
+		p.mu.Lock()
+		finished, changed, crashed := done(), p.changed, p.crashed
+		p.mu.Unlock()
+		left := time.Until(deadline)
+		if finished || crashed || left <= 0 {
+			return finished
+		}
+		// Some conditions are not the browser's events, so they are also looked at now and then.
+		timer := time.NewTimer(min(left, 10*time.Millisecond))
+		select {
+		case <-changed:
+		case <-other:
+			other = nil
+		case <-timer.C:
+		case <-ctx.Done():
+			return false
+		case <-p.config.Browser.Root.Closed():
+			return false
+		}
+		timer.Stop()
+	}
+}
+
+func isDone(reply *cdp.Reply) bool { return isClosed(reply.Done()) }
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,155 @@
+// Installs the hooks before any of the page's own code, and gives the driver its handle.
+import { RealPromise, config, defineProperty, idle, inWindow, realStringify, realm, scriptless } from './base.js';
+import { elementAt, factsOf, pointOn, resolveControl } from './aiming.js';
+import { installAnimations } from './animations.js';
+import { installCanvas } from './canvas.js';
+import { mutations, takeHistories, watchChanges } from './changes.js';
+import { installDates, installStopwatches } from './dates.js';
+import { describeDiscovered, discover, recall, remember } from './discovery.js';
+import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
+import { installMedia } from './media.js';
+import { installMessages } from './messages.js';
+import { guardNavigation, pose, unpose } from './posing.js';
+import { installRandom, seedRandom } from './random.js';
+import { measureView, takeRows } from './reading.js';
+import { bringIntoView, nestedScrollers, scrollRange } from './scrolling.js';
+import { readStrictly } from './snapshot.js';
+import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
+import { takeStyles } from './style.js';
+import { beBornAt, clock, installTimers } from './time.js';
+import { adoptRoot, focusedElement, idOf, installTree, labelOf, seen } from './tree.js';
+import { readVisibly } from './visible.js';
+import { installWork, pendingWork } from './work.js';
+
+/** @typedef {import('./aiming.js').Control} Control */
+
+const realFrame = realm.requestAnimationFrame?.bind(realm);
+let isPlaced = false;
+
+/** Tells a new document or worker the page time. Only the first word counts. @param {number} time */
+function begin(time) {
+  if (isPlaced || !config.virtual) return;
+  isPlaced = true;
+  beBornAt(time);
+  if (!config.ordinal && time) seedRandom(time);
+}
+
+/** @param {boolean} whole whether to read the style of what is out of view too @returns {string} */
+function snapshot(whole) {
+  watchChanges();
+  survey();
+  measureView();
+  const histories = takeHistories();
+  const root = config.visible ? readVisibly(histories) : readStrictly(histories, whole);
+  mutations.dirty.clear();
+  const rows = takeRows(), { styleNames, styles } = takeStyles();
+  return `{"rows":${rows},"styleNames":${realStringify(styleNames?.map(names => names.join(' ')).join('\n') ?? '')},${
+    realStringify({ root, styles, closedShadowRoot: seen.closedShadowRoot }).slice(1)}`;
+}
+
+/** @param {Element | null} element */
+function scroller(element) {
+  const box = element ?? document.scrollingElement ?? document.documentElement;
+  const { x, y } = scrollRange(element);
+  return {
+    id: element ? remember(element) : 0, rangeX: x, rangeY: y, x: Math.round(box?.scrollLeft ?? 0), y: Math.round(box?.scrollTop ?? 0),
+    width: element?.clientWidth ?? innerWidth, height: element?.clientHeight ?? innerHeight,
+  };
+}
+
+/** @type {Element | undefined} */
+let aimedAt;
+
+const handle = {
+  begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, guardNavigation,
+  now: () => clock.now,
+  forgive: () => pendingWork.clear(),
+  setStep: (/** @type {number} */ step) => void (progress.step = step),
+  realFrame: () => (scriptless ? undefined : new RealPromise(drawn => realFrame(drawn)).then(idle).then(idle)),
+  scrollers: () => [null, ...nestedScrollers()].map(scroller),
+  scroller: (/** @type {number} */ id) => scroller(recall(id) ?? null),
+
+  /** Picks the control that the next calls act on, and scrolls to it. @param {Control} control */
+  aim(control) {
+    aimedAt = resolveControl(control);
+    return { found: Boolean(aimedAt), scrolled: Boolean(aimedAt && aimedAt !== document.documentElement && bringIntoView(aimedAt)) };
+  },
+  point() {
+    const point = aimedAt && pointOn(aimedAt);
+    return point ? { x: point.x, y: point.y } : null;
+  },
+  /** @param {number} x @param {number} y */
+  factsAt(x, y) {
+    const hit = elementAt(x, y) ?? document.documentElement;
+    return { id: idOf(hit), facts: factsOf(hit) };
+  },
+  /** Gives the focus to the control, or takes it away if that is the page. */
+  focus() {
+    const isPage = aimedAt === document.documentElement;
+    const element = /** @type {HTMLElement | null} */ (isPage ? focusedElement() : aimedAt);
+    if (isPage) element?.blur();
+    else element?.focus({ preventScroll: true });
+    if (window !== top) window.focus();
+  },
+  /** @returns {object} the facts of whatever a key would reach now */
+  focused: () => factsOf(focusedElement() ?? document.documentElement),
+  /** @param {boolean} nested @param {number} left @param {number} top */
+  scroll(nested, left, top) {
+    (nested && aimedAt ? aimedAt : window).scrollTo({ left, top, behavior: 'instant' });
+  },
+  /** @returns {{x: number, y: number} | null} the middle of something that takes drops */
+  dropPoint() {
+    if (!aimedAt?.closest('[draggable=true]')) return null;
+    const zones = targetsWithHandlers().filter(target => target instanceof Element && target !== aimedAt && handlersOn(target).some(({ type }) => type === 'drop'));
+    const point = zones.map(zone => pointOn(/** @type {Element} */ (zone))).find(Boolean);
+    return point ? { x: point.x, y: point.y } : null;
+  },
+
+  /** Describes the element that holds a child frame, and optionally scrolls to it. @param {Element} owner @param {boolean} show */
+  frameOwner(owner, show) {
+    const scrolled = show && bringIntoView(owner), rect = owner.getBoundingClientRect(), { paddingLeft, paddingTop } = getComputedStyle(owner);
+    const x = rect.left + owner.clientLeft + (parseFloat(paddingLeft) || 0), y = rect.top + owner.clientTop + (parseFloat(paddingTop) || 0);
+    return { id: idOf(owner), label: labelOf(owner), x, y, scrolled, shown: rect.width > 8 && rect.height > 8 && owner.checkVisibility() };
+  },
+
+  /** @param {{origin: string, localStorage: {name: string, value: string}[] | null}[]} saved */
+  restoreStorage(saved) {
+    const items = saved.find(({ origin }) => origin === realm.origin)?.localStorage;
+    if (items && !localStorage.length) for (const { name, value } of items) localStorage.setItem(name, value);
+  },
+
+  environment: () => ({
+    width: innerWidth, height: innerHeight, scale: devicePixelRatio, locale: navigator.language, userAgent: navigator.userAgent,
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone, epoch: config.epoch, seed: config.seed, realCrypto: config.realCrypto,
+    colorScheme: matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light',
+    reducedMotion: matchMedia('(prefers-reduced-motion: reduce)').matches ? 'reduce' : 'no-preference',
+  }),
+};
+
+function install() {
+  defineProperty(realm, '__clonegate', { value: handle });
+  installRandom();
+  installDates();
+  if (inWindow && !config.plain) {
+    installTree();
+    installListeners();
+    installAnimations();
+  }
+  if (!config.plain) installCanvas();
+  if (!config.virtual) return;
+  installTimers();
+  installStopwatches();
+  installWork();
+  installMessages();
+  installStepping();
+  if (!inWindow) return;
+  installMedia();
+  try {
+    // A frame that a script has just made starts at its parent's time.
+    if (realm.parent !== realm && /^(about|blob):/.test(location.href)) begin(realm.parent.__clonegate.now());
+  } catch {
+    // The parent is of another origin, and the driver will say the time.
+  }
+}
+
+if (!realm.__clonegate) install();

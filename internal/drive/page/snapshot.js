@@ -1,0 +1,140 @@
+// The strict snapshot: every element, with its attributes, text, style, box, motion, canvas and listeners.
+import { collapse, realStringify, realm, shorten } from './base.js';
+import { readCanvas } from './canvas.js';
+import { isWatching, mutations } from './changes.js';
+import { adoptAttributeHandler, adoptReactHandlers, handlersOn } from './listeners.js';
+import { bag, boxOf, documentAddress, documentLayout, inView, marksOf, offerRow, stateOf } from './reading.js';
+import { forgetStyles, readStyle } from './style.js';
+import { UNREAD, attribute, focusedElement, idOf, shadowOf, withoutOrigin } from './tree.js';
+
+/** Whether these were heard depends on where a script stands, which a refactor may change. */
+const LOAD_EVENTS = /^(DOMContentLoaded|load|readystatechange)$/;
+
+/** What is remembered of a node between snapshots. @typedef {{attributes: Record<string, string>, dom: string, kind: string, text: string, style?: import('./style.js').Style, pseudo: Record<string, any>}} Memo */
+/** @type {WeakMap<Node, Memo>} */
+const memos = new WeakMap();
+/** @typedef {{histories: ReturnType<typeof import('./changes.js').takeHistories>, whole: boolean, focused: Element | null}} Walk */
+
+/** @param {Node} node @returns {string} the text directly in it. Split text nodes read as one. */
+function ownText(node) {
+  let text = '';
+  for (let child = node.firstChild; child; child = child.nextSibling) {
+    if (child.nodeType === 3) text += /** @type {Text} */ (child).data;
+    else if (child.nodeType === 1 && !UNREAD.has(/** @type {Element} */ (child).localName)) text += ' ';
+  }
+  return shorten(collapse(text), 2000);
+}
+
+/** @param {Element} element @returns {Memo} */
+function memoOf(element) {
+  const known = memos.get(element);
+  if (known && isWatching() && !mutations.dirty.has(element)) return known;
+  /** @type {Record<string, string>} */
+  const attributes = Object.create(null);
+  let kind = element.localName;
+  for (const name of element.getAttributeNames()) {
+    const value = attribute(element, name);
+    if (name.startsWith('on') && name in element) adoptAttributeHandler(element, name);
+    else if (name === 'class') attributes.class = [...element.classList].sort().join(' ');
+    else if (name === 'value' && attribute(element, 'type') === 'password') attributes.value = '•'.repeat(value.length);
+    else if (name !== 'style' && name !== 'nonce' && name !== 'srcdoc') attributes[name] = shorten(withoutOrigin(value), 300) || '""';
+    if (!/^(href|src|srcset|alt|title|d|points)$/.test(name)) kind += ` ${name}=${value}`;
+  }
+  const memo = { attributes, dom: bag(attributes), kind, text: ownText(element), style: known?.style, pseudo: known?.pseudo ?? {} };
+  memos.set(element, memo);
+  return memo;
+}
+
+/** @param {EventTarget} target @returns {string} */
+function listenerTypes(target) {
+  const handlers = handlersOn(target);
+  return handlers.length ? [...new Set(handlers.map(({ type }) => type))].filter(type => !LOAD_EVENTS.test(type)).sort().join(', ') : '';
+}
+
+const NOTHING = { dom: '', text: '', style: [], layout: '', motion: '', canvas: '', listener: '', marks: [], children: [] };
+
+/** @param {Element} element @param {Memo} memo @param {string} which @param {boolean} reread @returns {number[]} the pseudo-element's id, if it exists */
+function walkPseudo(element, memo, which, reread) {
+  if (reread) {
+    const computed = getComputedStyle(element, which), { content } = computed;
+    if (content === 'none' || content === 'normal' || !content) {
+      memo.pseudo[which] = undefined;
+    } else {
+      const { common, rest } = readStyle(computed, memo.kind + which, memo.style);
+      const layout = bag({ 'size and offsets': ['width', 'height', 'top', 'left', 'margin'].map(name => computed.getPropertyValue(name)).join(' ') });
+      const id = memo.pseudo[which]?.id ?? idOf({});
+      memo.pseudo[which] = { ...NOTHING, id, tag: which, text: bag({ content: shorten(withoutOrigin(content), 300) }), style: [common, rest], layout };
+    }
+  }
+  const row = memo.pseudo[which];
+  if (row) offerRow(row, realStringify);
+  return row ? [row.id] : [];
+}
+
+/** @param {ParentNode} parent @param {Walk} walk @param {import('./style.js').Style | undefined} style @param {boolean} drawn @param {boolean} stirred @returns {number[]} */
+function walkChildren(parent, walk, style, drawn, stirred) {
+  const ids = [];
+  for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+    if (!UNREAD.has(child.localName)) ids.push(walkElement(child, walk, style, drawn, stirred));
+  }
+  return ids;
+}
+
+/**
+ * Styles are read for what is in view or has changed, and for everything in a whole snapshot.
+ * @param {Element} element @param {Walk} walk @param {import('./style.js').Style | undefined} parentStyle
+ * @param {boolean} parentDrawn @param {boolean} parentStirred @returns {number}
+ */
+function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
+  const stirred = parentStirred || mutations.dirty.has(element) && memos.get(element)?.kind !== memoOf(element).kind;
+  const memo = memoOf(element), history = walk.histories.get(element);
+  adoptReactHandlers(element);
+  let layout = '', drawn = parentDrawn, reread = false;
+  if (drawn) {
+    const rect = element.getBoundingClientRect(), boxless = !rect.width && !rect.height && !rect.x && !rect.y;
+    drawn = !boxless || getComputedStyle(element).display !== 'none';
+    reread = drawn && (walk.whole || stirred || !memo.style || inView(rect));
+    if (reread) memo.style = readStyle(getComputedStyle(element), memo.kind, parentStyle);
+    const scrolled = element !== document.scrollingElement && (element.scrollTop || element.scrollLeft);
+    layout = `box\x01${!drawn ? 'not displayed' : boxless ? 'none' : boxOf(rect)}\x02${scrolled ? `scroll\x01${element.scrollLeft} ${element.scrollTop}\x02` : ''}`;
+  }
+  if (!drawn) [memo.style, memo.pseudo] = [undefined, {}];
+
+  const hasPseudo = reread && element instanceof HTMLElement;
+  const root = shadowOf(element);
+  if (root) {
+    const children = walkChildren(root, walk, memo.style, drawn, stirred);
+    offerRow({ ...NOTHING, id: idOf(root), tag: '#shadow-root', text: bag({ '': ownText(root) }), listener: bag({ '': listenerTypes(root) }), children }, realStringify);
+  }
+  const children = walkPseudo(element, memo, '::before', hasPseudo).concat(
+    root ? [idOf(root)] : [], walkChildren(element, walk, memo.style, drawn, stirred), walkPseudo(element, memo, '::after', hasPseudo));
+  const state = stateOf(element);
+  if (element === walk.focused) state[':focus'] = 'true';
+  const id = idOf(element), types = listenerTypes(element);
+  offerRow({
+    id, tag: element.localName, children, layout, marks: marksOf(element),
+    dom: Object.keys(state).length ? bag({ ...memo.attributes, ...state }) : memo.dom,
+    text: memo.text || history ? bag({ '': memo.text, 'between checkpoints': history?.passingText }) : '',
+    style: memo.style ? [memo.style.common, memo.style.rest] : [],
+    motion: history ? bag(history.motion) : '',
+    canvas: drawn && element instanceof HTMLCanvasElement ? bag({ '': readCanvas(element) }) : '',
+    listener: types && bag({ '': types }),
+  }, realStringify);
+  return id;
+}
+
+let sheetCount = 0;
+
+/** @param {Walk['histories']} histories @param {boolean} whole @returns {number} the id of the document's row */
+export function readStrictly(histories, whole) {
+  if (sheetCount !== document.styleSheets.length) forgetStyles();
+  sheetCount = document.styleSheets.length;
+  const children = walkChildren(document, { histories, whole, focused: focusedElement() }, undefined, true, false);
+  offerRow({
+    ...NOTHING, id: idOf(document), tag: '#document', children, layout: bag(documentLayout()),
+    dom: bag({ address: documentAddress(), mode: document.compatMode }),
+    text: bag({ title: document.title, 'between checkpoints': histories.get(document)?.passingText }),
+    listener: bag({ 'on the document': listenerTypes(document), 'on the window': listenerTypes(realm) }),
+  }, realStringify);
+  return idOf(document);
+}

@@ -1,0 +1,66 @@
+// Computed styles, as numbers into a dictionary that is sent once.
+import { hashText, shorten } from './base.js';
+import { withoutOrigin } from './tree.js';
+
+/** These are read for every element. The rest are read once for each combination of these, the element's kind and its parent's rest. */
+const ALWAYS_READ = ('display position visibility opacity color background-color background-image background-position background-size '
+  + 'font-family font-size font-weight font-style line-height text-align text-decoration-line border-top-color border-bottom-color '
+  + 'border-top-width border-top-left-radius box-shadow outline-style transform translate rotate scale filter clip-path z-index cursor '
+  + 'pointer-events overflow-y fill stroke stroke-dashoffset').split(' ');
+/** Layout reports these better, or they repeat another property, or they are names that a refactor may change. */
+const NEVER_READ = new RegExp('^(--|(min-|max-)?(inline|block)-size$|(width|height|top|right|bottom|left|content|d|x|y|cx|cy|r|rx|ry)$|inset|margin|'
+  + '(transform|perspective)-origin|grid-template-(columns|rows)|animation-(name|timeline)|(view-transition|container|anchor|(scroll|view)-timeline)-name|caret-)'
+  + '|-(block|inline)(-|$)|-(start|end)-(start|end)-');
+
+/** @type {string[]} */
+let restNames = [];
+/** @type {Map<string, number>} */
+const styleIds = new Map();
+/** @type {Map<string, number>} */
+const restByKey = new Map();
+/** @type {Record<number, string>} */
+let unsentStyles = {};
+
+/** @param {CSSStyleDeclaration} computed @param {string[]} names @returns {number} */
+function readInto(computed, names) {
+  let values = '';
+  for (const name of names) values += `${computed.getPropertyValue(name)}\x02`;
+  let id = styleIds.get(values);
+  if (!id) {
+    styleIds.set(values, id = styleIds.size + 1);
+    unsentStyles[id] = values.split('\x02').map(value => shorten(withoutOrigin(value), 300)).join('\x02');
+  }
+  return id;
+}
+
+/** @typedef {{common: number, rest: number}} Style */
+
+/**
+ * @param {CSSStyleDeclaration} computed
+ * @param {string} kind the element's tag and attributes, which selectors go by
+ * @param {Style | undefined} parent
+ * @returns {Style}
+ */
+export function readStyle(computed, kind, parent) {
+  if (!restNames.length) restNames = [...computed].filter(name => !NEVER_READ.test(name) && !ALWAYS_READ.includes(name));
+  const common = readInto(computed, ALWAYS_READ);
+  const key = `${common} ${parent?.rest} ${kind.length > 200 ? hashText(kind) : kind}`;
+  let rest = restByKey.get(key);
+  if (!rest) restByKey.set(key, rest = readInto(computed, restNames));
+  return { common, rest };
+}
+
+/** Has the rest read afresh, as after a change to a style sheet. */
+export function forgetStyles() {
+  restByKey.clear();
+}
+
+let namesSent = false;
+
+/** @returns {{styleNames?: string[][], styles: Record<number, string>}} what the driver has not seen yet */
+export function takeStyles() {
+  const taken = { styleNames: namesSent || !restNames.length ? undefined : [ALWAYS_READ, restNames], styles: unsentStyles };
+  namesSent = restNames.length > 0;
+  unsentStyles = {};
+  return taken;
+}

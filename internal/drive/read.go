@@ -1,0 +1,195 @@
+package drive
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/digest"
+)
+
+// Read takes a checkpoint. With whole set, it reads the style of what is out of view too.
+func (p *Page) Read(ctx context.Context, whole bool) (checkpoint digest.Checkpoint, err error) {
+	checkpoint.AtMs = p.now
+	defer func() {
+		for _, r := range p.documents() {
+			r.post("unpose")
+		}
+		p.takeEvents(&checkpoint)
+		var probe *ProbeError
+		if errors.As(err, &probe) {
+			checkpoint.Root, checkpoint.Unread, err = nil, probe.Error(), nil
+		}
+	}()
+	if p.topIsLeaving() {
+		checkpoint.Unread = "the page is waiting for a document that does not come"
+		return checkpoint, nil
+	}
+	if err := p.pose(ctx); err != nil {
+		return checkpoint, err
+	}
+	updates := map[*frame]digest.Update{}
+	changed := false
+	var malformed error
+	err = each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { return r.post("snapshot", whole) }, func(r *realm, text string) {
+		var update digest.Update
+		malformed = errors.Join(malformed, json.Unmarshal([]byte(text), &update))
+		updates[r.frame] = update
+		changed = changed || len(update.Rows) > 0
+		p.sawClosedRoot = p.sawClosedRoot || update.ClosedShadowRoot
+	})
+	if err != nil {
+		return checkpoint, err
+	}
+	if malformed != nil {
+		return checkpoint, &ProbeError{malformed.Error()}
+	}
+	if p.config.NoScreenshots {
+		// A screenshot draws a frame, which the page can notice.
+		err = p.drawFrame(ctx, false)
+	} else {
+		checkpoint.Screenshot, err = p.shoot(ctx, changed)
+	}
+	if err != nil {
+		return checkpoint, err
+	}
+	if top := p.top(); top != nil {
+		checkpoint.Root, err = p.assemble(ctx, top, updates)
+	}
+	if checkpoint.Root == nil {
+		checkpoint.Unread = "the page had no document"
+	}
+	return checkpoint, err
+}
+
+// readable leaves out the browser's own error pages, which name the address and the error.
+func (p *Page) readable() []*realm {
+	documents := p.documents()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.DeleteFunc(documents, func(r *realm) bool { return r.frame.failed })
+}
+
+// pose readies each document for its screenshot, and checks the node budget before anything is walked.
+func (p *Page) pose(ctx context.Context) error {
+	type posed struct {
+		Elements int64
+		Busy     bool
+	}
+	elements, busy := int64(0), false
+	err := each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { p.begin(r); return r.post("pose") }, func(_ *realm, result posed) {
+		elements, busy = elements+result.Elements, busy || result.Busy
+	})
+	p.spent.Nodes = max(p.spent.Nodes, elements)
+	if err == nil && busy {
+		p.screenshot = nil
+		err = p.settle(ctx)
+	}
+	return errors.Join(err, p.interrupted(ctx))
+}
+
+// assemble builds a document's tree, with each child frame's inside its element.
+func (p *Page) assemble(ctx context.Context, r *realm, updates map[*frame]digest.Update) (*digest.Node, error) {
+	update, read := updates[r.frame]
+	if !read {
+		return (&digest.Node{Tag: "#document", Bags: [digest.Aspects]digest.Bag{digest.DOM: digest.Pack("address", "the browser's error page")}}).Seal(), nil
+	}
+	inner := map[int]*digest.Node{}
+	for _, child := range p.documents() {
+		if child.frame.parent != r.frame {
+			continue
+		}
+		tree, err := p.assemble(ctx, child, updates)
+		if err != nil {
+			return nil, err
+		}
+		if child.frame.ownerID == 0 {
+			holder, err := p.ownerOf(ctx, child.frame, false)
+			if refusal := (*cdp.Error)(nil); err != nil && !errors.As(err, &refusal) {
+				return nil, err
+			}
+			child.frame.ownerID = holder.ID
+		}
+		inner[child.frame.ownerID] = tree
+	}
+	return r.builder.Build(update, inner), nil
+}
+
+// Screenshot returns the viewport as a PNG.
+func (p *Page) Screenshot(ctx context.Context) ([]byte, error) { return p.shoot(ctx, true) }
+
+// shoot returns the viewport as a PNG. If nothing is known to have changed, it first asks whether anything was painted.
+func (p *Page) shoot(ctx context.Context, changed bool) ([]byte, error) {
+	format := cdp.Params{"format": "png", "optimizeForSpeed": true}
+	var shot struct{ Data, ScreenshotData []byte }
+	if !p.config.Browser.StepsFrames {
+		err := p.wait(ctx, p.session.Post("Page.captureScreenshot", format), &shot)
+		return shot.Data, err
+	}
+	if !changed && p.screenshot != nil {
+		if err := p.drawFrame(ctx, true); err != nil || p.screenshot != nil {
+			return p.screenshot, err
+		}
+	}
+	// A new document's first frames can come before it has a surface to copy.
+	for range 10 {
+		if err := p.beginFrame(ctx, cdp.Params{"screenshot": format}, &shot); err != nil {
+			return nil, err
+		}
+		if shot.ScreenshotData != nil {
+			break
+		}
+	}
+	p.screenshot = shot.ScreenshotData
+	return p.screenshot, nil
+}
+
+func (p *Page) takeEvents(checkpoint *digest.Checkpoint) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, thrown := range p.log.newErrors {
+		checkpoint.Errors = append(checkpoint.Errors, thrown.text)
+	}
+	checkpoint.Dialogs, checkpoint.Held = p.log.newDialogs, p.log.newHeld
+	p.log.newErrors, p.log.newDialogs, p.log.newHeld = nil, nil, nil
+}
+
+// Observed is what the driver learned of a page besides its checkpoints.
+type Observed struct {
+	Settings         archive.Settings
+	DocumentURL      string
+	Targets          []archive.Target
+	Held             []archive.Held
+	Dialogs          []archive.Dialog
+	Dropped          int
+	Handlers         []digest.Handler
+	ClosedShadowRoot bool
+	Spent            archive.Budgets
+}
+
+// Observe sums the page up. What a page that has crashed or left cannot say is left empty.
+func (p *Page) Observe(ctx context.Context) Observed {
+	seen := Observed{ClosedShadowRoot: p.sawClosedRoot, Spent: p.spent}
+	if top := p.top(); top != nil && !p.topIsLeaving() {
+		_ = p.call(ctx, top, &seen.Settings, "environment")
+		_ = each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { return r.post("reportHandlers") }, func(r *realm, handlers []digest.Handler) {
+			for _, handler := range handlers {
+				handler.Key = p.pathOf(r.frame) + " " + handler.Key
+				seen.Handlers = append(seen.Handlers, handler)
+			}
+		})
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if top := p.frameByID(p.TargetID); top != nil {
+		seen.DocumentURL, seen.Targets = top.target.URL, []archive.Target{*top.target}
+	}
+	for _, target := range p.log.targets {
+		seen.Targets = append(seen.Targets, *target)
+	}
+	seen.Held, seen.Dialogs, seen.Dropped = slices.Clone(p.log.held), slices.Clone(p.log.dialogs), p.log.dropped
+	return seen
+}

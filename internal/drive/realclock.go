@@ -1,0 +1,40 @@
+package drive
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/proxy"
+)
+
+// realQuiet is how long the network must be idle for a page on the real clock to count as settled.
+const realQuiet = 60 * time.Millisecond
+
+// settleReally waits until no response is on its way. Streams and long polls do not count.
+func (p *Page) settleReally(ctx context.Context) error {
+	busy := func(r *request) bool {
+		if r.exchange == nil || !isClosed(r.exchange.Begun) {
+			return !r.responded && (r.exchange != nil || r.resource == "document")
+		}
+		return r.exchange.Outcome() == archive.Answered && r.exchange.Stream() == nil && !r.responded
+	}
+	quietSince, count := time.Now(), 0
+	p.await(ctx, proxy.Patience+showLimit, func() bool {
+		if count != p.network.count || slices.ContainsFunc(p.network.open, busy) {
+			quietSince, count = time.Now(), p.network.count
+		}
+		return time.Since(quietSince) > realQuiet
+	})
+	for _, r := range p.documents() {
+		p.begin(r)
+	}
+	return p.interrupted(ctx)
+}
+
+func (p *Page) advanceReally(ctx context.Context, until int64) error {
+	p.await(ctx, time.Duration(until-p.now)*time.Millisecond, func() bool { return false })
+	p.setNow(until)
+	return p.settleReally(ctx)
+}

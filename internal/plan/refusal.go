@@ -1,0 +1,122 @@
+package plan
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Facts say what pressing on a spot, or sending a key to an element, would reach.
+type Facts struct {
+	// Page is the address of the document that holds it.
+	Page string
+	// Href, Target and Download belong to the link around it.
+	Href, Target string
+	Download     bool
+	// Tag, Type and FieldNames belong to the button or field around it.
+	Tag, Type, FieldNames   string
+	InForm, FormHasPassword bool
+	// IsFrame is true for a frame's element, whose inside the facts do not cover.
+	IsFrame bool
+	// Wording has a line for each text or label that speaks for it.
+	Wording string
+}
+
+// Objection is a reason not to act.
+type Objection struct{ Rule, Evidence string }
+
+var credentialField = regexp.MustCompile(` (password|passwd|passcode|passphrase|pwd|pin|otp|one time code|username|user name|login|token|secret|api key|apikey|` +
+	`card|cc number|cc exp|cc csc|cvv|cvc|iban|ssn) `)
+
+// Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action may go ahead.
+func Refuse(do, text string, f Facts) *Objection {
+	switch do {
+	case Hover, Focus, Wheel, Scroll, Wait, Leave:
+		return nil
+	case Type:
+		return refuseCredential(f)
+	case Key:
+		return refuseKey(text, f)
+	}
+	return refuseActivation(f)
+}
+
+func refuseKey(key string, f Facts) *Objection {
+	if key == "Enter" && f.InForm {
+		return &Objection{"form-submission", "Enter in a form"}
+	}
+	if objection := refuseCredential(f); objection != nil {
+		return objection
+	}
+	// Arrows change a select, a radio group or a slider as a press would.
+	if key == "Enter" || key == "Space" || strings.HasPrefix(key, "Arrow") && (f.Tag == "select" || f.Type == "radio" || f.Type == "range") {
+		return refuseActivation(f)
+	}
+	return nil
+}
+
+func refuseCredential(f Facts) *Objection {
+	if f.Tag != "input" && f.Tag != "textarea" {
+		return nil
+	}
+	switch name := credentialField.FindString(words(camelHump.ReplaceAllString(f.FieldNames, "$1 $2"))); {
+	case f.Type == "password":
+		return &Objection{"authentication", "a password field"}
+	case f.FormHasPassword:
+		return &Objection{"authentication", "a field of a form that has a password"}
+	case name != "":
+		return &Objection{"authentication", fmt.Sprintf("a field named %q", strings.TrimSpace(name))}
+	}
+	return nil
+}
+
+func refuseActivation(f Facts) *Objection {
+	if objection := refuseLink(f); objection != nil {
+		return objection
+	}
+	if f.Type == "file" {
+		return &Objection{"file-picker", "an input of type file"}
+	}
+	if line, phrase := findPhrase(f.Wording, authenticationPhrases); phrase != "" {
+		return &Objection{"authentication", fmt.Sprintf("%q says %q", line, phrase)}
+	}
+	if objection := refuseCredential(f); objection != nil {
+		return objection
+	}
+	if line, phrase := findPhrase(f.Wording, destructivePhrases); phrase != "" {
+		return &Objection{"destructive-wording", fmt.Sprintf("%q says %q", line, phrase)}
+	}
+	if f.InForm && slices.Contains([]string{"submit", "image"}, f.Type) {
+		return &Objection{"form-submission", fmt.Sprintf("a %s of type %s in a form", f.Tag, f.Type)}
+	}
+	if f.IsFrame {
+		return &Objection{"new-browsing-context", "the spot is inside a frame"}
+	}
+	return nil
+}
+
+func refuseLink(f Facts) *Objection {
+	if f.Href == "" {
+		return nil
+	}
+	evidence := "a link to " + f.Href
+	to, err := url.Parse(f.Href)
+	from, pageErr := url.Parse(f.Page)
+	document, _, hasFragment := strings.Cut(f.Href, "#")
+	current, _, _ := strings.Cut(f.Page, "#")
+	switch {
+	case f.Download:
+		return &Objection{"download", evidence + " with a download attribute"}
+	case strings.HasPrefix(f.Href, "javascript:"):
+		return nil
+	case !slices.Contains([]string{"", "_self", "_top", "_parent"}, strings.ToLower(f.Target)):
+		return &Objection{"new-browsing-context", fmt.Sprintf("%s with target %q", evidence, f.Target)}
+	case hasFragment && document == current:
+		return nil
+	case err != nil || pageErr != nil || to.Scheme != from.Scheme || to.Host != from.Host:
+		return &Objection{"cross-origin", evidence}
+	}
+	return &Objection{"navigation", evidence}
+}
