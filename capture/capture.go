@@ -1,0 +1,80 @@
+// Package capture archives a live page, so that it can be replayed offline.
+//
+// Credentials in requests and headers are never stored, but response bodies are kept as they are.
+package capture
+
+import (
+	"context"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/progress"
+)
+
+// Options say how a page is loaded and driven. The zero value gives the defaults.
+type Options = pass.Options
+
+// Result describes a published archive.
+type Result struct {
+	Archive     string              `json:"archive"`
+	HAR         string              `json:"har"`
+	URL         string              `json:"url"`
+	Termination archive.Termination `json:"termination"`
+	Requests    int                 `json:"requests"`
+	Actions     int                 `json:"actions"`
+	Refusals    int                 `json:"refusals"`
+	Held        int                 `json:"held"`
+	// Warning is set when the archive may hold a logged-in user's data.
+	Warning string `json:"warning,omitempty"`
+}
+
+// ExitCode is 0 for a complete archive, and 2 for one that was published incomplete.
+func (r *Result) ExitCode() int {
+	if r.Termination.Outcome == archive.Complete {
+		return 0
+	}
+	return 2
+}
+
+// Page loads and drives url, and publishes the archive as dir, which must not exist. On an error nothing is left behind.
+func Page(ctx context.Context, url, dir string, options Options) (*Result, error) {
+	address, err := pass.ParseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	setup, err := pass.NewSetup(options, nil)
+	if err != nil {
+		return nil, err
+	}
+	store, err := archive.Stage(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer store.Discard()
+	ctx, closeBrowser := browser.Share(ctx)
+	defer closeBrowser()
+
+	progress.Report(ctx, "loading the page")
+	// The page is read as a gate reads it, since reading finds handlers and so shapes the plan.
+	recorded, err := pass.Run(ctx, pass.Spec{
+		Source: pass.Source{URL: address}, Setup: setup, Course: drive.NewCourse(), Lead: true, Reference: true, Store: store,
+	})
+	if err != nil {
+		return nil, err
+	}
+	progress.Report(ctx, "sealing the archive")
+	sealed, err := recorded.Publish(store, setup)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{
+		Archive: sealed.Dir, HAR: sealed.HAR(), URL: sealed.URL, Termination: sealed.Termination, Requests: len(sealed.Entries),
+		Actions: len(sealed.Transcript.Actions), Refusals: len(sealed.Transcript.Refusals), Held: len(sealed.Transcript.Held),
+	}
+	if sealed.Environment.LoggedIn {
+		result.Warning = pass.LoggedInWarning
+	}
+	return result, nil
+}

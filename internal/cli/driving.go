@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clonegate/clonegate/capture"
+)
+
+// drivingFlags are the flags that capture and gate share.
+type drivingFlags struct {
+	options                   capture.Options
+	viewport, clock, maxBytes string
+	epoch                     string
+	maxTime                   time.Duration
+	interact, noInteract      bool
+	reducedMotion             bool
+}
+
+func addDrivingFlags(cmd *cobra.Command) *drivingFlags {
+	d := &drivingFlags{}
+	o, flags := &d.options, cmd.Flags()
+	flags.BoolVar(&o.AllowPrivateNetwork, "allow-private-network", false, "permit loopback, private and link-local addresses")
+	flags.StringArrayVar(&o.OnlyHosts, "only-host", nil, "contact only this `host`; repeatable")
+	flags.StringArrayVar(&o.BlockHosts, "block-host", nil, "never contact this `host`; repeatable, and *.example.com covers subdomains")
+	flags.StringArrayVar(&o.VolatileQueryKeys, "volatile-query-key", nil, "ignore this query `key` when matching requests; repeatable")
+	flags.StringArrayVar(&o.KeepCookies, "keep-cookie", nil, "store the value of the cookie with this `name`; repeatable")
+	flags.StringArrayVar(&o.AllowRequests, "allow-request", nil, "let an action send this `request`, such as \"POST /graphql\"; repeatable")
+	flags.StringVar(&o.CAFile, "ca-file", "", "also trust the authorities in this PEM `file`")
+	flags.StringVar(&o.StorageState, "storage-state", "", "start logged in, from a `file` that Playwright saved")
+	flags.BoolVar(&d.noInteract, "no-interact", false, "load and scroll, but operate no control")
+	flags.BoolVar(&d.interact, "interact", false, "operate controls even with --storage-state")
+	flags.StringVar(&d.clock, "clock", "virtual", "virtual, or real for a page that the virtual clock disturbs")
+
+	flags.StringVar(&d.viewport, "viewport", "", "the window's `size` (default 1280x720)")
+	flags.Float64Var(&o.Settings.Scale, "scale", 0, "device pixels to a CSS pixel (default 1)")
+	flags.StringVar(&o.Settings.Locale, "locale", "", "the browser's language (default en-US)")
+	flags.StringVar(&o.Settings.TimeZone, "time-zone", "", "the browser's time `zone` (default UTC)")
+	flags.StringVar(&o.Settings.ColorScheme, "color-scheme", "", "light or dark (default light)")
+	flags.BoolVar(&d.reducedMotion, "reduced-motion", false, "prefer reduced motion")
+	flags.StringVar(&o.Settings.UserAgent, "user-agent", "", "the browser's user agent (default its own)")
+	flags.StringVar(&d.epoch, "epoch", "", "the page's starting `time`, as 2030-01-31T12:00:00Z or milliseconds (default now)")
+	flags.Uint32Var(&o.Settings.Seed, "seed", 0, "the seed of Math.random and crypto, from 1 (default a fresh one)")
+
+	flags.DurationVar(&d.maxTime, "max-time", 0, "the capture's budget of real time (default 30s)")
+	flags.StringVar(&d.maxBytes, "max-bytes", "", "its budget of response bytes, as a `size` (default 256MiB)")
+	flags.Int64Var(&o.Budgets.Nodes, "max-nodes", 0, "its budget of elements (default 100000)")
+	flags.Int64Var(&o.Budgets.Height, "max-height", 0, "its budget of pixels scrolled (default 200000)")
+	flags.Int64Var(&o.Budgets.Events, "max-events", 0, "its budget of requests, messages and dialogs (default 20000)")
+
+	cmd.MarkFlagsMutuallyExclusive("interact", "no-interact")
+	completeWith(cmd, "clock", "virtual", "real")
+	completeWith(cmd, "color-scheme", "light", "dark")
+	return d
+}
+
+func completeWith(cmd *cobra.Command, flag string, values ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// parse turns the flags that are written as text into options.
+func (d *drivingFlags) parse() (o capture.Options, err error) {
+	o = d.options
+	if clock := strings.ToLower(d.clock); clock != "virtual" {
+		if o.RealClock = true; clock != "real" {
+			return o, fmt.Errorf("--clock is %q; give virtual or real", d.clock)
+		}
+	}
+	if d.interact || d.noInteract {
+		o.Interact = &d.interact
+	}
+	if d.reducedMotion {
+		o.Settings.ReducedMotion = "reduce"
+	}
+	if d.maxTime != 0 && d.maxTime < time.Millisecond {
+		return o, errors.New("--max-time is too short; give one like 90s")
+	}
+	o.Budgets.WallMs = d.maxTime.Milliseconds()
+	var viewportErr, epochErr, sizeErr error
+	o.Settings.Width, o.Settings.Height, viewportErr = parseViewport(d.viewport)
+	o.Settings.Epoch, epochErr = parseEpoch(d.epoch)
+	o.Budgets.Bytes, sizeErr = parseSize(d.maxBytes)
+	return o, errors.Join(viewportErr, epochErr, sizeErr)
+}
+
+func parseViewport(text string) (width, height int, err error) {
+	if text == "" {
+		return 0, 0, nil
+	}
+	across, down, _ := strings.Cut(strings.ToLower(text), "x")
+	width, _ = strconv.Atoi(strings.TrimSpace(across))
+	height, _ = strconv.Atoi(strings.TrimSpace(down))
+	if width <= 0 || height <= 0 {
+		return 0, 0, fmt.Errorf("the viewport %q is not a width and a height; write it like 1280x720", text)
+	}
+	return width, height, nil
+}
+
+func parseEpoch(text string) (int64, error) {
+	if ms, err := strconv.ParseInt(text, 10, 64); err == nil && ms > 0 || text == "" {
+		return ms, nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if moment, err := time.Parse(layout, text); err == nil {
+			return moment.UnixMilli(), nil
+		}
+	}
+	return 0, fmt.Errorf("--epoch is %q; write it like 2030-01-31T12:00:00Z, or as milliseconds since 1970", text)
+}
+
+func parseSize(text string) (int64, error) {
+	if text == "" {
+		return 0, nil
+	}
+	digits := strings.TrimRight(strings.ToLower(text), "kmgib ")
+	unit := map[string]float64{"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30}[strings.ToLower(strings.TrimSpace(text[len(digits):]))]
+	number, err := strconv.ParseFloat(digits, 64)
+	if size := number * unit; err == nil && size >= 1 && size < 1<<50 {
+		return int64(size), nil
+	}
+	return 0, fmt.Errorf("--max-bytes is %q; write it like 512MiB or 2GiB", text)
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/replay"
+	"github.com/clonegate/clonegate/reports"
+)
+
+func init() { register(replayCommand) }
+
+func replayCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "replay DIR",
+		Short: "Run an archived page offline, at its own URL",
+		Long: `Verifies the archive, opens its page with no network, and repeats the recorded drive.
+
+Exit codes: 0 everything was served, 1 something was aborted, 3 it could not run.`,
+		Example: `  clonegate replay example.archive --eval 'document.title'
+  clonegate replay example.archive --open`,
+		Args: cobra.ExactArgs(1),
+	}
+	var options replay.Options
+	flags := cmd.Flags()
+	flags.StringVar(&options.Eval, "eval", "", "evaluate this `expression` in the page after the drive")
+	flags.BoolVar(&options.RestoreTiming, "restore-timing", false, "have responses arrive on the recorded schedule")
+	flags.BoolVar(&options.Open, "open", false, "show the page in a visible browser, on the real clock")
+	screenshot := flags.String("screenshot", "", "save the viewport at the end as this PNG `file`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		options.Screenshot = *screenshot != ""
+		result, err := replay.Run(cmd.Context(), args[0], options)
+		if err == nil && options.Screenshot {
+			err = os.WriteFile(*screenshot, result.Screenshot, 0o600)
+		}
+		if err == nil {
+			err = command.Print(cmd, result, reports.ReplayText)
+		}
+		if err != nil {
+			return err
+		}
+		return command.Exit(result.ExitCode())
+	}
+	return cmd
+}

@@ -1,0 +1,39 @@
+package pass
+
+import (
+	"context"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/redact"
+)
+
+// Guide returns the messages of the nth stream from url in an earlier pass.
+// A live server sends on the real clock, so only one pass can decide on their page times.
+type Guide func(ctx context.Context, url string, nth int) []archive.Message
+
+// NewGuide makes a guide that waits until tell has been given the earlier pass's entries.
+func NewGuide(rules redact.Rules) (guide Guide, tell func([]archive.Entry)) {
+	told := make(chan struct{})
+	streams := map[string][][]archive.Message{}
+	tell = func(entries []archive.Entry) {
+		for _, entry := range entries {
+			if len(entry.Messages) > 0 || entry.Outcome == archive.LeftOpen {
+				key := proxy.StreamKey(rules, entry.URL)
+				streams[key] = append(streams[key], append([]archive.Message{}, entry.Messages...))
+			}
+		}
+		close(told)
+	}
+	return func(ctx context.Context, url string, nth int) []archive.Message {
+		select {
+		case <-told:
+		case <-ctx.Done():
+			return nil
+		}
+		if all := streams[proxy.StreamKey(rules, url)]; nth < len(all) {
+			return all[nth]
+		}
+		return nil
+	}, tell
+}

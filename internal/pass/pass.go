@@ -1,0 +1,240 @@
+// Package pass joins a proxy, a page and the driver into one pass over a live URL or an archive.
+package pass
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/upstream"
+)
+
+// Source is what a pass opens: a live URL, or else an archive.
+type Source struct {
+	URL     *url.URL
+	Archive *archive.Archive
+}
+
+// Address returns the URL that is navigated to, without credentials.
+func (s Source) Address() string {
+	if s.Archive != nil {
+		return s.Archive.URL
+	}
+	bare := *s.URL
+	bare.User = nil
+	return bare.String()
+}
+
+// Spec describes one pass.
+type Spec struct {
+	Source
+	Setup *Setup
+	// Course is written by the pass if Lead is set, and followed otherwise. Nil means the archive's own drive.
+	Course *drive.Course
+	Lead   bool
+	// Reference makes an error status for the page itself an error of the pass.
+	Reference bool
+	// Store, if set, records a live pass's bodies.
+	Store *archive.Writer
+	// Guide gives a live pass the page times of an earlier pass's stream messages.
+	Guide Guide
+	// OnSchedule has a replay keep the recorded times of its responses.
+	OnSchedule bool
+
+	// Mode is the kind of browser. Stepped becomes FreeRunning on the real clock.
+	Mode browser.Mode
+	// Plain runs on the real clock with no hooks on listeners, canvases or shadow roots.
+	Plain bool
+	// These are as in drive.Config and drive.Run.
+	Visible, NoScreenshots bool
+	Marks, Scripts         []string
+	Prepare                func(context.Context, *cdp.Session) error
+	Events                 cdp.Handler
+	After                  func(context.Context, *drive.Page, archive.Action, digest.Checkpoint) error
+	// Then, if set, gets the page once the drive is over.
+	Then func(context.Context, *drive.Page) error
+}
+
+// Result is what a pass observed.
+type Result struct {
+	drive.Observed
+	Address     string
+	Browser     string
+	Checkpoints []digest.Checkpoint
+	Actions     []archive.Action
+	Refusals    []archive.Refusal
+	Reach       archive.Reach
+	Traffic     []proxy.Record
+	// Stopped is why the drive ended early: a *drive.BudgetError or drive.ErrCrashed.
+	Stopped error
+	// Used are the settings that the pass ran with.
+	Used        archive.Settings
+	DeclaresMap bool
+}
+
+// followerSlack is how much more than the leader's budgets a follower gets. Its course is bounded already.
+const followerSlack = 4
+
+// Run makes one pass. ctx must carry a browser pool.
+func Run(ctx context.Context, spec Spec) (*Result, error) {
+	if spec.Course == nil {
+		spec.Course, spec.Lead = RecordedDrive(spec.Archive)
+	}
+	if spec.Lead {
+		defer spec.Course.End()
+	}
+	result, err := run(ctx, spec)
+	if err != nil {
+		return nil, explain(redact.URL(spec.Address()), err)
+	}
+	return result, nil
+}
+
+// RecordedDrive returns an archive's own course. An imported archive has none, and a pass must lead.
+func RecordedDrive(a *archive.Archive) (course *drive.Course, lead bool) {
+	if !a.Transcript.Driven {
+		return drive.NewCourse(), true
+	}
+	return drive.RecordedCourse(a.Transcript.Actions), false
+}
+
+func run(ctx context.Context, spec Spec) (*Result, error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	config := spec.config()
+	if config.RealClock && spec.Mode == browser.Stepped {
+		spec.Mode = browser.FreeRunning
+	}
+	var err error
+	if config.Browser, err = browser.Get(ctx, spec.Mode); err != nil {
+		return nil, err
+	}
+	config.Settings.UserAgent = cmp.Or(config.Settings.UserAgent, config.Browser.UserAgent)
+	var closeProxy func()
+	if config.Proxy, closeProxy, err = spec.startProxy(config, fail); err != nil {
+		return nil, err
+	}
+	defer closeProxy()
+
+	result := &Result{Address: spec.Address(), Browser: config.Browser.Product, Used: config.Settings}
+	err = spec.drivePage(ctx, config, result)
+	if err == nil && result.Stopped == nil {
+		result.DeclaresMap = config.Proxy.FetchSourceMaps(ctx)
+	}
+	config.Proxy.Close()
+	result.Traffic = config.Proxy.Traffic()
+	// A refused address or a full disk is the cause of whatever else went wrong.
+	return result, cmp.Or(context.Cause(ctx), err)
+}
+
+func (spec Spec) config() drive.Config {
+	setup := spec.Setup
+	config := drive.Config{
+		URL: spec.Address(), Settings: setup.Settings, RealClock: setup.RealClock || spec.Plain || spec.Mode == browser.Visible, Plain: spec.Plain,
+		Visible: spec.Visible, NoScreenshots: spec.NoScreenshots, Marks: spec.Marks, Scripts: spec.Scripts, Prepare: spec.Prepare, Events: spec.Events,
+		Exemptions: setup.exemptions, Budgets: setup.Budgets,
+	}
+	if spec.Archive == nil {
+		config.Storage = setup.storage
+	} else {
+		// The page's requests were made from these, so no other would match.
+		recorded := spec.Archive.Environment.Replay
+		config.Settings.Epoch, config.Settings.Seed = recorded.Epoch, recorded.Seed
+	}
+	if b := &config.Budgets; !spec.Lead {
+		b.WallMs, b.Bytes, b.Events = b.WallMs*followerSlack, b.Bytes*followerSlack, b.Events*followerSlack
+	}
+	// On the real clock the drive's own waits would use the budget up.
+	if config.RealClock || spec.OnSchedule {
+		config.Budgets.WallMs *= followerSlack
+	}
+	return config
+}
+
+func (spec Spec) startProxy(config drive.Config, fail func(error)) (*proxy.Proxy, func(), error) {
+	if spec.Archive != nil {
+		p, err := proxy.Replay(config.Browser.Certificate, spec.Archive, spec.Setup.Hosts, spec.OnSchedule)
+		return p, func() {}, err
+	}
+	client, err := upstream.New(upstream.Rules{Hosts: spec.Setup.Hosts, AllowPrivate: spec.Setup.AllowPrivateNetwork, CAFile: spec.Setup.CAFile})
+	if err != nil {
+		return nil, nil, err
+	}
+	scratch := &scratchStore{}
+	live := proxy.LiveConfig{Upstream: client, Rules: spec.Setup.Rules, Store: scratch.open, MaxBytes: config.Budgets.Bytes, Guide: spec.Guide, Fail: fail}
+	if spec.Store != nil {
+		live.Record, live.Store = true, func() (*archive.Writer, error) { return spec.Store, nil }
+	}
+	if spec.URL.User != nil {
+		live.Login = spec.URL
+	}
+	p, err := proxy.Live(config.Browser.Certificate, live)
+	return p, func() { client.Close(); scratch.remove() }, err
+}
+
+func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Result) error {
+	page, err := drive.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer page.Close()
+	run := &drive.Run{Page: page, After: spec.After}
+	if err := run.Load(ctx); err != nil {
+		return err
+	}
+	if status := page.Status(); spec.Reference && status >= http.StatusBadRequest {
+		return fmt.Errorf("the server answered %d %s, and an error page is no reference; check the URL, or log in with --storage-state", status, http.StatusText(status))
+	}
+	if spec.Lead {
+		err = run.Lead(ctx, spec.Course, spec.Setup.Intent)
+	} else {
+		err = run.Follow(ctx, spec.Course)
+	}
+	if err == nil && spec.Then != nil {
+		page.LiftBudgets()
+		err = spec.Then(ctx, page)
+	}
+	if err != nil {
+		return err
+	}
+	result.Observed, result.Checkpoints, result.Actions = page.Observe(ctx), run.Checkpoints, spec.Course.Actions()
+	result.Refusals, result.Reach, result.Stopped = run.Refusals, run.Reach, run.Stopped
+	return nil
+}
+
+// explain names the page in an error, and the fix where there is one.
+func explain(address string, err error) error {
+	var private *upstream.PrivateAddressError
+	var certificate *tls.CertificateVerificationError
+	var load *drive.LoadError
+	switch {
+	case errors.As(err, &private):
+		return private
+	case errors.As(err, &certificate):
+		return fmt.Errorf("%s has a bad certificate (%w); if you trust its authority, pass it with --ca-file", address, certificate.Err)
+	case errors.Is(err, upstream.ErrBlocked):
+		return fmt.Errorf("%s, or a page that it redirects to, is ruled out by --only-host or --block-host; allow its host", address)
+	case errors.As(err, &load):
+		return fmt.Errorf("%s did not load (%s); check that the server is up and that the URL is a page", address, redact.Text(load.Cause.Error()))
+	}
+	return fmt.Errorf("%s: %w", address, err)
+}
+
+// BrowserNotes says so if a was captured by another version of the browser than this pass's.
+func (r *Result) BrowserNotes(a *archive.Archive) []string {
+	if recorded := a.Environment.Browser; a.Transcript.Driven && recorded != r.Browser {
+		return []string{fmt.Sprintf("%s was captured with %s and replayed with %s, which may ask for other things", a.Dir, recorded, r.Browser)}
+	}
+	return nil
+}

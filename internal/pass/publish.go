@@ -1,0 +1,110 @@
+package pass
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/proxy"
+)
+
+// Entries returns the pass's traffic as an archive holds it.
+func (r *Result) Entries() []archive.Entry {
+	var entries []archive.Entry
+	for _, record := range r.Traffic {
+		if !record.Repeat {
+			entries = append(entries, record.Entry)
+		}
+	}
+	return entries
+}
+
+// Misses returns each request that the archive could not answer, once.
+func (r *Result) Misses() []proxy.Miss {
+	misses, seen := []proxy.Miss{}, map[string]bool{}
+	for _, record := range r.Traffic {
+		if miss := record.Miss; miss != nil && !seen[miss.Method+miss.URL] {
+			seen[miss.Method+miss.URL] = true
+			misses = append(misses, *miss)
+		}
+	}
+	return misses
+}
+
+// Publish seals what a recording pass left in store.
+func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive, error) {
+	if errors.Is(r.Stopped, drive.ErrCrashed) {
+		return nil, fmt.Errorf("%w, so nothing was kept; it may have run out of memory", r.Stopped)
+	}
+	records := archive.Records{
+		URL: r.Address,
+		Environment: archive.Environment{
+			Requested: setup.Requested, Observed: r.Settings, Replay: r.Used, Browser: r.Browser, Clock: "virtual",
+			OnlyHosts: setup.OnlyHosts, BlockHosts: setup.BlockHosts, LoggedIn: setup.StorageState != "",
+		},
+		Capabilities:  r.capabilities(),
+		Normalization: archive.Normalization{VolatileQueryKeys: setup.Rules.VolatileQueryKeys, KeptCookies: setup.Rules.KeptCookies, Salt: setup.Rules.Salt},
+		Targets:       r.Targets,
+		Transcript: archive.Transcript{
+			Driven: true, Interact: setup.Intent.Interact, Actions: r.Actions, Refusals: r.Refusals, Held: r.Held, Dialogs: r.Dialogs,
+			AllowedRequests: setup.AllowRequests, Reach: r.Reach, Dropped: r.Dropped,
+		},
+		Termination: r.Termination(setup.Budgets),
+		Checkpoints: archive.Checkpoints{DocumentURL: r.DocumentURL},
+	}
+	if setup.RealClock {
+		records.Environment.Clock = "real"
+	}
+	for _, checkpoint := range r.Checkpoints {
+		records.Checkpoints.Moments = append(records.Checkpoints.Moments, checkpoint.Checkpoint)
+	}
+	for _, record := range r.Traffic {
+		if record.Resource == "document" && setup.Rules.Key("", record.URL) == setup.Rules.Key("", r.DocumentURL) {
+			records.Checkpoints.DocumentSHA256 = record.Body.SHA256
+		}
+	}
+	return store.Publish(records, r.Entries())
+}
+
+// capabilities says what the page was seen to use. A drive that ended early cannot say that something is absent.
+func (r *Result) capabilities() archive.Capabilities {
+	finding := func(seen bool) archive.Finding {
+		switch {
+		case seen:
+			return archive.Present
+		case r.Stopped != nil:
+			return archive.Undetermined
+		}
+		return archive.Absent
+	}
+	return archive.Capabilities{
+		ServiceWorker:     finding(slices.ContainsFunc(r.Targets, func(t archive.Target) bool { return t.Kind == "service-worker" })),
+		WebSocket:         finding(slices.ContainsFunc(r.Traffic, func(t proxy.Record) bool { return t.Resource == "websocket" })),
+		ClosedShadowRoot:  finding(r.ClosedShadowRoot),
+		DeclaredSourceMap: finding(r.DeclaresMap),
+	}
+}
+
+// Termination says how the pass ended.
+func (r *Result) Termination(budgets archive.Budgets) archive.Termination {
+	t := archive.Termination{Outcome: archive.Complete, Reason: "quiet", Budgets: budgets, Spent: r.Spent}
+	for _, record := range r.Traffic {
+		switch request := record.Method + " " + record.URL; {
+		case record.Resource == proxy.SourceMapResource:
+		case record.Outcome == archive.Failed || record.Outcome == archive.Cut:
+			t.Failed = append(t.Failed, request)
+		case record.Outcome == archive.Unanswered:
+			t.Unanswered = append(t.Unanswered, request)
+			t.Outcome, t.Reason = archive.Incomplete, "unanswered-requests"
+		}
+	}
+	if budget := (*drive.BudgetError)(nil); errors.As(r.Stopped, &budget) {
+		t.Outcome, t.Reason = archive.Incomplete, "budget-"+budget.Budget
+	}
+	return t
+}
+
+// LoggedInWarning goes with every archive that was captured from a storage state.
+const LoggedInWarning = "this page was logged in, and response bodies are kept as they are: the archive may hold private data and tokens, so check it before you share it"
