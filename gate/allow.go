@@ -1,0 +1,141 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Allow accepts a known difference. It names a Field, or a Selector with Kinds.
+type Allow struct {
+	// Field is a field's name. It covers the field's properties too, and * in it stands for any text.
+	Field string `json:"field,omitempty"`
+	// Selector covers the fields of these Kinds on the elements that it matches and inside them. Pixels covers their boxes.
+	Selector string `json:"selector,omitempty"`
+	Kinds    []Kind `json:"kinds,omitempty"`
+	// Rationale says why the difference does not matter.
+	Rationale string `json:"rationale"`
+	// Category is unservable, time-random, server-variation, environment, capture-policy or platform.
+	Category string `json:"category"`
+}
+
+var categories = []string{"unservable", "time-random", "server-variation", "environment", "capture-policy", "platform"}
+
+var (
+	wholesaleSelector = regexp.MustCompile(`(?i)(^|,)\s*((html|body|:root|\*)\s*>?\s*)+(,|$)`)
+	// What is left of a field's name once these are gone must still name something.
+	unspecific = regexp.MustCompile(`\b(GET|POST|PUT|PATCH|DELETE|HEAD|https?|html|body|viewport)\b|[^\pL\pN]`)
+)
+
+// Validate refuses an entry that is malformed, or so wide that it would let anything through.
+func (a Allow) Validate() error {
+	if err := a.problem(); err != nil {
+		return fmt.Errorf("the allow entry for %q %w", cmp.Or(a.Field, a.Selector), err)
+	}
+	return nil
+}
+
+func (a Allow) problem() error {
+	kind, target, _ := strings.Cut(a.Field, ":")
+	unknown := slices.IndexFunc(a.Kinds, func(k Kind) bool { return !slices.Contains(Kinds(), k) })
+	switch {
+	case (a.Field == "") == (a.Selector == ""):
+		return errors.New("needs either a field, or a selector with kinds")
+	case strings.TrimSpace(a.Rationale) == "":
+		return errors.New("has no rationale; say why the difference does not matter")
+	case !slices.Contains(categories, a.Category):
+		return fmt.Errorf("has the category %q; give one of %s", a.Category, strings.Join(categories, ", "))
+	case unknown >= 0:
+		return fmt.Errorf("has the unknown kind %q; the kinds are %v", a.Kinds[unknown], Kinds())
+	case a.Selector != "" && len(a.Kinds) == 0:
+		return errors.New("is wholesale: list the kinds that may differ")
+	case wholesaleSelector.MatchString(a.Selector):
+		return errors.New("is wholesale: select the element that varies, not the whole page")
+	case a.Field == "":
+		return nil
+	case len(a.Kinds) > 0:
+		return errors.New("has kinds, which go with a selector; a field's name has its kind already")
+	case !slices.Contains(Kinds(), Kind(kind)):
+		return errors.New("does not name a field; copy a name from a report, such as text:#price")
+	case Kind(kind) == Pixels:
+		return errors.New("is wholesale: allow pixels with the selector of the element that varies")
+	case target == "" || strings.Contains(target, "*") && unspecific.ReplaceAllString(target, "") == "":
+		return errors.New("is wholesale: name the element or the request that varies")
+	}
+	return nil
+}
+
+// allowance is an entry during one comparison.
+type allowance struct {
+	Allow
+	pattern *regexp.Regexp
+	// mark is the index of its selector among the marks.
+	mark int
+	used bool
+}
+
+type allowances []*allowance
+
+func newAllowances(entries []Allow) (all allowances, marks []string) {
+	for _, entry := range entries {
+		a := &allowance{Allow: entry, mark: len(marks)}
+		if entry.Selector != "" {
+			marks = append(marks, entry.Selector)
+		} else {
+			a.pattern = regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(entry.Field), `\*`, ".*") + `(\[.*\])?$`)
+		}
+		all = append(all, a)
+	}
+	return all, marks
+}
+
+// covering returns the entry that covers a field of an element with the given marks, or nil.
+func (all allowances) covering(name string, kind Kind, marks []int) *allowance {
+	for _, a := range all {
+		if a.pattern != nil && a.pattern.MatchString(name) || a.pattern == nil && slices.Contains(a.Kinds, kind) && slices.Contains(marks, a.mark) {
+			return a
+		}
+	}
+	return nil
+}
+
+func (all allowances) unused() (entries []Allow) {
+	for _, a := range all {
+		if !a.used {
+			entries = append(entries, a.Allow)
+		}
+	}
+	return entries
+}
+
+const maxSuggestions = 8
+
+var plainSelector = regexp.MustCompile(`^[\w\s#.>():-]+$`)
+
+// suggestAllows writes the entries that would cover unstable fields. Each still lacks its rationale.
+func suggestAllows(unstable []Field) (entries []Allow) {
+	for _, f := range unstable {
+		entry := Allow{Field: f.Field, Category: "server-variation"}
+		selector, _, _ := strings.Cut(f.Target, "::")
+		onElement := !slices.Contains([]Kind{Network, Console, Interaction, Pixels}, f.Kind) && selector != "document"
+		if onElement && plainSelector.MatchString(selector) && !strings.Contains(selector, ">>") && !wholesaleSelector.MatchString(selector) {
+			entry = Allow{Selector: selector, Kinds: []Kind{Pixels}, Category: entry.Category}
+		}
+		at := slices.IndexFunc(entries, func(e Allow) bool {
+			return e.Field == entry.Field && (e.Selector == entry.Selector || strings.HasPrefix(entry.Selector, e.Selector+" > "))
+		})
+		if at < 0 {
+			if f.Kind == Pixels || len(entries) == maxSuggestions {
+				continue
+			}
+			at, entries = len(entries), append(entries, entry)
+		}
+		if kinds := &entries[at].Kinds; entry.Selector != "" && !slices.Contains(*kinds, f.Kind) {
+			*kinds = slices.Insert(*kinds, len(*kinds)-1, f.Kind)
+		}
+	}
+	return entries
+}

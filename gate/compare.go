@@ -1,0 +1,167 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/redact"
+)
+
+// evidence is everything that a verdict rests on. Nothing from here on touches a browser.
+type evidence struct {
+	live, replay []*pass.Result
+	names        Both[string]
+	rules        redact.Rules
+	// sameSalt is true when the digests of request bodies can be compared.
+	sameSalt bool
+	// doubt is why a difference proves nothing, and cutShort why the drive was not finished.
+	doubt, cutShort string
+}
+
+func (e evidence) passName(i int) string {
+	if i < len(e.live) {
+		return fmt.Sprintf("%s pass %d", e.names.Live, i+1)
+	}
+	return fmt.Sprintf("%s pass %d", e.names.Replay, i-len(e.live)+1)
+}
+
+// judgeAll goes through every checkpoint of the course, and fills in a report's fields and verdict.
+func judgeAll(e evidence, o *options) *Report {
+	results := slices.Concat(e.live, e.replay)
+	l := &ledger{livePasses: len(e.live), doubt: e.doubt}
+	l.allows, _ = newAllowances(o.allows)
+	local, addresses := make([]localiser, len(results)), make([]func(string) string, len(results))
+	for i, result := range results {
+		local[i] = newLocaliser(e.rules, result.Address, results[0].Address)
+		addresses[i] = local[i].address
+	}
+	steps := len(results[0].Actions)
+	requests := gatherRequests(results, local, steps, e.sameSalt)
+	requestKeys := keysByStep(requests)
+
+	report := &Report{Compare: o.compare, Timeline: []Moment{}}
+	for step := 0; step <= steps; step++ {
+		checkpoints, why := e.checkpointsAt(results, step)
+		moment := Moment{Checkpoint: fmt.Sprintf("step %d", step)}
+		if step < len(results[0].Checkpoints) {
+			moment.Checkpoint, moment.AtMs = results[0].Checkpoints[step].Name, results[0].Checkpoints[step].AtMs
+		}
+		l.moment, l.checkpoint = step, moment.Checkpoint
+		if why != "" {
+			l.missed(DOM, "document", why, l.counts[equal]/max(step, 1))
+			continue
+		}
+		moment.Screenshots = Both[[]byte]{checkpoints[0].Screenshot, checkpoints[len(e.live)].Screenshot}
+		report.Timeline = append(report.Timeline, moment)
+		l.compareRequests(requests, requestKeys[step], step, o.compare == Visible)
+		l.compareEvents(checkpoints, local, o.compare)
+		(&treeWalk{ledger: l, tolerance: o.tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
+	}
+	if e.cutShort != "" {
+		l.missed(Interaction, "the rest of the page", e.cutShort, 1)
+	}
+
+	report.Verdict = decide(l.counts)
+	report.Residual, report.Unstable, report.Unobserved, report.Allowed = l.sorted(residual), l.sorted(unstable), l.sorted(unobserved), l.sorted(allowed)
+	report.Omitted, report.UnusedAllows, report.SuggestedAllows = len(l.omitted), l.allows.unused(), suggestAllows(report.Unstable)
+	for _, count := range l.counts {
+		report.Compared += count
+	}
+	report.Coverage.StableFields = percent(l.counts[equal]+l.counts[residual], max(report.Compared, 1))
+	report.BaselinePasses = Both[int]{len(e.live), len(e.replay)}
+	report.Network = Both[Traffic]{trafficOf(e.live[0]), trafficOf(e.replay[0])}
+	return report
+}
+
+// checkpointsAt returns every pass's checkpoint after one step, or why some pass has none.
+func (e evidence) checkpointsAt(results []*pass.Result, step int) (checkpoints []digest.Checkpoint, why string) {
+	for i, result := range results {
+		if step >= len(result.Checkpoints) {
+			return nil, fmt.Sprintf("%s ended early: %v", e.passName(i), result.Stopped)
+		}
+		if result.Checkpoints[step].Root == nil {
+			return nil, fmt.Sprintf("%s could not be read: %s", e.passName(i), result.Checkpoints[step].Unread)
+		}
+		checkpoints = append(checkpoints, result.Checkpoints[step])
+	}
+	return checkpoints, ""
+}
+
+func (w *treeWalk) comparePage(checkpoints []digest.Checkpoint, scale float64) {
+	roots, shots := make([]*digest.Node, len(checkpoints)), make([][]byte, len(checkpoints))
+	for i, checkpoint := range checkpoints {
+		roots[i], shots[i] = checkpoint.Root, checkpoint.Screenshot
+	}
+	top := surroundings{place: &place{node: roots[0]}}
+	w.walk(roots, top)
+	w.comparePixels(shots, scale, func() (boxes []allowedBox) {
+		if len(w.allows) > 0 {
+			for _, root := range roots {
+				boxes = append(boxes, w.allowedBoxes(root, top)...)
+			}
+		}
+		return boxes
+	})
+}
+
+// compareEvents judges what happened on the way to a checkpoint: errors, dialogs, traffic held back, and the action itself.
+func (l *ledger) compareEvents(checkpoints []digest.Checkpoint, local []localiser, comparison Comparison) {
+	tally := func(kind Kind, of func(pass int) []string) {
+		counts := map[string][]int{}
+		for i := range checkpoints {
+			for _, event := range of(i) {
+				if counts[event] == nil {
+					counts[event] = make([]int, len(checkpoints))
+				}
+				counts[event][i]++
+			}
+		}
+		for _, event := range slices.Sorted(maps.Keys(counts)) {
+			r := reading{kind: kind, target: event}
+			for _, n := range counts[event] {
+				r.values = append(r.values, times(n))
+			}
+			l.judge(r)
+		}
+	}
+	if comparison == Strict {
+		tally(Console, func(i int) (errors []string) {
+			for _, text := range checkpoints[i].Errors {
+				errors = append(errors, redact.Text(text))
+			}
+			return errors
+		})
+	}
+	tally(Interaction, func(i int) []string { return checkpoints[i].Dialogs })
+	tally(Interaction, func(i int) (held []string) {
+		for _, h := range checkpoints[i].Held {
+			// What a page tells its server is not shown to a visitor, but where it takes them is.
+			if comparison == Strict || h.Kind == "navigation" {
+				held = append(held, "held back "+h.Kind+" "+strings.TrimSpace(local[i].request(h.Method, h.URL)))
+			}
+		}
+		return held
+	})
+
+	outcomes := reading{kind: Interaction, target: strings.TrimSuffix(checkpoints[0].Name[strings.Index(checkpoints[0].Name, "(")+1:], ")")}
+	for _, checkpoint := range checkpoints {
+		outcomes.values = append(outcomes.values, checkpoint.Outcome)
+	}
+	if strings.HasPrefix(checkpoints[0].Name, "step") {
+		l.judge(outcomes)
+	}
+}
+
+func times(n int) string {
+	switch n {
+	case 0:
+		return ""
+	case 1:
+		return "once"
+	}
+	return fmt.Sprintf("%d times", n)
+}

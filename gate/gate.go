@@ -1,0 +1,201 @@
+// Package gate answers whether a copy of a web page behaves like its original.
+//
+// Check drives both sides alike, several times each, under a virtual clock, and compares
+// them element by element at every checkpoint. A PASS covers what was observed and nothing
+// more: read Report.Coverage to see how much that was.
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/redact"
+)
+
+// Check captures the URL target and compares the live page with its replay. With Against, it
+// compares target with another side, and each may be a URL or an archive's directory.
+// An error means that there is no verdict, and leaves no archive behind.
+func Check(ctx context.Context, target string, opts ...Option) (report *Report, err error) {
+	o, err := gather(opts)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{options: o}
+	if err := r.openSides(target); err != nil {
+		return nil, err
+	}
+	if o.against == "" {
+		discard, stageErr := r.stage()
+		if stageErr != nil {
+			return nil, stageErr
+		}
+		defer func() { discard(err != nil) }()
+	}
+	ctx, closeBrowser := browser.Share(ctx)
+	defer closeBrowser()
+	if err := r.drive(ctx); err != nil {
+		return nil, err
+	}
+	progress.Report(ctx, "comparing")
+	return r.report(), nil
+}
+
+// run is one Check on its way.
+type run struct {
+	*options
+	setup *pass.Setup
+	sides Both[pass.Source]
+	// store is set while the reference is being captured.
+	store *archive.Writer
+	// transcript describes the course that every pass took.
+	transcript archive.Transcript
+	evidence   evidence
+}
+
+func openTarget(target string) (source pass.Source, err error) {
+	if _, missing := os.Stat(target); missing != nil || strings.Contains(target, "://") {
+		if source.URL, err = pass.ParseURL(target); err != nil && !strings.Contains(target, "://") {
+			err = fmt.Errorf("%q is neither an archive's directory nor an http or https URL; write a URL with its scheme, like https://example.com/", redact.URL(target))
+		}
+		return source, err
+	}
+	source.Archive, err = archive.Open(target)
+	return source, err
+}
+
+func (r *run) openSides(target string) (err error) {
+	if r.sides.Live, err = openTarget(target); err != nil {
+		return err
+	}
+	if r.against != "" {
+		r.sides.Replay, err = openTarget(r.against)
+	} else if r.sides.Live.Archive != nil {
+		err = errors.New("an archive needs something to be compared with; add --against with a URL or another archive")
+	}
+	if err != nil {
+		return err
+	}
+	like := r.firstArchive()
+	if r.setup, err = pass.NewSetup(r.capture, like); err != nil {
+		return err
+	}
+	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
+		if side.URL != nil && like != nil {
+			r.setup.InheritHosts(like, side.URL)
+		}
+	}
+	return nil
+}
+
+// firstArchive returns the archive whose settings both sides run with, or nil.
+func (r *run) firstArchive() *archive.Archive {
+	if r.sides.Live.Archive != nil {
+		return r.sides.Live.Archive
+	}
+	return r.sides.Replay.Archive
+}
+
+// stage makes room for the capture. discard removes what is not to be kept.
+func (r *run) stage() (discard func(failed bool), err error) {
+	dir, scratch := r.out, ""
+	if dir == "" {
+		if scratch, err = os.MkdirTemp("", "clonegate-gate-"); err != nil {
+			return nil, err
+		}
+		dir = filepath.Join(scratch, "archive")
+	}
+	discard = func(failed bool) {
+		if r.store != nil {
+			r.store.Discard()
+		}
+		if published := r.sides.Replay.Archive; failed && published != nil {
+			os.RemoveAll(published.Dir)
+		}
+		if scratch != "" {
+			os.RemoveAll(scratch)
+		}
+	}
+	if r.store, err = archive.Stage(dir); err != nil {
+		discard(true)
+		return nil, err
+	}
+	return discard, nil
+}
+
+func (r *run) report() *Report {
+	live, replay := r.sides.Live, r.sides.Replay
+	e := &r.evidence
+	e.rules, e.sameSalt, e.names = r.setup.Rules, true, Both[string]{"reference", "copy"}
+	if live.URL != nil && replay.Archive != nil {
+		e.names = Both[string]{"live", "replay"}
+	}
+	if live.Archive != nil && replay.Archive != nil {
+		a, b := live.Archive.Environment.Replay, replay.Archive.Environment.Replay
+		e.sameSalt = live.Archive.Normalization.Salt == replay.Archive.Normalization.Salt
+		if a.Epoch != b.Epoch || a.Seed != b.Seed {
+			e.doubt = fmt.Sprintf("the archives have different epochs or seeds, which could cause this; capture the second with --like %s", live.Archive.Dir)
+		}
+	}
+	e.cutShort = r.whyCutShort()
+
+	report := judgeAll(*e, r.options)
+	measureCoverage(report, *e, r.transcript)
+	report.Sides = Both[Side]{Side{Name: e.names.Live, URL: redact.URL(live.Address())}, Side{Name: e.names.Replay, URL: redact.URL(replay.Address())}}
+	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: live.Archive, &report.Sides.Replay: replay.Archive} {
+		if a != nil && (r.against != "" || r.out != "") {
+			side.Archive = a.Dir
+		}
+	}
+	if report.Archive = report.Sides.Replay.Archive; report.Archive == "" {
+		report.Archive = report.Sides.Live.Archive
+	}
+	r.addNotes(report)
+	return report
+}
+
+// whyCutShort is empty if the drive went to its end.
+func (r *run) whyCutShort() string {
+	advice := func(budget string) string {
+		return fmt.Sprintf("the %s budget ran out before the drive ended; raise --max-%[1]s", budget)
+	}
+	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
+		if side.Archive != nil {
+			if budget, cut := strings.CutPrefix(side.Archive.Termination.Reason, "budget-"); cut {
+				return advice(budget)
+			}
+		}
+	}
+	if budget, cut := strings.CutPrefix(r.evidence.live[0].Termination(r.setup.Budgets).Reason, "budget-"); cut {
+		return advice(budget)
+	}
+	if stopped := r.evidence.live[0].Stopped; stopped != nil {
+		return stopped.Error()
+	}
+	return r.transcript.Reach.Unexplored
+}
+
+func (r *run) addNotes(report *Report) {
+	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
+		if side.Archive != nil {
+			noteRedaction(report, side.Archive)
+			report.Notes = append(report.Notes, r.evidence.live[0].BrowserNotes(side.Archive)...)
+		}
+	}
+	if r.out != "" && r.setup.StorageState != "" {
+		report.Notes = append(report.Notes, pass.LoggedInWarning)
+	}
+	if r.passes == 1 {
+		report.Notes = append(report.Notes, "with one pass a side, noise cannot be told from a difference")
+	}
+	if waiting := report.Network.Live.Unanswered; waiting > 0 {
+		report.Notes = append(report.Notes, fmt.Sprintf("%d of the reference's requests never got an answer, so what they lead to was not seen", waiting))
+	}
+}

@@ -1,0 +1,162 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxPerKind bounds each list of a report, for each kind, so that no kind crowds out another.
+const maxPerKind = 200
+
+// ledger collects the verdicts on fields as the checkpoints are gone through.
+type ledger struct {
+	// livePasses is how many of the passes, which come first, are the reference's.
+	livePasses int
+	allows     allowances
+	// doubt, if set, is why a difference between the sides proves nothing.
+	doubt string
+
+	moment     int
+	checkpoint string
+	counts     [outcomes]int
+	fields     [outcomes]map[string]*Field
+	listed     [outcomes]map[Kind]int
+	omitted    map[string]bool
+	order      int
+}
+
+// reading is one field's value in every pass.
+type reading struct {
+	kind             Kind
+	target, property string
+	values           []string
+	agree            agreement
+	marks            []int
+	note             string
+}
+
+func (r reading) name() string {
+	if r.property == "" {
+		return string(r.kind) + ":" + r.target
+	}
+	return string(r.kind) + ":" + r.target + "[" + r.property + "]"
+}
+
+// weigh judges a reading without recording it.
+func (l *ledger) weigh(r reading) (verdict outcome, side string, entry *allowance) {
+	if r.agree == nil {
+		r.agree = identical
+	}
+	if allAgree(r.values, r.agree) {
+		return equal, "", nil
+	}
+	entry = l.allows.covering(r.name(), r.kind, r.marks)
+	verdict, side = judgeField(r.values[:l.livePasses], r.values[l.livePasses:], r.agree, entry != nil)
+	return verdict, side, entry
+}
+
+// judge records a reading, and counts it.
+func (l *ledger) judge(r reading) (outcome, *Field) {
+	verdict, side, entry := l.weigh(r)
+	l.count(verdict, 1)
+	if verdict == equal {
+		return equal, nil
+	}
+	return verdict, l.list(verdict, r, side, entry)
+}
+
+func (l *ledger) doubted(verdict outcome) outcome {
+	if verdict == residual && l.doubt != "" {
+		return unobserved
+	}
+	return verdict
+}
+
+func (l *ledger) count(verdict outcome, n int) { l.counts[l.doubted(verdict)] += n }
+
+// list adds a field to the report. One that is there already only gains a checkpoint.
+func (l *ledger) list(verdict outcome, r reading, side string, entry *allowance) *Field {
+	if l.doubted(verdict) != verdict {
+		verdict, r.note = unobserved, l.doubt
+	}
+	if l.fields[verdict] == nil {
+		l.fields[verdict], l.listed[verdict] = map[string]*Field{}, map[Kind]int{}
+	}
+	if entry != nil {
+		entry.used = true
+	}
+	name := r.name()
+	if known := l.fields[verdict][name]; known != nil {
+		if !slices.Contains(known.Checkpoints, l.checkpoint) {
+			known.Checkpoints = append(known.Checkpoints, l.checkpoint)
+		}
+		return known
+	}
+	l.order++
+	f := &Field{
+		Field: name, Kind: r.kind, Target: r.target, Property: r.property, Checkpoint: l.checkpoint, Checkpoints: []string{l.checkpoint},
+		Side: side, Note: r.note, moment: l.moment, order: l.order,
+	}
+	if len(r.values) > l.livePasses {
+		f.Live, f.Replay = r.values[0], r.values[l.livePasses]
+	}
+	if side != "" || entry != nil && len(r.values) > l.livePasses {
+		f.Passes = &Both[[]string]{Live: r.values[:l.livePasses], Replay: r.values[l.livePasses:]}
+	}
+	if entry != nil {
+		f.AllowedBy = &entry.Allow
+	}
+	if l.listed[verdict][r.kind] < maxPerKind {
+		l.listed[verdict][r.kind]++
+		l.fields[verdict][name] = f
+	} else {
+		if l.omitted == nil {
+			l.omitted = map[string]bool{}
+		}
+		l.omitted[name] = true
+	}
+	return f
+}
+
+// missed records something that could not be read, and that stands for weight readings.
+func (l *ledger) missed(kind Kind, target, why string, weight int) {
+	l.count(unobserved, max(weight, 1))
+	l.list(unobserved, reading{kind: kind, target: target, note: why}, "", nil)
+}
+
+// sorted returns one list of the report: the earliest checkpoint first, and there likely causes before their effects.
+func (l *ledger) sorted(verdict outcome) []Field {
+	fields, kinds := []Field{}, Kinds()
+	for _, f := range l.fields[verdict] {
+		fields = append(fields, *f)
+	}
+	slices.SortFunc(fields, func(a, b Field) int {
+		return cmp.Or(a.moment-b.moment, slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), a.order-b.order)
+	})
+	if verdict == residual || verdict == unstable {
+		traceCauses(fields)
+	}
+	return fields
+}
+
+// traceCauses ties a field to an earlier one on its own element or around it. Failing that, what is
+// merely seen to differ, a box or pixels, is tied to the latest field that could have brought it about.
+func traceCauses(fields []Field) {
+	var causes []*Field
+	for i := range fields {
+		f := &fields[i]
+		at := slices.IndexFunc(causes, func(cause *Field) bool {
+			inside := strings.HasPrefix(f.Target, cause.Target+" > ") || strings.HasPrefix(f.Target, cause.Target+"::")
+			return cause.Kind != Listener && f.Target != "document" && (f.Target == cause.Target || inside && (f.Kind == Style || f.Kind == Layout))
+		})
+		switch {
+		case at >= 0:
+			f.Follows = causes[at].Field
+		case (f.Kind == Layout || f.Kind == Pixels) && len(causes) > 0:
+			f.Follows = causes[len(causes)-1].Field
+		default:
+			causes = append(causes, f)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/capture"
+)
+
+// Comparison says what is compared.
+type Comparison string
+
+// The comparisons.
+const (
+	// Strict compares every element, and all that the page does.
+	Strict Comparison = "strict"
+	// Visible compares only what a visitor gets, so that a rebuild with other markup can pass.
+	Visible Comparison = "visible"
+)
+
+// Tolerance says how far apart two readings may be and still agree.
+type Tolerance struct {
+	// LayoutPx is for each edge of a box.
+	LayoutPx float64 `json:"layoutPx"`
+	// Channel is for each colour channel of a pixel, from 0 to 255.
+	Channel int `json:"channel"`
+	// Pixels is how many pixels of a screenshot may differ by more than that.
+	Pixels int `json:"pixels"`
+}
+
+const maxPasses = 20
+
+type options struct {
+	capture             capture.Options
+	against, out        string
+	passes              int
+	compare             Comparison
+	tolerance           Tolerance
+	allows              []Allow
+	measurePerturbation bool
+}
+
+// Option changes how Check runs.
+type Option func(*options)
+
+// Against compares the target with another URL or archive, and captures nothing.
+func Against(target string) Option { return func(o *options) { o.against = target } }
+
+// Out keeps the captured archive as dir, which must not exist.
+func Out(dir string) Option { return func(o *options) { o.out = dir } }
+
+// Passes sets how often each side is driven. The default is 3, and with 1 nothing can be told from noise.
+func Passes(n int) Option { return func(o *options) { o.passes = n } }
+
+// Compare sets what is compared. The default is Strict.
+func Compare(c Comparison) Option { return func(o *options) { o.compare = c } }
+
+// Tolerate lets readings differ a little. By default they must be equal.
+func Tolerate(t Tolerance) Option { return func(o *options) { o.tolerance = t } }
+
+// Allowing accepts the differences that entries name. They stay in the report.
+func Allowing(entries ...Allow) Option {
+	return func(o *options) { o.allows = append(o.allows, entries...) }
+}
+
+// MeasurePerturbation adds the passes that fill in Report.Perturbed.
+func MeasurePerturbation() Option { return func(o *options) { o.measurePerturbation = true } }
+
+// Driving sets everything about how pages are loaded and driven. Options after it add to it.
+func Driving(c capture.Options) Option { return func(o *options) { o.capture = c } }
+
+// AllowPrivateNetwork permits loopback, private and link-local addresses.
+func AllowPrivateNetwork() Option { return func(o *options) { o.capture.AllowPrivateNetwork = true } }
+
+// OnlyHosts has requests to any other host fail, alike on both sides.
+func OnlyHosts(hosts ...string) Option {
+	return func(o *options) { o.capture.OnlyHosts = appended(o.capture.OnlyHosts, hosts) }
+}
+
+// BlockHosts has requests to these hosts fail, alike on both sides.
+func BlockHosts(hosts ...string) Option {
+	return func(o *options) { o.capture.BlockHosts = appended(o.capture.BlockHosts, hosts) }
+}
+
+// VolatileQueryKeys leaves these keys out when requests are matched.
+func VolatileQueryKeys(keys ...string) Option {
+	return func(o *options) { o.capture.VolatileQueryKeys = appended(o.capture.VolatileQueryKeys, keys) }
+}
+
+// KeepCookies stores these cookies with their values.
+func KeepCookies(names ...string) Option {
+	return func(o *options) { o.capture.KeepCookies = appended(o.capture.KeepCookies, names) }
+}
+
+// Viewport sets the size of the window, in CSS pixels. The default is 1280 by 720.
+func Viewport(width, height int) Option {
+	return func(o *options) { o.capture.Settings.Width, o.capture.Settings.Height = width, height }
+}
+
+// Interact turns the driving of the page's controls on or off.
+func Interact(on bool) Option { return func(o *options) { o.capture.Interact = &on } }
+
+// Steps are done after the load. Each finds its element by On.Selector.
+func Steps(steps ...archive.Action) Option {
+	return func(o *options) { o.capture.Steps = appended(o.capture.Steps, steps) }
+}
+
+// RealClock lets time pass by itself, for a page that the virtual clock disturbs.
+func RealClock() Option { return func(o *options) { o.capture.RealClock = true } }
+
+// appended never writes into a slice that a caller may share between checks.
+func appended[T any](list, more []T) []T { return append(list[:len(list):len(list)], more...) }
+
+func gather(all []Option) (*options, error) {
+	o := &options{passes: 3, compare: Strict}
+	for _, option := range all {
+		option(o)
+	}
+	switch t := o.tolerance; {
+	case o.passes < 1 || o.passes > maxPasses:
+		return nil, fmt.Errorf("--passes is %d; give from 1 to %d", o.passes, maxPasses)
+	case o.compare != Strict && o.compare != Visible:
+		return nil, fmt.Errorf("--compare is %q; give strict or visible", o.compare)
+	case o.out != "" && o.against != "":
+		return nil, errors.New("--out and --against do not go together, because --against captures nothing; run `clonegate capture` for an archive")
+	case !(t.LayoutPx >= 0) || t.Channel < 0 || t.Channel > 254 || t.Pixels < 0:
+		return nil, errors.New("a tolerance is out of range; none may be negative, and channel must be under 255")
+	}
+	for _, entry := range o.allows {
+		if err := entry.Validate(); err != nil {
+			return nil, err
+		}
+	}
+	return o, nil
+}

@@ -1,0 +1,101 @@
+package gate
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/progress"
+)
+
+// passesAtOnce bounds the pages that are open together.
+const passesAtOnce = 6
+
+// drive makes every pass. The reference's first pass plans the course, and the others follow
+// it a step behind. Only the replays of a fresh capture have to wait for it to end.
+func (r *run) drive(ctx context.Context) error {
+	e := &r.evidence
+	e.live, e.replay = make([]*pass.Result, r.passes), make([]*pass.Result, r.passes)
+	course, leads := r.course()
+	guide, tell := pass.NewGuide(r.setup.Rules)
+	recorded := r.firstArchive()
+	if recorded != nil {
+		tell(recorded.Entries)
+	}
+	_, marks := newAllowances(r.allows)
+	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Visible: r.compare == Visible, Marks: marks}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(passesAtOnce)
+	var done atomic.Int32
+	one := func(spec pass.Spec, into **pass.Result) (err error) {
+		if *into, err = pass.Run(ctx, spec); err == nil {
+			progress.Report(ctx, "%d of %d passes done", done.Add(1), 2*r.passes)
+		}
+		return err
+	}
+	progress.Report(ctx, "loading the page")
+	reference := base
+	reference.Source, reference.Reference = r.sides.Live, true
+	captured := make(chan struct{})
+	group.Go(func() (err error) {
+		first := reference
+		if first.Lead, first.Store = leads, r.store; recorded == nil {
+			first.Guide = nil
+		}
+		if err := one(first, &e.live[0]); err != nil {
+			return err
+		}
+		if recorded == nil {
+			tell(e.live[0].Entries())
+		}
+		if r.store != nil {
+			r.sides.Replay.Archive, err = e.live[0].Publish(r.store, r.setup)
+		}
+		if err == nil {
+			close(captured)
+		}
+		return err
+	})
+	for i := 1; i < r.passes; i++ {
+		group.Go(func() error { return one(reference, &e.live[i]) })
+	}
+	if r.store != nil {
+		select {
+		case <-captured:
+		case <-ctx.Done():
+			return group.Wait()
+		}
+	}
+	base.Source = r.sides.Replay
+	for i := range r.passes {
+		group.Go(func() error { return one(base, &e.replay[i]) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if leads {
+		r.transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.live[0].Reach, Refusals: e.live[0].Refusals}
+	}
+	return nil
+}
+
+// course returns the actions that every pass takes, and whether the reference has yet to plan them.
+func (r *run) course() (course *drive.Course, leads bool) {
+	recorded := r.sides.Live.Archive
+	// An archive that a budget cut short cannot answer for a longer drive.
+	if other := r.sides.Replay.Archive; recorded == nil && other != nil && strings.HasPrefix(other.Termination.Reason, "budget-") {
+		recorded = other
+	}
+	// Asking for other steps than the archive's own means planning afresh.
+	if recorded == nil || len(r.capture.Steps) > 0 || r.setup.Intent.Interact != recorded.Transcript.Interact && recorded.Transcript.Driven {
+		return drive.NewCourse(), true
+	}
+	r.transcript = recorded.Transcript
+	return pass.RecordedDrive(recorded)
+}

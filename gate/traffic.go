@@ -1,0 +1,203 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/redact"
+)
+
+const notInArchive = "not in the archive"
+
+// localiser writes a pass's addresses without its own origin and start page, which the sides need not share.
+type localiser struct {
+	rules        redact.Rules
+	origin, page string
+	// shared is the reference's start page, which stands for this pass's.
+	shared string
+}
+
+func newLocaliser(rules redact.Rules, address, reference string) localiser {
+	split := func(address string) (origin, page string) {
+		u, err := url.Parse(redact.URL(address))
+		if err != nil {
+			return address, "/"
+		}
+		return u.Scheme + "://" + u.Host, u.RequestURI()
+	}
+	l := localiser{rules: rules}
+	l.origin, l.page = split(address)
+	_, l.shared = split(reference)
+	return l
+}
+
+func (l localiser) address(text string) string {
+	text = redact.URL(text)
+	host := l.origin[strings.Index(l.origin, ":"):]
+	for _, scheme := range []string{"http", "https", "ws", "wss"} {
+		if rest, own := strings.CutPrefix(text, scheme+host+"/"); own {
+			text = "/" + rest
+		}
+	}
+	if page, _, _ := strings.Cut(text, "#"); page == l.page {
+		text = l.shared + text[len(page):]
+	}
+	return strings.NewReplacer(url.QueryEscape(l.origin), "", l.origin, "").Replace(text)
+}
+
+func (l localiser) request(method, rawURL string) string {
+	_, address, _ := strings.Cut(l.rules.Key(method, rawURL), " ")
+	return method + " " + l.address(address)
+}
+
+// sighting is one request as a field sees it.
+type sighting struct {
+	step   int
+	answer string
+	miss   *proxy.Miss
+}
+
+// requests is what every pass asked of one method and address.
+type requests struct {
+	byPass [][]sighting
+	// counted is true for what a script sends on purpose. How often the browser asks for a picture depends on its memory.
+	counted bool
+	// matters is false for the page's own code while it loads well: its files are how the page is built, not what it does.
+	matters, missed bool
+}
+
+func gatherRequests(results []*pass.Result, local []localiser, lastStep int, withBodies bool) map[string]*requests {
+	all := map[string]*requests{}
+	for i, result := range results {
+		for _, record := range result.Traffic {
+			if record.Step > lastStep || record.Resource == proxy.SourceMapResource {
+				continue
+			}
+			key := local[i].request(record.Method, record.URL)
+			if all[key] == nil {
+				all[key] = &requests{byPass: make([][]sighting, len(results))}
+			}
+			r, own := all[key], strings.HasPrefix(key, record.Method+" /")
+			plumbing := slices.Contains([]string{"preflight", "prefetch", "manifest"}, record.Resource) ||
+				own && slices.Contains([]string{"script", "stylesheet", "other"}, record.Resource)
+			r.byPass[i] = append(r.byPass[i], sighting{record.Step, answerOf(record, withBodies), record.Miss})
+			r.counted = r.counted || slices.Contains([]string{"fetch", "xhr", "ping", "eventsource", "websocket"}, record.Resource)
+			r.matters = r.matters || !plumbing || record.Outcome != archive.Answered || record.Status >= 400
+			r.missed = r.missed || record.Miss != nil
+		}
+	}
+	return all
+}
+
+func answerOf(record proxy.Record, withBodies bool) string {
+	answer := strconv.Itoa(record.Status)
+	switch {
+	case record.Miss != nil:
+		return notInArchive
+	case record.Outcome == archive.Failed || record.Outcome == archive.Unanswered:
+		answer = string(record.Outcome)
+	case record.Outcome == archive.Cut:
+		answer += " cut short"
+	}
+	short := func(digest string) string { return digest[max(0, len(digest)-8):] }
+	if withBodies && record.RequestDigest != "" {
+		answer += " for body " + short(record.RequestDigest)
+	}
+	for _, message := range record.Messages {
+		if withBodies && message.Sent {
+			answer += " sent " + short(message.Digest)
+		}
+	}
+	return answer
+}
+
+// values gives each pass's answers at one step. Uncounted requests are all judged at the first step that has one.
+func (r *requests) values(step int) (values []string, asked bool) {
+	first := step + 1
+	for _, sightings := range r.byPass {
+		var answers []string
+		for _, s := range sightings {
+			first = min(first, s.step)
+			if s.step == step || !r.counted {
+				answers = append(answers, s.answer)
+			}
+		}
+		slices.Sort(answers)
+		distinct := slices.Compact(slices.Clone(answers))
+		value := strings.Join(distinct, ", ")
+		if r.counted && len(answers) > len(distinct) {
+			value += fmt.Sprintf(" (%d requests)", len(answers))
+		}
+		values, asked = append(values, value), asked || value != ""
+	}
+	return values, asked && (r.counted || first == step)
+}
+
+// compareRequests judges the requests of one step. With onlyMisses, it judges only those that an archive could not answer.
+func (l *ledger) compareRequests(all map[string]*requests, keys []string, step int, onlyMisses bool) {
+	for _, key := range keys {
+		r := all[key]
+		if !r.missed && (onlyMisses || !r.matters) {
+			continue
+		}
+		values, asked := r.values(step)
+		if !asked {
+			continue
+		}
+		note := ""
+		for _, s := range slices.Concat(r.byPass...) {
+			if s.miss != nil {
+				note = s.miss.Advice()
+			}
+		}
+		lacks := func(values []string) bool {
+			return slices.ContainsFunc(values, func(v string) bool { return strings.Contains(v, notInArchive) })
+		}
+		request := reading{kind: Network, target: key, values: values, note: note}
+		if lacks(values[:l.livePasses]) && lacks(values[l.livePasses:]) && l.allows.covering(request.name(), Network, nil) == nil {
+			l.missed(Network, key, "neither archive can answer it, so what it leads to was not seen", 1)
+			continue
+		}
+		l.judge(request)
+	}
+}
+
+func keysByStep(all map[string]*requests) map[int][]string {
+	steps := map[int][]string{}
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		for _, s := range slices.Concat(all[key].byPass...) {
+			if list := steps[s.step]; len(list) == 0 || list[len(list)-1] != key {
+				steps[s.step] = append(list, key)
+			}
+		}
+	}
+	return steps
+}
+
+func trafficOf(result *pass.Result) Traffic {
+	t, origins := Traffic{Held: len(result.Held)}, map[string]bool{}
+	for _, record := range result.Traffic {
+		if record.Resource == proxy.SourceMapResource {
+			continue
+		}
+		t.Requests++
+		if u, err := url.Parse(record.URL); err == nil {
+			origins[strings.Replace(u.Scheme, "ws", "http", 1)+"://"+u.Host] = true
+		}
+		switch record.Outcome {
+		case archive.Failed, archive.Cut:
+			t.Failed++
+		case archive.Unanswered:
+			t.Unanswered++
+		}
+	}
+	t.Origins = len(origins)
+	return t
+}

@@ -1,0 +1,305 @@
+package gate
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/identity"
+)
+
+var kindOf = [digest.Aspects]Kind{
+	digest.DOM: DOM, digest.Text: Text, digest.Style: Style, digest.Layout: Layout,
+	digest.Motion: Motion, digest.Canvas: Canvas, digest.Listener: Listener,
+}
+
+// treeWalk compares the trees of one checkpoint. It goes down only where their hashes differ.
+type treeWalk struct {
+	*ledger
+	tolerance Tolerance
+	// addresses puts each pass's own address in a form that the others share.
+	addresses []func(string) string
+	// noisy are the viewport boxes of the elements that were unstable.
+	noisy []image.Rectangle
+}
+
+// cause is a listed difference that others may merely be carried along by.
+type cause struct {
+	verdict outcome
+	field   *Field
+	// live and replay are a style's values, or how far a box has moved. Both are empty for an element that is missing.
+	live, replay string
+}
+
+// surroundings is what an element inherits in the walk.
+type surroundings struct {
+	place *place
+	marks []int
+	// origin is where the document's corner lies in the viewport, in the first pass.
+	origin offset
+	styles map[string]cause
+	shift  *cause
+}
+
+type offset struct{ x, y float64 }
+
+func (w *treeWalk) walk(nodes []*digest.Node, around surroundings) (shift *cause) {
+	first := nodes[0]
+	if !slices.ContainsFunc(nodes, func(n *digest.Node) bool { return n.Hash != first.Hash }) {
+		w.count(equal, first.Fields)
+		return nil
+	}
+	around.marks, around.origin = marksOf(nodes, around.marks), originWithin(first, around)
+	inside := around
+	inside.styles, inside.shift = nil, nil
+	worst := equal
+	for aspect := range digest.Aspects {
+		worst = max(worst, w.compareBags(nodes, aspect, around, &inside, &shift))
+	}
+	if worst == unstable {
+		w.markNoisy(nodes, around.origin)
+	}
+
+	children := make([][]*digest.Node, len(nodes))
+	for pass, n := range nodes {
+		children[pass] = n.Children
+	}
+	slots := identity.Align(children)
+	for i, at := range placesOf(slots, around.place, children) {
+		inside.place = at
+		if slices.Contains(slots[i].Nodes, nil) {
+			inside.shift = w.compareLack(slots[i], inside)
+		} else if moved := w.walk(slots[i].Nodes, inside); moved != nil && (inside.shift == nil || inside.shift.live != "") {
+			inside.shift = moved
+		}
+	}
+	return shift
+}
+
+// placesOf numbers each element among its siblings in the first pass that has it.
+func placesOf(slots []identity.Slot, parent *place, children [][]*digest.Node) []*place {
+	type kinship struct {
+		pass int
+		tag  string
+	}
+	kin, seen := map[kinship]int{}, map[kinship]int{}
+	for pass, siblings := range children {
+		for _, n := range siblings {
+			kin[kinship{pass, n.Tag}]++
+		}
+	}
+	places := make([]*place, len(slots))
+	for i, slot := range slots {
+		for pass, n := range slot.Nodes {
+			if n == nil {
+				continue
+			}
+			key := kinship{pass, n.Tag}
+			if seen[key]++; places[i] == nil {
+				places[i] = &place{parent: parent, node: n, nth: seen[key], kin: kin[key]}
+			}
+		}
+	}
+	return places
+}
+
+func marksOf(nodes []*digest.Node, inherited []int) []int {
+	for _, n := range nodes {
+		if n != nil && len(n.Marks) > 0 {
+			inherited = slices.Concat(inherited, n.Marks)
+		}
+	}
+	return inherited
+}
+
+// compareLack judges an element that some pass does not have. All that is inside it goes with it.
+func (w *treeWalk) compareLack(slot identity.Slot, around surroundings) *cause {
+	n := slot.First()
+	// In a visible snapshot, what is missing is a text, a motion or a picture and not an element.
+	kind := DOM
+	if n.Label != "" {
+		kind = cmp.Or(map[string]Kind{"text": Text, "motion": Motion, "canvas": Canvas}[n.Tag], DOM)
+	}
+	r := reading{kind: kind, target: around.place.label(), values: make([]string, len(slot.Nodes)), marks: marksOf(slot.Nodes, around.marks)}
+	for pass, has := range slot.Nodes {
+		if has != nil {
+			r.values[pass] = sketch(n)
+		}
+	}
+	if slot.Ambiguous {
+		r.note = "it may have a counterpart among elements that cannot be told apart"
+	}
+	verdict, field := w.judge(r)
+	w.count(verdict, max(0, n.Fields-1))
+	if verdict == unstable {
+		w.markNoisy(slot.Nodes, around.origin)
+	}
+	return &cause{verdict: verdict, field: field}
+}
+
+// compareBags judges one aspect of an element, property by property, and counts it once, by its worst.
+func (w *treeWalk) compareBags(nodes []*digest.Node, aspect digest.Aspect, around surroundings, inside *surroundings, shift **cause) outcome {
+	if !slices.ContainsFunc(nodes, func(n *digest.Node) bool { return n.Bags[aspect] != nodes[0].Bags[aspect] }) {
+		w.count(equal, min(1, len(nodes[0].Bags[aspect])))
+		return equal
+	}
+	worst := equal
+	for _, r := range w.readings(nodes, aspect, around) {
+		verdict, side, entry := w.weigh(r)
+		if verdict == equal {
+			continue
+		}
+		worst = max(worst, verdict)
+		found := cause{verdict: verdict, live: r.values[0], replay: r.values[w.livePasses]}
+		var carrier *cause
+		switch {
+		case aspect == digest.Style:
+			carrier = styleCarrier(r.property, found, around.styles, inside.styles)
+		case aspect == digest.Layout && r.property == "box":
+			carrier = boxCarrier(&found, around.shift)
+		}
+		if carrier != nil && verdict != allowed {
+			found.field = carrier.field
+			if found.field.moment == w.moment {
+				found.field.Carried++
+			}
+		} else {
+			found.field = w.list(verdict, r, side, entry)
+		}
+		switch {
+		case aspect == digest.Style:
+			if inside.styles == nil {
+				inside.styles = map[string]cause{}
+			}
+			inside.styles[r.property] = found
+		case aspect == digest.Layout && r.property == "box":
+			inside.shift, *shift = &found, &found
+		}
+	}
+	w.count(worst, 1)
+	return worst
+}
+
+func (w *treeWalk) readings(nodes []*digest.Node, aspect digest.Aspect, around surroundings) (all []reading) {
+	// An element that one side does not display has no style there, and its box says so.
+	if aspect == digest.Style && slices.ContainsFunc(nodes, func(n *digest.Node) bool { return n.Bags[aspect] == "" }) {
+		r := reading{kind: Style, target: around.place.label(), property: "display", marks: around.marks}
+		for _, n := range nodes {
+			r.values = append(r.values, cmp.Or(n.Bags[aspect].Get("display"), "none"))
+		}
+		return []reading{r}
+	}
+	index := map[string]int{}
+	for pass, n := range nodes {
+		for property, value := range n.Bags[aspect].All {
+			at, known := index[property]
+			if !known {
+				at, index[property] = len(all), len(all)
+				all = append(all, reading{kind: kindOf[aspect], target: around.place.label(), property: property, values: make([]string, len(nodes)), marks: around.marks})
+			}
+			if n.Tag == "#document" && property == "address" {
+				value = w.addresses[pass](value)
+			}
+			all[at].values[pass] = value
+		}
+	}
+	for i, r := range all {
+		if aspect == digest.Layout {
+			all[i].agree = within(w.tolerance.LayoutPx)
+		} else if aspect == digest.Motion && r.property == "time of change" {
+			all[i].agree = atAboutTheSameTime
+		}
+	}
+	return all
+}
+
+// styleCarrier finds the difference that a style merely inherits from its parent, or takes from the element's own colour.
+func styleCarrier(property string, found cause, parent, own map[string]cause) *cause {
+	for _, candidate := range []cause{parent[property], own["color"]} {
+		if candidate.field != nil && candidate.verdict == found.verdict && candidate.live == found.live && candidate.replay == found.replay {
+			return &candidate
+		}
+	}
+	return nil
+}
+
+// boxCarrier finds the difference that has moved a box along without changing it. It rewrites
+// found to say how far the box's corner and its far corner have moved, for the boxes after it.
+func boxCarrier(found, before *cause) *cause {
+	live, replay := numbers(found.live), numbers(found.replay)
+	if len(live) != 4 || len(replay) != 4 {
+		found.live, found.replay = "", ""
+		return nil
+	}
+	moved := func(dx, dy float64) string { return image.Pt(int(math.Round(dx)), int(math.Round(dy))).String() }
+	dx, dy, dw, dh := replay[0]-live[0], replay[1]-live[1], replay[2]-live[2], replay[3]-live[3]
+	found.live, found.replay = moved(dx, dy), moved(dx+dw, dy+dh)
+	if before == nil || before.verdict != found.verdict || dw != 0 || dh != 0 {
+		return nil
+	}
+	if before.live == "" || before.live == found.live || before.replay == found.live {
+		return before
+	}
+	return nil
+}
+
+// originWithin follows the walk into a document: the top one is scrolled, and a frame's also lies at its element.
+func originWithin(n *digest.Node, around surroundings) offset {
+	origin := around.origin
+	if n.Tag != "#document" {
+		return origin
+	}
+	if holder := around.place.parent; holder != nil {
+		if box := numbers(holder.node.Bags[digest.Layout].Get("box")); len(box) == 4 {
+			origin = offset{origin.x + box[0], origin.y + box[1]}
+		}
+	}
+	if scroll := numbers(n.Bags[digest.Layout].Get("scroll")); len(scroll) == 2 {
+		origin = offset{origin.x - scroll[0], origin.y - scroll[1]}
+	}
+	return origin
+}
+
+// viewportBox returns a node's box with a margin for glyphs and borders that overhang it.
+func viewportBox(n *digest.Node, origin offset) image.Rectangle {
+	const overhang = 4
+	box := numbers(n.Bags[digest.Layout].Get("box"))
+	if len(box) != 4 {
+		return image.Rectangle{}
+	}
+	x, y := origin.x+box[0], origin.y+box[1]
+	return image.Rect(int(x), int(y), int(math.Ceil(x+box[2])), int(math.Ceil(y+box[3]))).Inset(-overhang)
+}
+
+func (w *treeWalk) markNoisy(nodes []*digest.Node, origin offset) {
+	for _, n := range nodes {
+		// A container is unstable when its content is, and must not hide all that it holds.
+		if n != nil && len(n.Children) <= 2 && n.Tag != "html" && n.Tag != "body" {
+			w.noisy = append(w.noisy, viewportBox(n, origin))
+		}
+	}
+}
+
+// allowedBox is an area whose pixels an entry covers.
+type allowedBox struct {
+	image.Rectangle
+	entry *allowance
+}
+
+// allowedBoxes finds the areas of one pass's tree that entries for pixels cover.
+func (l *ledger) allowedBoxes(n *digest.Node, around surroundings) (boxes []allowedBox) {
+	around.origin, around.marks = originWithin(n, around), marksOf([]*digest.Node{n}, around.marks)
+	if len(around.marks) > 0 {
+		if entry := l.allows.covering("", Pixels, around.marks); entry != nil {
+			boxes = append(boxes, allowedBox{viewportBox(n, around.origin), entry})
+		}
+	}
+	parent := around.place
+	for _, child := range n.Children {
+		around.place = &place{parent: parent, node: child}
+		boxes = append(boxes, l.allowedBoxes(child, around)...)
+	}
+	return boxes
+}
