@@ -151,7 +151,7 @@ func (l *leader) sweep(ctx context.Context) error {
 			return err
 		}
 		for _, s := range scrollers {
-			if _, _, more := s.NextOffset(); !more || s.ID == 0 && r.frame.parent == nil {
+			if s.RangeX == 0 && s.RangeY == 0 || s.ID == 0 && r.frame.parent == nil {
 				continue
 			}
 			steps := maxNestedSteps
@@ -174,49 +174,41 @@ func (l *leader) sweep(ctx context.Context) error {
 
 // sweepOne scrolls one box in at most steps steps, or with -1 until it ends or the height budget does.
 func (l *leader) sweepOne(ctx context.Context, r *realm, id, steps int) error {
-	var s plan.Scroller
+	var sweep, taken plan.Sweep
 	defer func() {
-		covered, total := s.Distance()
-		l.Reach.Scrolled, l.Reach.Scrollable = l.Reach.Scrolled+covered, l.Reach.Scrollable+total
+		covered, _ := taken.Distance()
+		_, total := sweep.Distance()
+		l.Reach.Scrolled, l.Reach.Scrollable = l.Reach.Scrolled+min(covered, total), l.Reach.Scrollable+total
 	}()
-	for rested, moved := true, true; r != nil; steps-- {
-		before := s
-		if err := l.ask(ctx, r, &s, "scroller", id); err != nil {
+	for ; r != nil; steps-- {
+		var now plan.Scroller
+		if err := l.ask(ctx, r, &now, "scroller", id); err != nil {
 			return err
 		}
-		reached, _ := s.Distance()
-		l.Page.spent.Height = max(l.Page.spent.Height, int64(reached))
-		x, y, more := s.NextOffset()
-		// A page that snaps or pulls back to where it was would be swept for ever.
-		if was, _ := before.Distance(); !rested && more && reached <= was {
-			if more = moved; more {
-				s.X, s.Y = x, y
-				x, y, _ = s.NextOffset()
-			}
-			moved = false
-		} else {
-			moved = true
-		}
-		if steps == 0 || !more && (rested || steps > 0) {
+		do, x, y := sweep.Next(now)
+		// A small box gets no rest of its own.
+		if do == "" || steps == 0 || do == plan.Wait && steps > 0 {
 			return nil
 		}
-		if budget := l.Page.config.Budgets.Height; more && budget > 0 && int64(max(x, -x, y)) > budget {
+		reach := int64(max(x, -x, y))
+		if budget := l.Page.config.Budgets.Height; budget > 0 && reach > budget {
 			return &BudgetError{"height"}
 		}
-		// At the end the page gets a rest, in which it may grow.
+		l.Page.spent.Height = max(l.Page.spent.Height, reach)
 		action := archive.Action{Do: plan.Wait, WaitMs: restMs}
-		if rested = !more; more {
-			action = archive.Action{Do: plan.Scroll, X: x, Y: y, WaitMs: scrollMs}
-			if id != 0 || r.frame.parent != nil {
-				var err error
-				if action.On, err = l.describe(ctx, r, id); err != nil {
-					return err
-				}
+		if do == plan.Scroll {
+			action = archive.Action{Do: do, X: x, Y: y, WaitMs: scrollMs}
+		}
+		if do == plan.Scroll && (id != 0 || r.frame.parent != nil) {
+			var err error
+			if action.On, err = l.describe(ctx, r, id); err != nil {
+				return err
 			}
 		}
 		if err := l.take(ctx, action); err != nil {
 			return err
 		}
+		taken = sweep
 	}
 	return nil
 }

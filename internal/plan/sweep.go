@@ -3,30 +3,56 @@ package plan
 // Scroller is the window or an element, and how far it can scroll. RangeX is negative where text runs right to left.
 type Scroller struct {
 	ID             int
-	X, Y           int
 	RangeX, RangeY int
 	Width, Height  int
 }
 
-// NextOffset returns the next stop of a sweep: down a screen at a time, then across. It is false at the end.
-func (s Scroller) NextOffset() (x, y int, ok bool) {
-	switch {
-	case s.Y < s.RangeY-1:
-		return s.X, min(s.Y+max(s.Height, 1), s.RangeY), true
-	case s.X < s.RangeX-1:
-		return min(s.X+max(s.Width, 1), s.RangeX), s.Y, true
-	case s.RangeX < 0 && s.X > s.RangeX+1:
-		return max(s.X-max(s.Width, 1), s.RangeX), s.Y, true
-	}
-	return s.X, s.Y, false
+// maxSmallGrowths is how often a sweep follows a page that has grown by less than half a screen.
+// A moving element or a ticker can do that for ever.
+const maxSmallGrowths = 2
+
+// Sweep takes one scroller down a screen at a time, and then across. It goes by the offsets
+// that it asked for, so that a page which snaps or pulls back cannot keep it going.
+type Sweep struct {
+	x, y         int
+	last         Scroller
+	moved, atEnd bool
+	smallGrowths int
 }
 
-// Distance returns how far the sweep has come, and how far it can go in all.
-func (s Scroller) Distance() (covered, total int) {
-	abs := func(n int) int { return max(n, -n) }
-	total = abs(s.RangeX) + s.RangeY
-	if _, _, more := s.NextOffset(); !more {
-		return total, total
+// Next returns Scroll and an offset, or Wait for a rest at the end in which the page may grow, or "" when the sweep is over.
+func (s *Sweep) Next(now Scroller) (do string, x, y int) {
+	s.last = now
+	down, across := now.RangeY-s.y, abs(now.RangeX)-abs(s.x)
+	if s.atEnd && down*2 < now.Height && across*2 < now.Width {
+		if s.smallGrowths++; s.smallGrowths > maxSmallGrowths {
+			down, across = 0, 0
+		}
 	}
-	return min(abs(s.X)+s.Y, total), total
+	switch {
+	case down > 1:
+		s.y += min(down, max(now.Height, 1))
+	case across > 1:
+		s.x += min(across, max(now.Width, 1)) * now.RangeX / abs(now.RangeX)
+	case s.moved && !s.atEnd:
+		s.atEnd = true
+		return Wait, 0, 0
+	default:
+		return "", 0, 0
+	}
+	s.moved, s.atEnd = true, false
+	return Scroll, s.x, s.y
 }
+
+// Distance returns how far the sweep has come, and how far it could go when it last looked.
+func (s *Sweep) Distance() (covered, total int) {
+	along := func(offset, limit int) int {
+		if abs(limit)-abs(offset) <= 1 {
+			return abs(limit)
+		}
+		return abs(offset)
+	}
+	return along(s.x, s.last.RangeX) + along(s.y, s.last.RangeY), abs(s.last.RangeX) + s.last.RangeY
+}
+
+func abs(n int) int { return max(n, -n) }

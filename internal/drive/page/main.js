@@ -49,10 +49,9 @@ function snapshot(whole) {
 
 /** @param {Element | null} element */
 function scroller(element) {
-  const box = element ?? document.scrollingElement ?? document.documentElement;
   const { x, y } = scrollRange(element);
   return {
-    id: element ? remember(element) : 0, rangeX: x, rangeY: y, x: Math.round(box?.scrollLeft ?? 0), y: Math.round(box?.scrollTop ?? 0),
+    id: element ? remember(element) : 0, rangeX: x, rangeY: y,
     width: element?.clientWidth ?? innerWidth, height: element?.clientHeight ?? innerHeight,
   };
 }
