@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/phases"
 	"github.com/clonegate/clonegate/internal/procgroup"
 )
 
@@ -58,6 +59,7 @@ type Browser struct {
 
 // Launch starts a browser. It ends on Close, or when this process does.
 func Launch(ctx context.Context, mode Mode) (*Browser, error) {
+	defer phases.Enter(ctx, "start-up")()
 	path, err := Find(mode == Visible)
 	if err != nil {
 		return nil, err

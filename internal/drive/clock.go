@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/phases"
 )
 
 const (
@@ -211,6 +212,7 @@ func (p *Page) serveOne(ctx context.Context, waitedFor time.Duration) (acted, wa
 
 // drawFrame has the browser run one frame, which is when it sends animation, scroll and observer events.
 func (p *Page) drawFrame(ctx context.Context, display bool) error {
+	defer phases.Enter(ctx, "frames")()
 	p.wantsFrame = false
 	for _, r := range p.documents() {
 		r.drawn = true
@@ -227,7 +229,9 @@ func (p *Page) drawFrame(ctx context.Context, display bool) error {
 }
 
 func (p *Page) beginFrame(ctx context.Context, params cdp.Params, result any) error {
+	leave := phases.Enter(ctx, "waiting for a frame's turn")
 	reply, err := p.config.Browser.BeginFrame(ctx, p.session, params)
+	leave()
 	if err != nil {
 		return err
 	}
@@ -236,6 +240,7 @@ func (p *Page) beginFrame(ctx context.Context, params cdp.Params, result any) er
 
 // Advance moves page time on by ms.
 func (p *Page) Advance(ctx context.Context, ms int64) error {
+	defer phases.Enter(ctx, "stepping")()
 	until := p.now + ms
 	if !p.virtual() {
 		return p.advanceReally(ctx, until)

@@ -14,6 +14,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/phases"
 	"github.com/clonegate/clonegate/internal/plan"
 	"github.com/clonegate/clonegate/internal/proxy"
 )
@@ -80,6 +81,7 @@ type Page struct {
 
 // Open makes a page, with the driver's scripts in place, that has not navigated yet.
 func Open(ctx context.Context, config Config) (_ *Page, err error) {
+	defer phases.Enter(ctx, "context")()
 	target, err := url.Parse(config.URL)
 	if err != nil {
 		return nil, err
@@ -174,6 +176,7 @@ func (p *Page) watch(s *cdp.Session) []*cdp.Reply {
 
 // Navigate loads the page, and returns when it is quiet at page time 0.
 func (p *Page) Navigate(ctx context.Context) error {
+	defer phases.Enter(ctx, "load")()
 	p.started = time.Now()
 	p.config.Proxy.Begin(p.virtual())
 	p.mu.Lock()

@@ -9,10 +9,12 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/cdp"
 	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/phases"
 )
 
 // Read takes a checkpoint. With whole set, it reads the style of what is out of view too.
 func (p *Page) Read(ctx context.Context, whole bool) (checkpoint digest.Checkpoint, err error) {
+	defer phases.Enter(ctx, "digest")()
 	checkpoint.AtMs = p.now
 	defer func() {
 		for _, r := range p.documents() {
@@ -123,6 +125,7 @@ func (p *Page) Screenshot(ctx context.Context) ([]byte, error) { return p.shoot(
 
 // shoot returns the viewport as a PNG. If nothing is known to have changed, it first asks whether anything was painted.
 func (p *Page) shoot(ctx context.Context, changed bool) ([]byte, error) {
+	defer phases.Enter(ctx, "screenshots")()
 	format := cdp.Params{"format": "png", "optimizeForSpeed": true}
 	var shot struct{ Data, ScreenshotData []byte }
 	if !p.config.Browser.StepsFrames {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/phases"
 	"github.com/clonegate/clonegate/internal/plan"
 )
 
@@ -51,6 +52,7 @@ func (r *Run) absorb(err error) error {
 
 // Follow repeats a course, waiting for its leader where it must.
 func (r *Run) Follow(ctx context.Context, course *Course) error {
+	defer phases.Enter(ctx, "following")()
 	for i := 0; r.Stopped == nil; i++ {
 		waitingSince := time.Now()
 		action, ok := course.at(ctx, i)
@@ -66,6 +68,7 @@ func (r *Run) Follow(ctx context.Context, course *Course) error {
 }
 
 func (r *Run) do(ctx context.Context, action archive.Action) error {
+	defer phases.Enter(ctx, "input")()
 	outcome, objection, err := r.Page.Perform(ctx, action)
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/clonegate/clonegate/internal/cdp"
 	"github.com/clonegate/clonegate/internal/digest"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/phases"
 	"github.com/clonegate/clonegate/internal/proxy"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/upstream"
@@ -110,7 +111,7 @@ func RecordedDrive(a *archive.Archive) (course *drive.Course, lead bool) {
 }
 
 func run(ctx context.Context, spec Spec) (*Result, error) {
-	ctx, fail := context.WithCancelCause(ctx)
+	ctx, fail := context.WithCancelCause(phases.Track(ctx))
 	defer fail(nil)
 	config := spec.config()
 	if config.RealClock && spec.Mode == browser.Stepped {
@@ -184,6 +185,7 @@ func (spec Spec) startProxy(config drive.Config, fail func(error)) (*proxy.Proxy
 }
 
 func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Result) error {
+	defer phases.Enter(ctx, "planning")()
 	page, err := drive.Open(ctx, config)
 	if err != nil {
 		return err
