@@ -35,10 +35,11 @@ type Repo struct {
 	// Unlisted are the folders that could not be listed.
 	Unlisted []string
 
-	packages []*Package
-	apps     map[string]bool
-	parsed   sync.Map // path -> *syntax.File
-	projects sync.Map // folder -> *project
+	byLowerCase map[string]string
+	packages    []*Package
+	apps        map[string]bool
+	parsed      sync.Map // path -> *syntax.File
+	projects    sync.Map // folder -> *project
 }
 
 // Locate returns dir as an absolute path without links, or says why it is no folder.
@@ -72,6 +73,10 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, err
 	}
 	slices.Sort(repo.Files)
+	repo.byLowerCase = make(map[string]string, len(repo.Files))
+	for _, name := range repo.Files {
+		repo.byLowerCase[strings.ToLower(name)] = name
+	}
 	repo.readPackages()
 	return repo, nil
 }

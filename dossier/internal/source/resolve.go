@@ -62,8 +62,8 @@ func (r *Repo) resolveFile(target, preferred string) (string, bool) {
 		return candidates[i], true
 	}
 	// An app written on Windows or macOS runs there with the wrong letter case in an import.
-	for _, name := range r.Under(path.Dir(target)) {
-		if slices.ContainsFunc(candidates, func(candidate string) bool { return strings.EqualFold(candidate, name) }) {
+	for _, candidate := range candidates {
+		if name, ok := r.byLowerCase[strings.ToLower(candidate)]; ok && len(r.Under(target)) == 0 {
 			return name, true
 		}
 	}

@@ -62,11 +62,15 @@ var _ = Describe("a repo", func() {
 -- src/lib.js --
 -- src/lib/index.js --
 -- src/other/x.js --
+-- src/Users.js --
+-- src/users/index.js --
 `)).Resolve("src/a.js", specifier)
 			Expect(file).To(Equal(want))
 		},
 		Entry("a file before a folder", "./lib", "src/lib.js"),
 		Entry("a folder with a slash", "./lib/", "src/lib/index.js"),
+		Entry("a folder before a file in other letter case", "./users", "src/users/index.js"),
+		Entry("other letter case at last", "./Other/X", "src/other/x.js"),
 		Entry("an alias's second target", "@/config", "src/config.js"),
 		Entry("the longest alias", "@/lib/x", "src/other/x.js"),
 		Entry("from baseUrl", "other/x", "src/other/x.js"),
