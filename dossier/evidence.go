@@ -154,6 +154,8 @@ type Site struct {
 	Pages []Page `json:"pages"`
 	// Unvisited counts the pages that were found but lay beyond the limit.
 	Unvisited int `json:"unvisited"`
+	// Avoided are the paths that were left out because they read like an action.
+	Avoided []string `json:"avoided,omitempty"`
 }
 
 // Page is one visit of a crawl.
@@ -166,6 +168,8 @@ type Page struct {
 	RedirectedTo  string   `json:"redirectedTo,omitempty"`
 	LinkedFrom    string   `json:"linkedFrom,omitempty"`
 	ConsoleErrors []string `json:"consoleErrors,omitempty"`
+	// MoreConsoleErrors counts those beyond the ones that are listed.
+	MoreConsoleErrors int `json:"moreConsoleErrors,omitempty"`
 	// File is the repo's static file that has this path, if there is one.
 	File string `json:"file,omitempty"`
 	// Disagreement says how the visit contradicts the source, if it does.

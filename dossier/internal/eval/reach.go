@@ -110,3 +110,30 @@ func localInstance(fn, name *syntax.Node) *syntax.Node {
 	}
 	return nil
 }
+
+// Delegates returns the host objects to which a function hands its arguments on, as (req, res, next) => router(req, res, next) does.
+func (m *Machine) Delegates(v Value) []*Object {
+	fn, _ := v.(*Object)
+	if !fn.IsFunction() {
+		return nil
+	}
+	var found []*Object
+	fn.Node.Field("body").Walk(func(n *syntax.Node) bool {
+		if !n.Is("call_expression") || len(n.Arguments()) < 2 {
+			return true
+		}
+		callee := n.Field("function")
+		if callee.Field("property").Text() == "handle" {
+			callee = callee.Field("object")
+		}
+		target := m.lookUp(fn, callee)
+		if _, loads := callee.Specifier(); loads {
+			target = m.eval(fn.scope, callee)
+		}
+		if o, _ := target.(*Object); o != nil && HostOf(o) != nil {
+			found = append(found, o)
+		}
+		return true
+	})
+	return found
+}

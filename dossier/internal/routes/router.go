@@ -147,6 +147,12 @@ func (e *express) use(r *router, c *eval.Call) {
 		if inner := routerIn(handler.value); inner != nil {
 			inner.mounted = true
 		}
+		for _, delegate := range e.found.Machine.Delegates(handler.value) {
+			if inner := routerIn(delegate); inner != nil && inner != r {
+				inner.mounted = true
+				added.handlers = append(added.handlers, Code{value: delegate})
+			}
+		}
 	}
 	r.layers = append(r.layers, added)
 }
