@@ -1,0 +1,30 @@
+package matchers
+
+import (
+	"fmt"
+
+	"github.com/onsi/gomega/types"
+
+	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/suite"
+	"github.com/clonegate/clonegate/reports"
+)
+
+// HaveVerdict succeeds if the report has exactly this verdict. It is the way to expect gate.Incomplete.
+func HaveVerdict(want gate.Verdict) types.GomegaMatcher {
+	return reportMatcher("HaveVerdict", func(r *gate.Report) (bool, error) {
+		if suite.Worst(want) == suite.NoVerdict {
+			return false, fmt.Errorf("HaveVerdict was given %q; give gate.Pass, gate.Fail or gate.Incomplete", want)
+		}
+		return r.Verdict == want, nil
+	}, func(r *gate.Report, matched bool) string {
+		expected := fmt.Sprintf("Expected the verdict %s, but it is %s", want, r.Verdict)
+		if matched {
+			expected = fmt.Sprintf("Expected any verdict but %s", want)
+		}
+		if r.Verdict == gate.Pass {
+			return expected + ": " + reports.GateSummary(r) + ".\n" + reports.MatchOpen(r)
+		}
+		return whyNotPass(r) + "\n" + expected + "."
+	})
+}
