@@ -3,11 +3,13 @@ package cdp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"sync"
 )
 
@@ -147,6 +149,10 @@ func (r *Reply) Wait(ctx context.Context, result any) error {
 	if r.err != nil || result == nil {
 		return r.err
 	}
+	if raw, unparsed := result.(*json.RawMessage); unparsed {
+		*raw = r.result
+		return nil
+	}
 	if err := json.Unmarshal(r.result, result); err != nil {
 		return fmt.Errorf("reading the answer to %s: %w", r.method, err)
 	}
@@ -200,9 +206,14 @@ func (c *Conn) read(in io.Reader) {
 		if err != nil {
 			break
 		}
+		raw = raw[:len(raw)-1]
+		if id, result, ok := splitAnswer(raw); ok {
+			c.settle(id, result, nil)
+			continue
+		}
 		var message incoming
 		switch {
-		case json.Unmarshal(raw[:len(raw)-1], &message) != nil:
+		case json.Unmarshal(raw, &message) != nil:
 		case message.Error != nil:
 			c.settle(message.ID, nil, message.Error)
 		case message.ID != 0:
@@ -217,6 +228,22 @@ func (c *Conn) read(in io.Reader) {
 		c.end(session, ErrClosed)
 	}
 	close(c.closed)
+}
+
+// splitAnswer takes a successful answer apart without parsing its result, which can be megabytes of screenshot.
+func splitAnswer(raw []byte) (id int64, result []byte, ok bool) {
+	rest, isAnswer := bytes.CutPrefix(raw, []byte(`{"id":`))
+	digits, result, hasResult := bytes.Cut(rest, []byte(`,"result":`))
+	id, err := strconv.ParseInt(string(digits[:min(len(digits), 20)]), 10, 64)
+	if !isAnswer || !hasResult || err != nil || !bytes.HasSuffix(result, []byte("}")) {
+		return 0, nil, false
+	}
+	result = result[:len(result)-1]
+	if bytes.HasSuffix(result, []byte("}")) {
+		return id, result, true
+	}
+	session := bytes.LastIndex(result, []byte(`,"sessionId":`))
+	return id, result[:max(session, 0)], session > 0
 }
 
 func (c *Conn) dispatch(event incoming) {

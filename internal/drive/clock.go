@@ -33,7 +33,7 @@ func (p *Page) interrupted(ctx context.Context) error {
 	crashed := p.crashed
 	p.spent.Events = p.log.events
 	p.mu.Unlock()
-	p.spent.WallMs = time.Since(p.started).Milliseconds()
+	p.spent.WallMs = max(p.spent.WallMs, time.Since(p.started).Milliseconds())
 	bytes, overBytes := p.config.Proxy.Bytes()
 	p.spent.Bytes = bytes
 	over := func(spent, budget int64) bool { return budget > 0 && spent > budget }
@@ -221,7 +221,7 @@ func (p *Page) drawFrame(ctx context.Context, display bool) error {
 		var frame struct{ HasDamage bool }
 		err := p.beginFrame(ctx, cdp.Params{"noDisplayUpdates": !display}, &frame)
 		if frame.HasDamage {
-			p.screenshot = nil
+			p.unpainted = nil
 		}
 		return err
 	}
@@ -230,8 +230,11 @@ func (p *Page) drawFrame(ctx context.Context, display bool) error {
 
 func (p *Page) beginFrame(ctx context.Context, params cdp.Params, result any) error {
 	leave := phases.Enter(ctx, "waiting for a frame's turn")
+	asked := time.Now()
 	reply, err := p.config.Browser.BeginFrame(ctx, p.session, params)
 	leave()
+	// Other pages' frames are not taken out of this one's budget.
+	p.started = p.started.Add(time.Since(asked))
 	if err != nil {
 		return err
 	}

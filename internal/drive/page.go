@@ -62,8 +62,9 @@ type Page struct {
 	wantsFrame    bool
 	unbalanced    int
 	sawClosedRoot bool
-	screenshot    []byte
-	pointer       point
+	// unpainted is the last screenshot, for as long as nothing has been painted since.
+	unpainted []byte
+	pointer   point
 
 	// mu guards what the browser's events change.
 	mu      sync.Mutex

@@ -1,7 +1,9 @@
 package drive
 
 import (
+	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -87,7 +89,7 @@ func (p *Page) pose(ctx context.Context) error {
 	})
 	p.spent.Nodes = max(p.spent.Nodes, elements)
 	if err == nil && busy {
-		p.screenshot = nil
+		p.unpainted = nil
 		err = p.settle(ctx)
 	}
 	return errors.Join(err, p.interrupted(ctx))
@@ -127,27 +129,43 @@ func (p *Page) Screenshot(ctx context.Context) ([]byte, error) { return p.shoot(
 func (p *Page) shoot(ctx context.Context, changed bool) ([]byte, error) {
 	defer phases.Enter(ctx, "screenshots")()
 	format := cdp.Params{"format": "png", "optimizeForSpeed": true}
-	var shot struct{ Data, ScreenshotData []byte }
+	var shot json.RawMessage
 	if !p.config.Browser.StepsFrames {
 		err := p.wait(ctx, p.session.Post("Page.captureScreenshot", format), &shot)
-		return shot.Data, err
+		return binaryField(shot, "data"), err
 	}
-	if !changed && p.screenshot != nil {
-		if err := p.drawFrame(ctx, true); err != nil || p.screenshot != nil {
-			return p.screenshot, err
+	if !changed && p.unpainted != nil {
+		if err := p.drawFrame(ctx, true); err != nil || p.unpainted != nil {
+			return p.unpainted, err
 		}
 	}
+	p.unpainted = nil
 	// A new document's first frames can come before it has a surface to copy.
-	for range 10 {
+	var picture []byte
+	for try := 0; picture == nil && try < 10; try++ {
 		if err := p.beginFrame(ctx, cdp.Params{"screenshot": format}, &shot); err != nil {
 			return nil, err
 		}
-		if shot.ScreenshotData != nil {
-			break
-		}
+		picture = binaryField(shot, "screenshotData")
 	}
-	p.screenshot = shot.ScreenshotData
-	return p.screenshot, nil
+	if changed {
+		return picture, nil
+	}
+	// Taking a screenshot itself counts as painting in the next frame. For a page at rest it pays to get that frame over with.
+	err := p.drawFrame(ctx, true)
+	p.unpainted = picture
+	return picture, err
+}
+
+// binaryField decodes a base64 field, at a fraction of what a JSON parser takes. It is nil if there is none.
+func binaryField(object []byte, name string) []byte {
+	_, rest, _ := bytes.Cut(object, []byte(`"`+name+`":"`))
+	encoded, _, _ := bytes.Cut(rest, []byte(`"`))
+	decoded, err := base64.StdEncoding.AppendDecode(nil, encoded)
+	if err != nil {
+		return nil
+	}
+	return decoded
 }
 
 func (p *Page) takeEvents(checkpoint *digest.Checkpoint) {

@@ -25,6 +25,8 @@ type Run struct {
 	Stopped error
 	// Reach is filled in by Lead.
 	Reach archive.Reach
+
+	interacting bool
 }
 
 // Load navigates and takes the first checkpoint.
@@ -69,6 +71,10 @@ func (r *Run) Follow(ctx context.Context, course *Course) error {
 
 func (r *Run) do(ctx context.Context, action archive.Action) error {
 	defer phases.Enter(ctx, "input")()
+	// The interaction has the time budget afresh, so that a long sweep does not starve it.
+	if !r.interacting && !action.Scripted && action.Do != plan.Wait && action.Do != plan.Scroll {
+		r.interacting, r.Page.started = true, time.Now()
+	}
 	outcome, objection, err := r.Page.Perform(ctx, action)
 	if err != nil {
 		return err

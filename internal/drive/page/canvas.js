@@ -2,11 +2,29 @@
 import { apply, config, hook, inWindow, realm } from './base.js';
 import { GRID_MS, clock } from './time.js';
 
-/** Software WebGL is slow, so after this many frames the page runs as it would on a slow device. */
-const FULL_RATE_FRAMES = 12;
+/** Drawing in software is slow, so a loop that keeps repainting a large canvas runs as it would on a slow device. */
+const LARGE_CANVAS = 100_000;
+// The pause stays under half a second, past which animation libraries take a gap for a sleeping tab and skip it.
+const GL_PACE = { fullRateFrames: 6, pause: GRID_MS * 3 }, FLAT_PACE = { fullRateFrames: 64, pause: GRID_MS / 2 };
+/** @type {WeakMap<object, {frames: number, at: number}>} */
+const repaints = new WeakMap();
 /** @type {WeakMap<object, {keeps: boolean, drawnAt: number}>} */
 const glStates = new WeakMap();
-let glFrames = 0, lastGlFrame = -1;
+
+/** @param {{width: number, height: number}} canvas @param {typeof GL_PACE} pace */
+function noteRepaint(canvas, { fullRateFrames, pause }) {
+  if (canvas.width * canvas.height < LARGE_CANVAS) return;
+  const last = repaints.get(canvas) ?? { frames: 0, at: -1 };
+  const frames = clock.now - last.at > pause ? 1 : last.frames + Number(clock.now !== last.at);
+  repaints.set(canvas, { frames, at: clock.now });
+  if (frames > fullRateFrames) clock.drawingPause = Math.max(clock.drawingPause, pause);
+}
+
+/** @type {import('./base.js').Hook} */
+function wipe(original, context, args) {
+  if (args[2] * args[3] * 16 >= LARGE_CANVAS) noteRepaint(context.canvas, FLAT_PACE);
+  return apply(original, context, args);
+}
 
 /**
  * A WebGL canvas can be read at any time only if its buffer is preserved. The browser
@@ -19,8 +37,7 @@ function draw(original, gl, args) {
   if (state && state.drawnAt !== frame && !gl.getParameter(gl.FRAMEBUFFER_BINDING)) {
     if (!state.keeps && state.drawnAt >= 0) clearAsBrowserWould(gl);
     state.drawnAt = frame;
-    if (lastGlFrame !== frame && ++glFrames > FULL_RATE_FRAMES) clock.frameGap = GRID_MS * 2;
-    lastGlFrame = frame;
+    noteRepaint(gl.canvas, GL_PACE);
   }
   return apply(original, gl, args);
 }
@@ -55,6 +72,9 @@ export function installCanvas() {
       if (gl && !glStates.has(gl)) glStates.set(gl, { keeps: Boolean(args[1]?.preserveDrawingBuffer), drawnAt: -1 });
       return gl;
     });
+  }
+  for (const kind of config.virtual ? ['CanvasRenderingContext2D', 'OffscreenCanvasRenderingContext2D'] : []) {
+    for (const name of ['clearRect', 'fillRect']) hook(realm[kind]?.prototype, name, wipe);
   }
   for (const kind of [realm.WebGLRenderingContext, realm.WebGL2RenderingContext].filter(Boolean)) {
     realClears.set(kind, kind.prototype.clear);

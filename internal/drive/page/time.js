@@ -12,8 +12,8 @@ export const clock = {
   born: 0,
   /** When the pending animation frame callbacks run. */
   frameDue: Infinity,
-  /** The distance between animation frames, which grows for a page that is slow to draw. */
-  frameGap: FRAME_MS,
+  /** Set by a callback that has done costly drawing: how long the frames that it asked for must wait. */
+  drawingPause: 0,
   /** Counts callbacks run, so that a reader can tell a busy loop from separate tasks. */
   turn: 0,
   /** Set when the driver must look before anything else runs. */
@@ -23,7 +23,7 @@ export const clock = {
 /** @typedef {{due: number, order: number, depth: number, every: number, run: () => void}} Timer */
 /** @type {Map<number, Timer>} */
 const timers = new Map();
-/** @type {Map<number, FrameRequestCallback>} */
+/** @type {Map<number, {callback: FrameRequestCallback, due: number}>} */
 const frameCallbacks = new Map();
 /** @type {Map<number, FrameRequestCallback>} */
 const thisFrame = new Map();
@@ -85,16 +85,30 @@ export function runOneCallback() {
     return true;
   }
   if (!thisFrame.size && clock.frameDue <= clock.now) {
-    frameCallbacks.forEach((callback, handle) => thisFrame.set(handle, callback));
-    frameCallbacks.clear();
-    clock.frameDue = Infinity;
+    for (const [handle, { callback, due }] of frameCallbacks) {
+      if (due > clock.now) continue;
+      thisFrame.set(handle, callback);
+      frameCallbacks.delete(handle);
+    }
+    findFrameDue();
   }
   for (const [handle, callback] of thisFrame) {
     thisFrame.delete(handle);
+    const askedBefore = lastHandle;
+    clock.drawingPause = 0;
     guarded(() => callback(clock.now - clock.born));
+    if (clock.drawingPause) {
+      for (const [asked, request] of frameCallbacks) if (asked > askedBefore) request.due = nextMultiple(clock.now, clock.drawingPause);
+      findFrameDue();
+    }
     return true;
   }
   return false;
+}
+
+function findFrameDue() {
+  clock.frameDue = Infinity;
+  for (const { due } of frameCallbacks.values()) clock.frameDue = Math.min(clock.frameDue, due);
 }
 
 /** @param {number} time */
@@ -107,7 +121,8 @@ export function setTime(time) {
 export function beBornAt(time) {
   const shift = time - clock.born;
   for (const timer of timers.values()) timer.due += shift;
-  if (clock.frameDue < Infinity) clock.frameDue = nextMultiple(time, FRAME_MS);
+  for (const request of frameCallbacks.values()) request.due = nextMultiple(time, FRAME_MS);
+  findFrameDue();
   clock.born = clock.now = time;
 }
 
@@ -134,8 +149,9 @@ export function installTimers() {
   }
   hook(realm, 'requestAnimationFrame', (original, _self, [callback]) => {
     if (typeof callback !== 'function') return apply(original, realm, [callback]);
-    frameCallbacks.set(++lastHandle, callback);
-    clock.frameDue = Math.min(clock.frameDue, nextMultiple(clock.now, clock.frameGap));
+    const due = nextMultiple(clock.now, FRAME_MS);
+    frameCallbacks.set(++lastHandle, { callback, due });
+    clock.frameDue = Math.min(clock.frameDue, due);
     return lastHandle;
   });
   hook(realm, 'cancelAnimationFrame', (_original, _self, [handle]) => void (frameCallbacks.delete(handle) || thisFrame.delete(handle)));
