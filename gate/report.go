@@ -120,9 +120,22 @@ type Field struct {
 	Carried int `json:"carried,omitempty"`
 	// AllowedBy is the entry that covers it.
 	AllowedBy *Allow `json:"allowedBy,omitempty"`
+	// Control is set on a perturbed field. Live is then what the gate's own passes read, and Replay what the control did.
+	Control Control `json:"control,omitempty"`
 
 	moment, order int
 }
+
+// Control is an extra pass that checks clonegate's own effect on a page.
+type Control string
+
+// The controls.
+const (
+	// HooksControl runs with the hooks through which behaviour is extracted.
+	HooksControl Control = "hooks"
+	// ClockControl runs on the real clock, with no hooks.
+	ClockControl Control = "clock"
+)
 
 // Coverage says how much was exercised, from 0 to 100 in each dimension. No figure stands for another.
 type Coverage struct {

@@ -21,11 +21,9 @@ func GateText(w io.Writer, r *gate.Report) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s  %s\n", r.Verdict, GateSummary(r))
 	fmt.Fprintf(&out, "  %-10s %s\n  %-10s %s\n", r.Sides.Live.Name, sideText(r.Sides.Live, false), r.Sides.Replay.Name, sideText(r.Sides.Replay, r.Sides.Replay.Name == "replay"))
-	writeFields(&out, r, "Differences", r.Residual)
-	writeFields(&out, r, "Unstable: one side's own passes disagree", r.Unstable)
-	writeFields(&out, r, "Not observed", r.Unobserved)
-	writeFields(&out, r, "Allowed", r.Allowed)
-	writeFields(&out, r, "Perturbed by clonegate itself", r.Perturbed)
+	for _, list := range fieldLists(r) {
+		writeFields(&out, r, list.heading, list.fields)
+	}
 	if r.Perturbed != nil && len(r.Perturbed) == 0 {
 		out.WriteString("\nPerturbation was measured, and none was found.\n")
 	}
@@ -34,20 +32,20 @@ func GateText(w io.Writer, r *gate.Report) error {
 	}
 	writeCoverage(&out, r)
 	if r.Verdict == gate.Incomplete && len(r.SuggestedAllows) > 0 {
-		out.WriteString("\nIf this variation is expected, add to clonegate.yaml, with your reasons:\n" + AllowYAML(r.SuggestedAllows))
+		out.WriteString("\nIf this variation is expected, add this to clonegate.yaml with your reasons, and pass it with --config:\n\n" + AllowYAML(r.SuggestedAllows))
 	}
-	notes := slices.Clone(r.Notes)
-	for _, entry := range r.UnusedAllows {
-		notes = append(notes, fmt.Sprintf("the allow entry for %s covered nothing; remove it if the difference is gone", entry.Field+entry.Selector))
-	}
+	writeNotes(&out, gateNotes(r))
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func writeNotes(out *strings.Builder, notes []string) {
 	for i, note := range notes {
 		if i == 0 {
 			out.WriteString("\n")
 		}
-		fmt.Fprintf(&out, "Note: %s.\n", plain(note))
+		fmt.Fprintf(out, "Note: %s.\n", plain(note))
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
 }
 
 func sideText(side gate.Side, fresh bool) string {
@@ -79,14 +77,11 @@ func writeFields(out *strings.Builder, r *gate.Report, heading string, fields []
 		return
 	}
 	fmt.Fprintf(out, "\n%s\n", heading)
-	causes := slices.DeleteFunc(slices.Clone(fields), func(f gate.Field) bool { return f.Follows != "" })
-	for _, cause := range causes[:min(len(causes), maxCausesShown)] {
-		fmt.Fprintf(out, "  %s\n", FieldSentence(r, cause))
-		shown, hidden := 0, cause.Carried
-		for _, f := range fields {
-			if f.Follows != cause.Field {
-				continue
-			}
+	causes := groupByCause(fields)
+	for _, group := range causes[:min(len(causes), maxCausesShown)] {
+		fmt.Fprintf(out, "  %s\n", FieldSentence(r, group.cause))
+		shown, hidden := 0, group.cause.Carried
+		for _, f := range group.followers {
 			if hidden += f.Carried; shown == maxFollowersShown {
 				hidden++
 				continue
@@ -109,7 +104,7 @@ func FieldSentence(r *gate.Report, f gate.Field) string {
 	if f.Kind == gate.Pixels {
 		subject = "the screen at " + plain(f.Checkpoint)
 	}
-	live, replay := r.Sides.Live.Name, r.Sides.Replay.Name
+	live, replay := sideNames(r, f)
 	var parts []string
 	switch {
 	case f.Kind == gate.Pixels || f.Live == "" && f.Replay == "" && f.Passes == nil:
@@ -227,15 +222,15 @@ func CoverageRows(c gate.Coverage) []CoverageRow {
 // AllowYAML writes entries as the allow list of a clonegate.yaml.
 func AllowYAML(entries []gate.Allow) string {
 	var out strings.Builder
-	out.WriteString("  allow:\n")
+	out.WriteString("allow:\n")
 	for _, entry := range entries {
 		if entry.Selector == "" {
-			fmt.Fprintf(&out, "    - field: %s\n", strconv.Quote(entry.Field))
+			fmt.Fprintf(&out, "  - field: %s\n", strconv.Quote(entry.Field))
 		} else {
 			kinds := strings.Join(strings.Fields(fmt.Sprint(entry.Kinds)), ", ")
-			fmt.Fprintf(&out, "    - selector: %s\n      kinds: %s\n", strconv.Quote(entry.Selector), kinds)
+			fmt.Fprintf(&out, "  - selector: %s\n    kinds: %s\n", strconv.Quote(entry.Selector), kinds)
 		}
-		fmt.Fprintf(&out, "      category: %s\n      rationale: %s\n", entry.Category, strconv.Quote(entry.Rationale))
+		fmt.Fprintf(&out, "    category: %s\n    rationale: %s\n", entry.Category, strconv.Quote(entry.Rationale))
 	}
 	return out.String()
 }
