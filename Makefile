@@ -1,12 +1,21 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
 
-.PHONY: build setup demo test mutate lint
+export PATH := $(CURDIR)/.tools/node/bin:$(PATH)
+
+.PHONY: build setup demo test mutate lint bench dist
 
 build:
 	go build -o bin/ ./cmd/...
 
-node_modules: package-lock.json
+setup: build
+	scripts/setup.sh
+
+demo: build
+	scripts/setup.sh demo
+	bin/clonegate demo
+
+node_modules: package-lock.json | setup
 	npm ci --no-audit --no-fund
 	@touch $@
 
@@ -14,11 +23,11 @@ $(GOLANGCI):
 	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv .tools/golangci-lint $@
 
-test: node_modules build
+test: setup node_modules
 	go test ./...
 	bin/mutate check --corpus mutate/corpus
 
-mutate: node_modules build
+mutate: setup node_modules
 	bin/mutate --corpus mutate/corpus
 
 lint: node_modules $(GOLANGCI)
@@ -26,3 +35,9 @@ lint: node_modules $(GOLANGCI)
 	$(GOLANGCI) run
 	npx eslint .
 	for project in $$(git ls-files '*tsconfig.check.json'); do npx tsc --checkJs -p $$project || exit 1; done
+
+bench: setup node_modules
+	go test ./internal/bench -run '^$$' -bench . -benchtime 1x -timeout 60m
+
+dist:
+	scripts/dist.sh
