@@ -3,9 +3,9 @@ package drive
 import (
 	"embed"
 	"encoding/json"
-	"regexp"
-	"strings"
 	"sync"
+
+	"github.com/clonegate/clonegate/internal/jsjoin"
 )
 
 //go:embed page/*.js
@@ -14,34 +14,7 @@ var pageScripts embed.FS
 // ScriptURL is the name under which the driver's own code appears in stack traces.
 const ScriptURL = "clonegate:driver"
 
-var (
-	importLine = regexp.MustCompile(`(?m)^import .* from '\./(.+)';\r?$`)
-	exportWord = regexp.MustCompile(`(?m)^export `)
-)
-
-// joinedScript is main.js after all that it imports. The files are modules so that
-// linters can check them, but a script that runs before the page's own cannot be one.
-var joinedScript = sync.OnceValue(func() string {
-	var joined strings.Builder
-	added := map[string]bool{}
-	var add func(name string)
-	add = func(name string) {
-		if added[name] {
-			return
-		}
-		added[name] = true
-		source, err := pageScripts.ReadFile("page/" + name)
-		if err != nil {
-			panic(err)
-		}
-		for _, match := range importLine.FindAllSubmatch(source, -1) {
-			add(string(match[1]))
-		}
-		joined.Write(exportWord.ReplaceAll(importLine.ReplaceAll(source, nil), nil))
-	}
-	add("main.js")
-	return joined.String()
-})
+var joinedScript = sync.OnceValue(func() string { return jsjoin.Join(pageScripts, "page/main.js") })
 
 // script returns the code that goes into each document, or into the worker with the given ordinal.
 func (p *Page) script(ordinal int) string {

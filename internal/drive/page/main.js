@@ -1,7 +1,7 @@
 // Installs the hooks before any of the page's own code, and gives the driver its handle.
-import { RealPromise, config, defineProperty, idle, inWindow, realStringify, realm, scriptless } from './base.js';
+import { RealPromise, config, defineProperty, hook, hookConstructor, hookProperty, idle, inWindow, listen, realStringify, realm, scriptless } from './base.js';
 import { elementAt, factsOf, pointOn, resolveControl } from './aiming.js';
-import { installAnimations } from './animations.js';
+import { animationWatchers, installAnimations } from './animations.js';
 import { installCanvas } from './canvas.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
 import { installDates, installStopwatches } from './dates.js';
@@ -17,7 +17,7 @@ import { readStrictly } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
 import { takeStyles } from './style.js';
 import { beBornAt, clock, installTimers } from './time.js';
-import { adoptRoot, focusedElement, idOf, installTree, labelOf, seen } from './tree.js';
+import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
 import { readVisibly } from './visible.js';
 import { installWork, pendingWork } from './work.js';
 
@@ -59,7 +59,11 @@ function scroller(element) {
 /** @type {Element | undefined} */
 let aimedAt;
 
+/** What the observation hooks build on. Their own listeners must not count as the page's. */
+export const lent = { hook, hookConstructor, hookProperty, listen, clock, allRoots, lineage, rootWatchers, animationWatchers, isVirtual: config.virtual };
+
 const handle = {
+  lent,
   begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, guardNavigation,
   now: () => clock.now,
   forgive: () => pendingWork.clear(),
