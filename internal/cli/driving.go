@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/capture"
+	"github.com/clonegate/clonegate/internal/pass"
 )
 
 // drivingFlags are the flags that capture and gate share.
@@ -82,46 +82,8 @@ func (d *drivingFlags) parse() (o capture.Options, err error) {
 	}
 	o.Budgets.WallMs = d.maxTime.Milliseconds()
 	var viewportErr, epochErr, sizeErr error
-	o.Settings.Width, o.Settings.Height, viewportErr = parseViewport(d.viewport)
-	o.Settings.Epoch, epochErr = parseEpoch(d.epoch)
-	o.Budgets.Bytes, sizeErr = parseSize(d.maxBytes)
+	o.Settings.Width, o.Settings.Height, viewportErr = pass.ParseViewport(d.viewport)
+	o.Settings.Epoch, epochErr = pass.ParseEpoch("--epoch", d.epoch)
+	o.Budgets.Bytes, sizeErr = pass.ParseSize("--max-bytes", d.maxBytes)
 	return o, errors.Join(viewportErr, epochErr, sizeErr)
-}
-
-func parseViewport(text string) (width, height int, err error) {
-	if text == "" {
-		return 0, 0, nil
-	}
-	across, down, _ := strings.Cut(strings.ToLower(text), "x")
-	width, _ = strconv.Atoi(strings.TrimSpace(across))
-	height, _ = strconv.Atoi(strings.TrimSpace(down))
-	if width <= 0 || height <= 0 {
-		return 0, 0, fmt.Errorf("the viewport %q is not a width and a height; write it like 1280x720", text)
-	}
-	return width, height, nil
-}
-
-func parseEpoch(text string) (int64, error) {
-	if ms, err := strconv.ParseInt(text, 10, 64); err == nil && ms > 0 || text == "" {
-		return ms, nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if moment, err := time.Parse(layout, text); err == nil {
-			return moment.UnixMilli(), nil
-		}
-	}
-	return 0, fmt.Errorf("--epoch is %q; write it like 2030-01-31T12:00:00Z, or as milliseconds since 1970", text)
-}
-
-func parseSize(text string) (int64, error) {
-	if text == "" {
-		return 0, nil
-	}
-	digits := strings.TrimRight(strings.ToLower(text), "kmgib ")
-	unit := map[string]float64{"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30}[strings.ToLower(strings.TrimSpace(text[len(digits):]))]
-	number, err := strconv.ParseFloat(digits, 64)
-	if size := number * unit; err == nil && size >= 1 && size < 1<<50 {
-		return int64(size), nil
-	}
-	return 0, fmt.Errorf("--max-bytes is %q; write it like 512MiB or 2GiB", text)
 }
