@@ -47,3 +47,9 @@ func ParseSize(name, text string) (int64, error) {
 	}
 	return 0, fmt.Errorf("%s is %q; write it like 512MiB or 2GiB", name, text)
 }
+
+// FilledFrom takes from other each setting and budget that o leaves unset.
+func (o Options) FilledFrom(other Options) Options {
+	o.Settings, o.Budgets = fillSettings(o.Settings, other.Settings), fillBudgets(o.Budgets, other.Budgets)
+	return o
+}

@@ -1,0 +1,134 @@
+// Package config reads clonegate.yaml, and gates all of its pages for one verdict.
+//
+// The format is described in docs/config.md.
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/capture"
+	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/pass"
+)
+
+const (
+	formatVersion = 1
+	maxFileBytes  = 1 << 20
+	maxGates      = 2000
+)
+
+// File is a clonegate.yaml that has been read and checked.
+type File struct {
+	// Shared holds the settings at the top of the file, and Pages each page's, the shared ones included.
+	Shared Page
+	Pages  []Page
+
+	path   string
+	digest [sha256.Size]byte
+}
+
+// Page says what to gate, and how. Its zero values mean the gate's defaults.
+type Page struct {
+	Name string
+	// Path, if set, is added to Target and to Against.
+	Target, Against, Path string
+	// The page is gated once in each of Viewports.
+	Viewports           []Viewport
+	Compare             gate.Comparison
+	Passes              int
+	MeasurePerturbation bool
+	Tolerance           gate.Tolerance
+	Allow               []Entry
+	Driving             capture.Options
+}
+
+// Viewport is a window's size in CSS pixels.
+type Viewport struct{ Width, Height int }
+
+func (v Viewport) String() string { return fmt.Sprintf("%dx%d", v.Width, v.Height) }
+
+// Entry is an allow entry, and where it stands in the file.
+type Entry struct {
+	gate.Allow
+	Line int `json:"line"`
+}
+
+// Load reads a file. An error about its content names the line.
+func Load(path string) (*File, error) {
+	data, err := readAtMost(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	file, err := parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	// Two checkouts of one file may differ in these.
+	file.path, file.digest = path, sha256.Sum256(bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\r"), nil))
+	return file, nil
+}
+
+func readAtMost(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w; check the path", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if err == nil && int64(len(data)) > limit {
+		err = fmt.Errorf("%s is larger than the limit of %d MiB; check that it is the right file", path, limit>>20)
+	}
+	return data, err
+}
+
+// For returns the settings for one target: those of the first page that has it, or else the shared ones. Against is left unset.
+func (f *File) For(target string) Page {
+	page := f.Shared
+	if at := slices.IndexFunc(f.Pages, func(p Page) bool { return sameTarget(p.address(p.Target), target) }); at >= 0 {
+		page = f.Pages[at]
+	}
+	page.Target, page.Against, page.Path = target, "", ""
+	return page
+}
+
+func sameTarget(a, b string) bool {
+	if first, err := pass.ParseURL(a); err == nil {
+		second, err := pass.ParseURL(b)
+		return err == nil && *first == *second
+	}
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
+
+func (p Page) address(base string) string {
+	if p.Path == "" || base == "" {
+		return base
+	}
+	return strings.TrimSuffix(base, "/") + p.Path
+}
+
+// Options gives gate.Check the page's settings, with the first of its viewports.
+func (p Page) Options() []gate.Option {
+	options := []gate.Option{gate.Driving(p.Driving), gate.Against(p.address(p.Against)), gate.Compare(cmp.Or(p.Compare, gate.Strict)), gate.Tolerate(p.Tolerance)}
+	if len(p.Viewports) > 0 {
+		options = append(options, gate.Viewport(p.Viewports[0].Width, p.Viewports[0].Height))
+	}
+	if p.Passes != 0 {
+		options = append(options, gate.Passes(p.Passes))
+	}
+	if p.MeasurePerturbation {
+		options = append(options, gate.MeasurePerturbation())
+	}
+	for _, entry := range p.Allow {
+		options = append(options, gate.Allowing(entry.Allow))
+	}
+	return options
+}

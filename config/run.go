@@ -1,0 +1,128 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/redact"
+)
+
+// RunOptions change how a file is run. The zero value gates every page and keeps no archive.
+type RunOptions struct {
+	// Shard is "I/N": every N-th gate, from the I-th.
+	Shard string
+	// PartialOK lets a shard pass on its own pages. Merge still needs every page.
+	PartialOK bool
+	// Out is a directory in which to keep the archive of each page that has no Against.
+	Out string
+}
+
+// Run gates each page in each of its viewports, one after another in one browser.
+// A page that gives no verdict does not stop the others, and is in the report.
+func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
+	index, shards, err := parseShard(options.Shard)
+	if err != nil {
+		return nil, err
+	}
+	gates := f.gates()
+	if len(gates) == 0 {
+		return nil, fmt.Errorf("%s lists no pages; add some under pages, or name a TARGET", f.path)
+	}
+	ctx, closeBrowser := browser.Share(ctx)
+	defer closeBrowser()
+	report := &Report{Version: formatVersion, Plan: f.plan(gates), Shard: options.Shard}
+	for i, page := range gates {
+		result := Result{Name: page.Name, Verdict: NotRun, Allow: page.Allow}
+		if i%shards == index-1 {
+			announce := func(message string) { progress.Report(ctx, "%d of %d, %s: %s", i+1, len(gates), page.Name, message) }
+			result.check(progress.With(ctx, announce), page, archiveDir(options.Out, i, page))
+		}
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		report.Pages = append(report.Pages, result)
+	}
+	report.conclude(options.PartialOK)
+	return report, nil
+}
+
+func (r *Result) check(ctx context.Context, page Page, out string) {
+	report, err := gate.Check(ctx, page.address(page.Target), append(page.Options(), gate.Out(out))...)
+	if err != nil {
+		r.Verdict, r.Error = NoVerdict, err.Error()
+		return
+	}
+	r.Verdict, r.Report = report.Verdict, report
+	// Screenshots of hundreds of pages would fill the memory, and of a page that passed the last is enough.
+	for i := 0; report.Verdict == gate.Pass && i < len(report.Timeline)-1; i++ {
+		report.Timeline[i].Screenshots = gate.Both[[]byte]{}
+	}
+}
+
+// gates gives a page for each viewport of each page, under a name of its own.
+func (f *File) gates() (gates []Page) {
+	taken := map[string]int{}
+	add := func(page Page) {
+		if taken[page.Name]++; taken[page.Name] > 1 {
+			page.Name += fmt.Sprintf(" (%d)", taken[page.Name])
+		}
+		gates = append(gates, page)
+	}
+	for _, page := range f.Pages {
+		target := page.Target
+		if !strings.Contains(target, "://") {
+			target = filepath.Base(target)
+		}
+		page.Name = cmp.Or(page.Name, redact.URL(cmp.Or(page.Path, target)))
+		if len(page.Viewports) <= 1 {
+			add(page)
+			continue
+		}
+		for _, viewport := range page.Viewports {
+			one := page
+			one.Name, one.Viewports = page.Name+" at "+viewport.String(), []Viewport{viewport}
+			add(one)
+		}
+	}
+	return gates
+}
+
+// plan is the same for the shards of one run. It leaves addresses out, since each shard may start its own server.
+func (f *File) plan(gates []Page) string {
+	hash := sha256.New()
+	hash.Write(f.digest[:])
+	for _, page := range gates {
+		fmt.Fprintln(hash, page.Viewports, page.Compare, page.Passes, page.MeasurePerturbation, page.Against == "")
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+var unfitForAPath = regexp.MustCompile(`^https?://|[^A-Za-z0-9]+`)
+
+func archiveDir(out string, index int, page Page) string {
+	if out == "" || page.Against != "" {
+		return ""
+	}
+	name := fmt.Sprintf("%d %s", index+1, unfitForAPath.ReplaceAllString(page.Name, " "))
+	return filepath.Join(out, strings.Join(strings.Fields(name[:min(len(name), 80)]), "-")+".archive")
+}
+
+func parseShard(text string) (index, shards int, err error) {
+	first, second, _ := strings.Cut(cmp.Or(text, "1/1"), "/")
+	index, badIndex := strconv.Atoi(first)
+	shards, badCount := strconv.Atoi(second)
+	if errors.Join(badIndex, badCount) != nil || index < 1 || index > shards {
+		return 0, 0, fmt.Errorf("--shard is %q; give I/N with I from 1 to N, such as 1/4", text)
+	}
+	return index, shards, nil
+}
