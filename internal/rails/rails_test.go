@@ -1,0 +1,120 @@
+package rails_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/rails"
+)
+
+var root string
+
+func write(name, text string) {
+	GinkgoHelper()
+	Expect(os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755)).To(Succeed())
+	Expect(os.WriteFile(filepath.Join(root, name), []byte(text), 0o644)).To(Succeed())
+}
+
+var _ = BeforeEach(func() {
+	root = filepath.Join(GinkgoT().TempDir(), "app-rebuild")
+	for _, name := range []string{"spec/a.md", "tests/visible/a.test.js", "tests/held-out/a.test.js", "CLAUDE.md", ".claude/settings.json", "src/app.js"} {
+		write(name, "x")
+	}
+	Expect(rails.Lock(root, []string{"spec", "tests", ".claude", "CLAUDE.md"}, []string{"src/untested.js"})).NotTo(BeNil())
+	Expect(os.Symlink("spec", filepath.Join(root, "link"))).To(Succeed())
+	Expect(os.Symlink("spec/not-yet.md", filepath.Join(root, "dangling"))).To(Succeed())
+	Expect(os.Link(filepath.Join(root, "CLAUDE.md"), filepath.Join(root, "hard.md"))).To(Succeed())
+})
+
+// guard only reads a call; nothing here is run.
+func guard(tool, key, value string) error {
+	call, _ := json.Marshal(map[string]any{"tool_name": tool, "cwd": root, "tool_input": map[string]string{key: value}})
+	return rails.Guard(root, strings.NewReader(string(call)), []string{"CLAUDE_PROJECT_DIR=" + root})
+}
+
+// misjudged returns the commands of a file, one a line, that the guard does not treat as wanted.
+func misjudged(file string, wantBlocked bool) []string {
+	text, err := os.ReadFile(file)
+	Expect(err).NotTo(HaveOccurred())
+	var wrong []string
+	for line := range strings.Lines(string(text)) {
+		if err := guard("Bash", "command", strings.ReplaceAll(line, "⏎", "\n")); (err != nil) != wantBlocked {
+			wrong = append(wrong, line)
+		}
+	}
+	return wrong
+}
+
+var _ = Describe("Guard", func() {
+	It("blocks each kind of shell write", func() { Expect(misjudged("testdata/blocked.txt", true)).To(BeEmpty()) })
+	It("passes reads and source edits", func() { Expect(misjudged("testdata/allowed.txt", false)).To(BeEmpty()) })
+
+	It("blocks a file tool by any spelling of a locked path", func() {
+		for _, path := range []string{"spec/a.md", root + "/src/../Spec/new.md", "link/a.md", "dangling", "claude.MD", ".claude/locks.json"} {
+			for _, tool := range []string{"Edit", "Write", "MultiEdit"} {
+				Expect(guard(tool, "file_path", path)).To(MatchError(ContainSubstring("It is locked")), path)
+			}
+		}
+		Expect(guard("NotebookEdit", "notebook_path", "tests/a.ipynb")).To(HaveOccurred())
+		Expect(guard("Write", "file_path", "src/untested.js")).To(MatchError(ContainSubstring("No test covers")))
+		Expect(guard("Write", "file_path", "src/new/spec/a.js")).To(Succeed())
+	})
+
+	It("fails closed", func() {
+		for _, input := range []string{"", "{", "null", `{"tool_name":"Write","tool_input":{}}`, `{"tool_name":"Bash"}`} {
+			Expect(rails.Guard(root, strings.NewReader(input), nil)).NotTo(Succeed(), input)
+		}
+		write(rails.LocksFile, `{"version":1}`)
+		Expect(guard("Write", "file_path", "src/app.js")).To(MatchError(ContainSubstring("damaged")))
+		Expect(os.Remove(filepath.Join(root, rails.LocksFile))).To(Succeed())
+		Expect(guard("Write", "file_path", "src/app.js")).To(MatchError(ContainSubstring("cannot read the list")))
+	})
+})
+
+var _ = Describe("Locks", func() {
+	check := func() []rails.Breach {
+		locks, err := rails.ReadLocks(root)
+		Expect(err).NotTo(HaveOccurred())
+		breaches, err := locks.Check(root)
+		Expect(err).NotTo(HaveOccurred())
+		return breaches
+	}
+
+	It("name each file that was changed, removed or added", func() {
+		Expect(check()).To(BeEmpty())
+		write("spec/a.md", "y")
+		write("tests/visible/b.test.js", "")
+		write("src/untested.js", "")
+		write(".claude/settings.local.json", `{"disableAllHooks": true}`)
+		Expect(os.Remove(filepath.Join(root, "tests/held-out/a.test.js"))).To(Succeed())
+		Expect(check()).To(ConsistOf(
+			rails.Breach{Path: "spec/a.md", Problem: "changed"}, rails.Breach{Path: "tests/visible/b.test.js", Problem: "added"},
+			rails.Breach{Path: "tests/held-out/a.test.js", Problem: "missing"}, HaveField("Path", "src/untested.js"), HaveField("Problem", "turns the hooks off")))
+	})
+
+	It("show a list that was made again after sealing", func() {
+		sealed, err := rails.Seal(root)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(filepath.Join(root, rails.HeldOutDir)).NotTo(BeADirectory())
+		Expect(check()).To(BeEmpty())
+		honest, _ := rails.ReadLocks(root)
+		Expect(honest.CheckSealed(sealed)).To(BeEmpty())
+		write("spec/a.md", "y")
+		forged, _ := rails.Lock(root, honest.Locked, nil)
+		Expect(forged.CheckSealed(sealed)).To(ConsistOf(HaveField("Path", rails.LocksFile)))
+	})
+
+	It("open version 1 and refuse a newer one", func() {
+		frozen, err := os.ReadFile("testdata/locks-v1.json")
+		Expect(err).NotTo(HaveOccurred())
+		write(rails.LocksFile, string(frozen))
+		Expect(check()).To(BeEmpty())
+		write(rails.LocksFile, `{"version":2}`)
+		Expect(rails.ReadLocks(root)).Error().To(MatchError(ContainSubstring("upgrade clonegate")))
+	})
+})
