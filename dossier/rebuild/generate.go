@@ -1,0 +1,194 @@
+package rebuild
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
+	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/rails"
+)
+
+// Options are the choices of [Generate]. How the app is started is in its .dossier/config.json.
+type Options struct {
+	// StorageState is a Playwright storage state, with which pages behind a login are reached.
+	StorageState string
+	// Program is the clonegate that the package's hooks run. The default is the one on PATH.
+	Program string
+}
+
+// OutputDir returns where Generate writes the package for the app in dir: beside it, never inside it.
+func OutputDir(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	return dir + "-rebuild"
+}
+
+// Generate writes the rebuild package of the app in dir, whole or not at all.
+//
+// It refuses without evidence, while a case is open, and over an existing folder. An app that
+// cannot be run is not an error: its contracts are written, and the result has a Warning.
+func Generate(ctx context.Context, dir string, options Options) (*Result, error) {
+	state, err := settled(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	config, err := sandbox.ReadConfig(state.Root)
+	if err != nil {
+		return nil, err
+	}
+	output := OutputDir(state.Root)
+	s, err := newStudy(ctx, state, config, options)
+	if err != nil {
+		return nil, err
+	}
+	if s.staging, err = os.MkdirTemp(filepath.Dir(output), "."+filepath.Base(output)+"-partial-"); err != nil {
+		return nil, fmt.Errorf("cannot write beside the app: %w", err)
+	}
+	defer os.RemoveAll(s.staging)
+
+	failure := s.run(ctx)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	p := &pack.Package{
+		State: state, Repo: s.repo, Routes: s.routes, Pages: s.pages, Tests: s.sorted(), Settings: s.settings,
+		Program: cmp.Or(options.Program, "clonegate"),
+	}
+	if failure != nil {
+		p.NoTests = s.masker.Mask(failure.Error())
+	}
+	progress.Report(ctx, "writing the package")
+	if _, err := p.Write(s.staging); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(os.Chmod(s.staging, 0o755), vacant(output)); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(s.staging, output); err != nil {
+		return nil, err
+	}
+	return s.result(output, p), nil
+}
+
+// settled returns the app's dossier once nothing stands in the way of a package.
+func settled(ctx context.Context, dir string) (*dossier.State, error) {
+	state, err := dossier.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := vacant(OutputDir(state.Root)); err != nil {
+		return nil, err
+	}
+	// The source may have changed since, and with it the routes and the open cases.
+	if _, err := dossier.Ingest(ctx, dir); err != nil {
+		return nil, err
+	}
+	if state, err = dossier.Load(dir); err != nil {
+		return nil, err
+	}
+	var open []string
+	for _, c := range state.Open() {
+		open = append(open, c.ID)
+	}
+	switch {
+	case len(open) > 0:
+		return nil, fmt.Errorf("%d of the cases are still open (%s); answer them with resolve_case (clonegate dossier cases --interactive)",
+			len(open), strings.Join(open[:min(len(open), 10)], ", "))
+	case len(state.Evidence.Routes) == 0:
+		return nil, errors.New("the evidence has no route, so there is nothing to specify; ingest the folder of one Express or Next.js app")
+	}
+	return state, nil
+}
+
+func vacant(output string) error {
+	for _, dir := range []string{output, rails.SealedDir(output)} {
+		if _, err := os.Lstat(dir); err == nil {
+			return fmt.Errorf("%s already exists and may hold someone's work; move or remove it first", dir)
+		}
+	}
+	return nil
+}
+
+// sorted puts each test in its folder. A route keeps no held-out test unless it has a visible one.
+func (s *study) sorted() map[string][]*scenario.Scenario {
+	folders := map[string][]*scenario.Scenario{}
+	for _, test := range s.tests {
+		folder := pack.Visible
+		switch {
+		case !s.checked.Trusted[test]:
+			folder = pack.Weak
+		case test.HeldOut && slices.ContainsFunc(s.tests, func(other *scenario.Scenario) bool {
+			return other.Route == test.Route && !other.HeldOut && s.checked.Trusted[other]
+		}):
+			folder = pack.HeldOut
+		}
+		folders[folder] = append(folders[folder], test)
+	}
+	return folders
+}
+
+func (s *study) result(output string, p *pack.Package) *Result {
+	r := &Result{
+		OutputDir: output, Contracts: len(s.routes), VisibleTests: len(p.Tests[pack.Visible]), HeldOutTests: len(p.Tests[pack.HeldOut]),
+		MutationsChecked: len(s.checked.Mutants), MutationSeconds: s.checkTime.Round(1e7).Seconds(), Survivors: s.survivors(),
+		WeakTests: []Test{}, UnrunnableTests: []Test{}, UntestedRoutes: []Gap{}, Gaps: []Gap{},
+		CapturedPages: len(p.Gated()), SkippedPages: s.skippedPages(p.NoTests), PageVisionFallbacks: s.fallbacks,
+	}
+	r.MutationsKilled = r.MutationsChecked - len(r.Survivors)
+	if s.vision != nil {
+		r.VisionSeconds = s.vision.Spent.Round(1e6).Seconds()
+	}
+	for _, weak := range p.Tests[pack.Weak] {
+		message, failed := s.unrunnable[weak.Name]
+		if test := (Test{p.TestFile(pack.Weak, weak.Route), weak.Name, s.masker.Mask(message)}); failed {
+			r.UnrunnableTests = append(r.UnrunnableTests, test)
+		} else {
+			r.WeakTests = append(r.WeakTests, test)
+		}
+	}
+	for _, untested := range p.UntestedContracts() {
+		r.UntestedRoutes = append(r.UntestedRoutes, Gap{untested.Route, untested.Reason})
+	}
+	uncovered := 0
+	for _, route := range s.routes {
+		untested := slices.ContainsFunc(r.UntestedRoutes, func(gap Gap) bool { return gap.Route == route.Name() })
+		if !route.Unpinned && (untested || !route.Accepts) {
+			uncovered++
+		}
+		for _, note := range route.Notes {
+			if !untested {
+				r.Gaps = append(r.Gaps, Gap{route.Name(), note})
+			}
+		}
+	}
+	var warnings []string
+	switch {
+	case r.VisibleTests == 0:
+		warnings = append(warnings, "No trusted test was written, so this package cannot judge a rebuild: "+
+			cmp.Or(p.NoTests, "no route gave a steady answer that a mutant changes.")+s.denials())
+	case uncovered > 0:
+		warnings = append(warnings, fmt.Sprintf("%d of %d routes have no trusted test of a request that they accept.%s", uncovered, len(s.routes), s.denials()))
+	case s.denials() != "":
+		warnings = append(warnings, strings.TrimSpace(s.denials()))
+	}
+	for _, c := range s.state.Cases {
+		if c.Decision == dossier.Bug && len(c.Routes) == 0 {
+			warnings = append(warnings, fmt.Sprintf("The bug %s is tied to no route, so a test may still pin it. Flag it again with its route's path.", c.ID))
+		}
+	}
+	r.Warning = strings.Join(append(warnings, p.Warnings...), "\n")
+	r.Complete = r.VisibleTests > 0 && uncovered == 0 && len(r.SkippedPages) == 0
+	return r
+}

@@ -1,0 +1,72 @@
+package rebuild_test
+
+import (
+	"os"
+	"path/filepath"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/dossier/rebuild"
+)
+
+func smallApp(routes string) map[string]string {
+	return map[string]string{
+		"package.json": `{"scripts": {"start": "node app.js"}, "dependencies": {"express": "^5.1", "zod": "~4.0.1"}}`,
+		"app.js":       "const express = require('express');\nconst app = express();\napp.use(express.json());\n" + routes + "\napp.listen(process.env.PORT);\n",
+	}
+}
+
+var _ = Describe("Generate", func() {
+	It("refuses without evidence, with an open case, and over a folder", func(ctx SpecContext) {
+		Expect(rebuild.Generate(ctx, GinkgoT().TempDir(), rebuild.Options{})).Error().To(MatchError(dossier.ErrNoEvidence))
+		app := ingested(ctx, "", smallApp("// TODO: check the caller\napp.get('/', (req, res) => res.json(1));"))
+		Expect(rebuild.Generate(ctx, app, rebuild.Options{})).Error().To(MatchError(ContainSubstring("still open")))
+		Expect(os.ReadDir(filepath.Dir(app))).To(HaveLen(1))
+		Expect(os.Mkdir(app+"-rebuild", 0o755)).To(Succeed())
+		Expect(rebuild.Generate(ctx, app, rebuild.Options{})).Error().To(MatchError(ContainSubstring("already exists")))
+	})
+
+	It("writes contracts and a warning for an app that cannot run", func(ctx SpecContext) {
+		app := ingested(ctx, "", smallApp("app.get('/a-b', (req, res) => res.json(1));\napp.get('/A/b', (req, res) => res.json(2));"))
+		result, err := rebuild.Generate(ctx, app, rebuild.Options{Program: "/nowhere/clonegate"})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(result).To(And(HaveField("Complete", false), HaveField("Warning", ContainSubstring("node_modules is missing"))))
+		Expect(os.ReadDir(filepath.Join(result.OutputDir, "spec/contracts"))).To(HaveLen(2))
+		Expect(filepath.Join(result.OutputDir, ".claude/agents/test-verifier.md")).NotTo(BeAnExistingFile())
+		Expect(read(result.OutputDir, "package.json")).To(ContainSubstring(`"express": "5.1.0"`))
+		Expect(rebuild.Verify(ctx, result.OutputDir, rebuild.VerifyOptions{})).To(HaveField("Unproven", ContainElement(ContainSubstring("no visible test"))))
+
+		By("failing closed without its program")
+		GinkgoT().Setenv("PATH", "")
+		code, _ := hook(result.OutputDir, "PreToolUse", `{"tool_name":"Write","tool_input":{"file_path":"notes.txt"}}`)
+		Expect(code).To(Equal(2))
+	})
+
+	It("counts only what it can trust", func(ctx SpecContext) {
+		files := smallApp(`
+const { z } = require('zod');
+const pair = z.string().max(2);
+pair.parse('ab'); if (pair.safeParse('abc').success) process.exit(1);
+app.post('/pairs', (req, res) => res.json(pair.safeParse(req.body.pair).success));
+app.get('/rounding', (req, res) => res.json(0.1 + 0.2));
+app.get('/library', express.static('.'));
+app.use(require('./reports'));`)
+		files["reports.js"] = "module.exports = require('express').Router().get('/reports', (req, res) => res.status(500).json('no database'));"
+		app := ingested(ctx, "", files)
+		install(app)
+		Expect(dossier.FlagBug(app, "GET /rounding does not round")).Error().NotTo(HaveOccurred())
+		state, _ := dossier.Load(app)
+		Expect(dossier.Resolve(app, state.Cases[0].ID, dossier.Bug, "")).Error().NotTo(HaveOccurred())
+		result, err := rebuild.Generate(ctx, app, rebuild.Options{})
+		Expect(err).NotTo(HaveOccurred())
+
+		Expect(result.Survivors).To(ConsistOf(HaveField("Outcome", "did not start")))
+		Expect(result.WeakTests).To(ConsistOf(HaveField("File", "tests/weak/get-library.test.js")))
+		Expect(result.UntestedRoutes).To(ConsistOf(HaveField("Route", "GET /rounding"), HaveField("Route", "GET /library"), HaveField("Route", "GET /reports")))
+		Expect(result.Complete).To(BeFalse())
+		Expect(read(result.OutputDir, "spec/contracts/get-rounding.md")).To(ContainSubstring("does not round"))
+		Expect(read(result.OutputDir, ".claude/locks.json")).To(MatchRegexp(`"untested": \[\s+"reports.js"\s+\]`))
+	})
+})

@@ -1,0 +1,116 @@
+package rebuild_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
+	"github.com/clonegate/clonegate/internal/vitest"
+)
+
+const fixtureApps = "../../fixtures/apps"
+
+// install links the fixture apps' libraries into dir.
+func install(dir string) {
+	GinkgoHelper()
+	modules, _ := filepath.Abs(filepath.Join(fixtureApps, "node_modules"))
+	Expect(modules).To(BeADirectory(), "run make fixtures/apps/node_modules")
+	Expect(os.Symlink(modules, filepath.Join(dir, "node_modules"))).To(Succeed())
+}
+
+// ingested copies a fixture app, or with no name only writes files, and ingests it.
+func ingested(ctx context.Context, name string, files map[string]string) string {
+	GinkgoHelper()
+	dir := filepath.Join(GinkgoT().TempDir(), "app")
+	if name != "" {
+		Expect(os.CopyFS(dir, os.DirFS(filepath.Join(fixtureApps, name)))).To(Succeed())
+	}
+	for file, text := range files {
+		Expect(suite.Files{file: []byte(text)}.Write(dir)).To(Succeed())
+	}
+	Expect(dossier.Ingest(ctx, dir)).Error().NotTo(HaveOccurred())
+	return dir
+}
+
+func read(dir, name string) string {
+	GinkgoHelper()
+	text, err := os.ReadFile(filepath.Join(dir, name))
+	Expect(err).NotTo(HaveOccurred())
+	return string(text)
+}
+
+// fault is one subtly wrong rebuild: an expression of the original, and the test file that must notice another in its place.
+type fault struct{ file, right, wrong, noticedBy string }
+
+// faulty is the original with every fault in it, each behind a switch, so that one server stands for ten rebuilds.
+type faulty struct {
+	*sandbox.Workspace
+	faults []fault
+}
+
+func startFaulty(ctx context.Context, app string, warm []string, faults []fault) faulty {
+	GinkgoHelper()
+	repo, err := source.Open(ctx, app)
+	Expect(err).NotTo(HaveOccurred())
+	server, err := sandbox.Open(app, repo.PackageOf("package.json"), sandbox.Config{})
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(server.Close)
+	server.Warm, server.Overlay = warm, map[string][]byte{}
+	for i, f := range faults {
+		if server.Overlay[f.file] == nil {
+			server.Overlay[f.file] = []byte(read(app, f.file))
+		}
+		Expect(string(server.Overlay[f.file])).To(ContainSubstring(f.right))
+		switched := fmt.Sprintf("(globalThis.fault(%d) ? %s : %s)", i+1, f.wrong, f.right)
+		server.Overlay[f.file] = []byte(strings.Replace(string(server.Overlay[f.file]), f.right, switched, 1))
+	}
+	Expect(os.WriteFile(server.Scratch("fault.txt"), nil, 0o644)).To(Succeed())
+	Expect(server.Preload("fault.cjs", []byte("globalThis.fault = (n) => require('fs').readFileSync(__dirname + '/fault.txt', 'utf8') == n;"))).To(Succeed())
+	Expect(server.Start(context.WithoutCancel(ctx))).To(Succeed())
+	return faulty{server, faults}
+}
+
+func (f faulty) switchTo(n int) {
+	Expect(os.WriteFile(f.Scratch("fault.txt"), fmt.Append(nil, n), 0o644)).To(Succeed())
+}
+
+// unnoticed returns the faults that the package's visible tests pass.
+func (f faulty) unnoticed(ctx context.Context, pkg string) (missed []fault) {
+	defer f.switchTo(0)
+	for i, fault := range f.faults {
+		f.switchTo(i + 1)
+		report, err := vitest.Run(ctx, vitest.Job{
+			Root: pkg, Filters: []string{"tests/visible/" + fault.noticedBy + ".test.js"}, Environ: append(sandbox.BareEnviron(), "APP_URL="+f.URL),
+		})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(report.Tests).NotTo(BeEmpty(), report.Problem)
+		if len(report.Failures()) == 0 {
+			missed = append(missed, fault)
+		}
+	}
+	return missed
+}
+
+// hook runs the very command of a package's settings, as Claude Code does, and returns its exit code and output.
+func hook(pkg, event, input string) (int, string) {
+	GinkgoHelper()
+	var settings struct {
+		Hooks map[string][]struct{ Hooks []struct{ Command string } }
+	}
+	Expect(json.Unmarshal([]byte(read(pkg, ".claude/settings.json")), &settings)).To(Succeed())
+	cmd := exec.Command("/bin/sh", "-c", settings.Hooks[event][0].Hooks[0].Command)
+	cmd.Env, cmd.Stdin = append(os.Environ(), "CLAUDE_PROJECT_DIR="+pkg, "AS_CLONEGATE=1"), strings.NewReader(input)
+	output, _ := cmd.CombinedOutput()
+	return cmd.ProcessState.ExitCode(), string(output)
+}

@@ -1,0 +1,258 @@
+package derive
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/inputs"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
+)
+
+// exercise derives every scenario of one endpoint.
+func (x *explorer) exercise(e *endpoint) {
+	if x.stopped() || !e.works && (e.sample.Err != nil || e.sample.Status >= 500) {
+		return
+	}
+	x.vary(e, variant{what: "a plain request", plain: true})
+	if slices.ContainsFunc(e.slots[1:], func(s *slot) bool { return slices.Contains([]origin{madeUp, linked, ownLogin}, e.pick(s.field).origin) }) {
+		x.vary(e, variant{what: "other values", heldOut: true})
+	}
+	if !e.works {
+		return
+	}
+	x.credentials(e)
+	for _, place := range []inputs.Place{inputs.Param, inputs.Header, inputs.Cookie, inputs.Query, inputs.Body} {
+		for _, field := range e.Inputs.Roots[place].Descendants() {
+			if !e.varies(field) {
+				continue
+			}
+			for _, variant := range x.variants(e, field) {
+				x.vary(e, variant)
+			}
+		}
+	}
+	if e.members != nil {
+		x.listings(e)
+	}
+	if e.takesBody() {
+		x.bodies(e)
+	}
+	if !e.reads() {
+		x.twice(e)
+	}
+}
+
+func (e *endpoint) varies(field *inputs.Field) bool {
+	switch field.Place {
+	case inputs.Param:
+		return slices.Contains(e.params, field)
+	case inputs.Query:
+		return e.members == nil
+	case inputs.Body:
+		return e.takesBody()
+	}
+	// With a session, what carries it is varied as a whole.
+	return !isTransport(field) && (e.valid[0] == 0 || field.Place == inputs.Header && !named(field, secretUse))
+}
+
+func (x *explorer) vary(e *endpoint, v variant) {
+	if x.stopped() {
+		return
+	}
+	d := x.draft()
+	d.heldOut = v.heldOut
+	n := d.firstSet()
+	if maker := e.item(); maker != nil && !e.reads() {
+		d.item(maker) // Also when the request names another: a write to an unknown id must leave this one alone.
+		n++
+	}
+	step := d.send(e, n, v.edits)
+	x.lookAfter(d, e, step)
+	d.risky = !e.reads() && (d.response(step).OK() || d.response(step).Status >= 500)
+	if kept := x.keep(d, e, v.what, step); kept != nil {
+		kept.Filler = v.plain && len(v.edits) == 0 && !e.reads() && e.method != "DELETE" && d.response(step).OK()
+	}
+}
+
+// lookAfter reads back what a write touched, whether or not it was accepted.
+func (x *explorer) lookAfter(d *draft, e *endpoint, step *scenario.Step) {
+	maker := e.item()
+	if e.reader != nil && d.response(step).OK() {
+		maker = e
+	}
+	if e.reads() || maker == nil || d.items[maker] == nil {
+		return
+	}
+	gone := e == maker.deleter && d.response(step).OK() && scenario.Equal(d.run.Resolve(step.Path), d.run.Resolve(d.items[maker].Undo.Path))
+	if maker.reader != nil {
+		read := d.response(d.send(maker.reader, 0, nil))
+		gone = gone || e.method == "DELETE" && !read.OK()
+	}
+	if gone {
+		d.items[maker].Undo = nil
+	}
+}
+
+func (x *explorer) credentials(e *endpoint) {
+	if e.valid[0] == 0 {
+		return
+	}
+	x.vary(e, variant{what: "no credentials", edits: edits{nil: omitted{}}})
+	for i, suffix := range []string{"x", "-forged"} {
+		x.vary(e, variant{what: "credentials that end in " + suffix, heldOut: i > 0, edits: edits{nil: valueFunc(func(d *draft, n int) any {
+			header := e.pick(nil).value(d, n).(scenario.Object)[0]
+			return scenario.Object{{Key: header.Key, Value: scenario.Text{header.Value, suffix}}}
+		})}})
+	}
+	for _, other := range e.slots[0].options[1:e.valid[0]] { // These were refused: another scheme, or a lesser role.
+		d := x.draft()
+		if step := d.send(e, 0, edits{nil: other.value}); d.response(step).Status == 403 {
+			x.keep(d, e, "credentials that lack the right", step)
+			break
+		}
+		d.run.Undo(x.ctx, d.steps)
+	}
+	if maker := cmp.Or(e.item(), e.members); maker != nil {
+		d := x.draft()
+		d.item(maker)
+		d.become(1)
+		step := d.send(e, 1, nil)
+		d.become(0)
+		if e.method == "DELETE" && d.response(step).OK() {
+			d.items[maker].Undo = nil
+		}
+		x.keep(d, e, "another person's data", step)
+	}
+}
+
+func (x *explorer) bodies(e *endpoint) {
+	root := e.Inputs.Roots[inputs.Body]
+	x.vary(e, variant{what: "an empty object", edits: edits{root: scenario.Object{}}})
+	x.vary(e, variant{what: "a field that it does not know", edits: edits{root: valueFunc(func(d *draft, n int) any {
+		body, _ := d.build(e, e.valid, n, nil).Body.(scenario.Object)
+		return body.With("unexpected", "extra")
+	})}})
+	if !e.Inputs.Form {
+		d := x.draft()
+		step := d.build(e, e.valid, 0, nil)
+		step.Body, step.Encoding = `{"cut": `, "raw"
+		x.keep(d, e, "broken JSON", d.finish(e, step))
+	}
+}
+
+// twice repeats a write: a duplicate, a toggle, a second delete.
+func (x *explorer) twice(e *endpoint) {
+	d := x.draft()
+	d.risky = true
+	maker := e.item()
+	if e.method != "DELETE" || maker == nil || e != maker.deleter {
+		d.send(e, 0, nil)
+		step := d.send(e, 0, nil)
+		x.lookAfter(d, e, step)
+		x.keep(d, e, "the same request twice", step)
+		x.duplicates(e, d.response(step))
+		if maker != nil && e.method == "POST" && d.response(step).OK() {
+			x.untilRefused(e)
+		}
+		return
+	}
+	// The older of two is deleted, so that removing just any one does not pass.
+	older, newer := d.make(maker, 0, nil), d.make(maker, 1, nil)
+	d.items[maker] = older
+	x.lookAfter(d, e, d.send(e, 0, nil))
+	for _, lister := range x.endpoints {
+		if lister.members == maker {
+			d.list(lister, x.isolate(lister))
+		}
+	}
+	step := d.send(e, 0, nil)
+	d.items[maker] = newer
+	x.lookAfter(d, e, step)
+	x.keep(d, e, "one of two, twice", step)
+}
+
+const maxRepeats = 12
+
+// untilRefused repeats an action on one thing, to find a limit that only the app's state sets: stock, a quota.
+func (x *explorer) untilRefused(e *endpoint) {
+	d := x.draft()
+	for i := range maxRepeats {
+		step := d.send(e, i%heldOutSet, nil)
+		if !d.response(step).OK() {
+			x.lookAfter(d, e, step)
+			x.keep(d, e, "repeats until it is refused", step)
+			return
+		}
+		step.Setup = true
+	}
+	d.run.Undo(x.ctx, d.steps)
+}
+
+// duplicates finds which field makes a second creation a conflict, and whether letter case counts.
+func (x *explorer) duplicates(e *endpoint, second scenario.Response) {
+	if second.OK() || e.method != "POST" {
+		return
+	}
+	for _, slot := range e.slots {
+		if field := slot.field; field != nil && field.Place == inputs.Body && kindOf(field) == "string" && e.pick(field).origin == madeUp {
+			for _, what := range []string{"the same %s as another", "another's %s in capitals"} {
+				d := x.draft()
+				value := sentValue(d.make(e, 0, nil), field)
+				if strings.HasSuffix(what, "capitals") {
+					value = capitals(value)
+				}
+				x.keep(d, e, strings.Replace(what, "%s", field.Name(), 1), d.send(e, 1, edits{field: value}))
+			}
+		}
+	}
+}
+
+const observersPerWrite = 12
+
+// observeEffects reads, writes and reads again, and keeps the pairs in which the write shows: a list, a count, a logout.
+func (x *explorer) observeEffects(write *endpoint) {
+	readers := x.working("GET")
+	slices.SortStableFunc(readers, func(a, b *endpoint) int { return sharedPrefix(b.Path, write.Path) - sharedPrefix(a.Path, write.Path) })
+	readers = slices.DeleteFunc(readers, func(read *endpoint) bool {
+		maker := read.item()
+		return maker != nil && (read == maker.reader && write.item() == maker && write.onItem() || !write.needs(maker))
+	})
+	for _, read := range readers[:min(len(readers), observersPerWrite)] {
+		d := x.draft()
+		d.risky = true
+		step := d.build(write, write.valid, 1, nil)
+		before := d.response(d.list(read, nil))
+		// An answer that changes by itself, such as a clock's, shows nothing about the write.
+		steady := sameButForTimes(before.Body, d.run.Send(x.ctx, d.build(read, read.valid, 0, nil)).Body)
+		d.finish(write, step)
+		if maker := write.item(); maker != nil && write == maker.deleter && d.items[maker] != nil {
+			d.items[maker].Undo = nil
+		}
+		after := d.response(d.list(read, nil))
+		if write.method == "POST" && read.members == nil && (read.shape() == write.shape() || len(records(after.Body)) == len(records(before.Body))+1) && records(after.Body) != nil {
+			read.members = write
+		}
+		if !steady || before.Status == after.Status && sameButForTimes(before.Body, after.Body) || read.Unpinned {
+			if d.run.Undo(x.ctx, d.steps); d.unanswered() {
+				x.restart()
+			}
+			continue
+		}
+		x.keep(d, write, "its effect on "+read.Name(), step)
+	}
+}
+
+var timeOfDay = regexp.MustCompile(`\d?\d:\d\d:\d\d(\.\d+)?|\b1\d{9}(\d{3})?\b`)
+
+func sameButForTimes(a, b any) bool {
+	return timeOfDay.ReplaceAllString(scenario.Encode(a), "") == timeOfDay.ReplaceAllString(scenario.Encode(b), "")
+}
+
+func (e *endpoint) needs(maker *endpoint) bool {
+	return slices.ContainsFunc(e.slots, func(s *slot) bool {
+		direct := e.pick(s.field).maker
+		return direct == maker || direct != nil && direct.needs(maker)
+	})
+}

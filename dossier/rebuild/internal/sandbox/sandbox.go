@@ -1,0 +1,286 @@
+// Package sandbox runs an app from a scratch copy, on loopback, away from real data.
+//
+// The copy lacks .env files, keys and database files, the environment is bare, and a Node
+// preload denies outbound connections. This keeps an ordinary app from doing harm; it does
+// not confine native code, other programs or code that means to get out.
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/internal/procgroup"
+)
+
+//go:embed preload.cjs
+var preload []byte
+
+// ErrNoDependencies is the error for an app that has not been installed.
+var ErrNoDependencies = errors.New("node_modules is missing")
+
+// Workspace is a scratch copy of an app, and the one server that runs from it.
+type Workspace struct {
+	// Dir is the copy.
+	Dir string
+	// URL is where the running server listens.
+	URL string
+	// Warm are paths to ask for after each start. A dev server compiles a route on first
+	// use and forgets its state when it does, so that must not happen during a test.
+	Warm []string
+	// Overlay replaces files of the copy at each start.
+	Overlay map[string][]byte
+
+	root, scratch, command string
+	config                 Config
+	preloads               []string
+	process                *procgroup.Process
+}
+
+// Open prepares a scratch copy of the app at root. Close removes it.
+func Open(root string, manifest *source.Package, config Config) (*Workspace, error) {
+	if _, err := exec.LookPath("node"); err != nil {
+		return nil, errors.New("node is not on PATH; install Node 20 or later")
+	}
+	installed := InstalledAbove(root)
+	if _, err := os.Stat(filepath.Join(root, "node_modules")); err != nil && len(manifest.Dependencies) > 0 && !holdsAny(installed, manifest.Dependencies) {
+		return nil, fmt.Errorf("%w in %s; install the app's dependencies there (npm install)", ErrNoDependencies, root)
+	}
+	w := &Workspace{root: root, config: config, command: config.Command}
+	var err error
+	if w.command == "" {
+		if w.command, err = startCommand(root, manifest); err != nil {
+			return nil, err
+		}
+	}
+	if w.scratch, err = os.MkdirTemp("", "clonegate-app-"); err != nil {
+		return nil, err
+	}
+	if resolved, err := filepath.EvalSymlinks(w.scratch); err == nil {
+		w.scratch = resolved
+	}
+	w.Dir = filepath.Join(w.scratch, "app")
+	err = errors.Join(os.Mkdir(w.Dir, 0o755), os.Mkdir(w.Scratch("home"), 0o755), os.Mkdir(w.Scratch("tmp"), 0o755), w.Preload("preload.cjs", preload))
+	if installed != "" && holdsAny(installed, manifest.Dependencies) {
+		err = errors.Join(err, os.Symlink(installed, w.Scratch("node_modules")))
+	}
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// InstalledAbove finds the node_modules that a monorepo hoists dependencies to.
+func InstalledAbove(root string) string {
+	for dir := filepath.Dir(root); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "node_modules")); err == nil {
+			return filepath.Join(dir, "node_modules")
+		}
+	}
+	return ""
+}
+
+func holdsAny(installed string, dependencies map[string]string) bool {
+	return installed != "" && slices.ContainsFunc(slices.Collect(maps.Keys(dependencies)), func(name string) bool {
+		_, err := os.Stat(filepath.Join(installed, name))
+		return err == nil
+	})
+}
+
+// Scratch returns the path of a file beside the copy. Preloads find such files by __dirname.
+func (w *Workspace) Scratch(name string) string { return filepath.Join(w.scratch, name) }
+
+// Preload has every Node process of later starts load a script first.
+func (w *Workspace) Preload(name string, script []byte) error {
+	w.preloads = append(w.preloads, name)
+	return os.WriteFile(w.Scratch(name), script, 0o644)
+}
+
+// Close ends the server and removes the copy.
+func (w *Workspace) Close() {
+	w.Stop()
+	_ = os.RemoveAll(w.scratch)
+}
+
+// Stop ends the server's whole process group.
+func (w *Workspace) Stop() {
+	if w.process != nil {
+		w.process.Stop()
+		w.process = nil
+	}
+}
+
+// Start ends the running server, puts the copy's files back as the app has them, and starts it afresh.
+func (w *Workspace) Start(ctx context.Context) error {
+	w.Stop()
+	err := errors.Join(w.copySource(ctx), os.RemoveAll(w.Scratch("listening.jsonl")), os.RemoveAll(w.Scratch("failed")))
+	for name, content := range w.Overlay {
+		file := filepath.Join(w.Dir, name)
+		err = errors.Join(err, os.RemoveAll(file), os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, content, 0o755))
+	}
+	if err != nil {
+		return fmt.Errorf("copying the app: %w", err)
+	}
+	port, err := freePort()
+	if err != nil {
+		return err
+	}
+	log, err := os.Create(w.Scratch("app.log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd := exec.Command("sh", "-c", w.command)
+	if runtime.GOOS == "windows" {
+		cmd = exec.Command("cmd", "/d", "/c", w.command)
+	}
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = w.Dir, w.environ(port), log, log
+	if w.process, err = procgroup.Start(ctx, cmd); err != nil {
+		return err
+	}
+	if err := w.awaitListener(ctx, port); err != nil {
+		w.Stop()
+		return fmt.Errorf("`%s` %w%s", w.command, err, w.explain())
+	}
+	w.warm(ctx)
+	return ctx.Err()
+}
+
+// BareEnviron is the part of the caller's environment that holds no secrets.
+func BareEnviron() []string {
+	var environ []string
+	for _, name := range []string{"PATH", "LANG", "LC_ALL", "TZ", "SystemRoot", "ComSpec", "PATHEXT", "TMPDIR", "TEMP"} {
+		if value, ok := os.LookupEnv(name); ok {
+			environ = append(environ, name+"="+value)
+		}
+	}
+	return environ
+}
+
+func (w *Workspace) environ(port int) []string {
+	environ := append(BareEnviron(),
+		"PATH="+strings.Join([]string{filepath.Join(w.Dir, "node_modules", ".bin"), w.Scratch("node_modules/.bin"), os.Getenv("PATH")}, string(os.PathListSeparator)),
+		"HOME="+w.Scratch("home"), "USERPROFILE="+w.Scratch("home"), "TMPDIR="+w.Scratch("tmp"),
+		"NEXT_TELEMETRY_DISABLED=1", "npm_config_update_notifier=false", "NO_COLOR=1", "TS_NODE_TRANSPILE_ONLY=true")
+	for name, value := range w.config.Env {
+		environ = append(environ, name+"="+value)
+	}
+	// One --require names them all: Next.js keeps only the last when it passes NODE_OPTIONS on.
+	return append(environ, "PORT="+strconv.Itoa(port),
+		"CLONEGATE_ALLOWED="+strings.Join(w.config.TestDatabases, " "),
+		"CLONEGATE_PRELOADS="+strings.Join(w.preloads[1:], " "),
+		"NODE_OPTIONS="+strings.TrimSpace(w.config.Env["NODE_OPTIONS"]+" --require "+strconv.Quote(filepath.ToSlash(w.Scratch(w.preloads[0])))))
+}
+
+func freePort() (int, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port, nil
+}
+
+// awaitListener learns the port from the preload, so that no request goes to a server that is not this app.
+func (w *Workspace) awaitListener(ctx context.Context, port int) error {
+	limit := time.Duration(cmp.Or(w.config.StartSeconds, 90)) * time.Second
+	var otherSince, failedSince time.Time
+	for start := time.Now(); time.Since(start) < limit; {
+		other := 0
+		text, _ := os.ReadFile(w.Scratch("listening.jsonl"))
+		for line := range strings.Lines(string(text)) {
+			var listener struct {
+				Asked, Port int
+				HTTP        bool
+			}
+			if json.Unmarshal([]byte(line), &listener) != nil || !listener.HTTP {
+				continue
+			}
+			if listener.Asked == port {
+				w.URL = fmt.Sprintf("http://127.0.0.1:%d", listener.Port)
+				return nil
+			}
+			if other == 0 && listener.Asked != 0 {
+				other = listener.Port
+			}
+		}
+		if lasted(&otherSince, other != 0, 200*time.Millisecond) {
+			w.URL = fmt.Sprintf("http://127.0.0.1:%d", other)
+			return nil
+		}
+		// Under a watcher the command lives on after the app has crashed.
+		if _, err := os.Stat(w.Scratch("failed")); lasted(&failedSince, err == nil, 5*time.Second) {
+			return errors.New("crashed before it listened")
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-w.process.Done():
+			return errors.New("ended before it listened")
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+	return fmt.Errorf("did not listen within %s (startSeconds in %s)", limit, ConfigFile)
+}
+
+func lasted(since *time.Time, holds bool, duration time.Duration) bool {
+	if holds && since.IsZero() {
+		*since = time.Now()
+	}
+	return holds && time.Since(*since) > duration
+}
+
+func (w *Workspace) warm(ctx context.Context) {
+	client := &http.Client{
+		Timeout: 2 * time.Minute, Transport: &http.Transport{DisableKeepAlives: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	// The second round brings back routes that a slow first round let expire.
+	for _, path := range slices.Concat(w.Warm, w.Warm) {
+		if request, err := http.NewRequestWithContext(ctx, http.MethodOptions, w.URL+path, nil); err == nil {
+			if response, err := client.Do(request); err == nil {
+				_, _ = io.Copy(io.Discard, response.Body)
+				response.Body.Close()
+			}
+		}
+	}
+}
+
+// Denied returns the addresses that the app was kept from reaching.
+func (w *Workspace) Denied() []string {
+	text, _ := os.ReadFile(w.Scratch("denied.txt"))
+	return slices.Compact(slices.Sorted(strings.FieldsSeq(string(text))))
+}
+
+func (w *Workspace) explain() string {
+	var why strings.Builder
+	if denied := w.Denied(); len(denied) > 0 {
+		fmt.Fprintf(&why, "; it was denied a connection to %s (list a test database under testDatabases in %s)", strings.Join(denied, ", "), ConfigFile)
+	}
+	text, _ := os.ReadFile(w.Scratch("app.log"))
+	lines := slices.DeleteFunc(strings.Split(strings.ReplaceAll(string(text), w.Dir, "."), "\n"), func(line string) bool {
+		line = strings.TrimSpace(line)
+		return line == "" || strings.HasPrefix(line, "at ") || len(line) > 500
+	})
+	if len(lines) > 0 {
+		why.WriteString("; its output ends:\n" + strings.Join(lines[max(0, len(lines)-12):], "\n"))
+	}
+	return why.String()
+}

@@ -1,0 +1,111 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/dossier/internal/source"
+)
+
+// The app reports what it can see. Its port is fixed in its source.
+const nosyApp = `
+const fs = require('fs');
+const server = require('http').createServer(async (request, response) => {
+  if (request.url === '/self') return response.end('self');
+  const reach = (url) => fetch(url).then((answer) => answer.text(), () => 'denied');
+  const seen = { files: fs.readdirSync('.').join(' '), secret: process.env.CALLER_SECRET ?? '', address: server.address().address };
+  fs.writeFileSync('written.txt', '');
+  response.end(JSON.stringify({ ...seen, database: await reach(process.env.DATABASE), self: await reach('http://localhost:3000/self') }));
+}).listen(3000);
+`
+
+var _ = Describe("Workspace", func() {
+	var root string
+	var database *httptest.Server
+	var queries atomic.Int32
+	manifest := &source.Package{Scripts: map[string]string{"start": "node --env-file=.env app.js"}}
+
+	BeforeEach(func() {
+		root = GinkgoT().TempDir()
+		for name, text := range map[string]string{"app.js": nosyApp, ".env": "A=1", ".env.local": "A=1", "real.sqlite": ""} {
+			Expect(os.WriteFile(filepath.Join(root, name), []byte(text), 0o644)).To(Succeed())
+		}
+		queries.Store(0)
+		database = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			queries.Add(1)
+			_, _ = w.Write([]byte("rows"))
+		}))
+		DeferCleanup(database.Close)
+		GinkgoT().Setenv("CALLER_SECRET", "hush")
+	})
+
+	look := func(ctx SpecContext, config Config) (*Workspace, map[string]string) {
+		config.Env = map[string]string{"DATABASE": database.URL}
+		app, err := Open(root, manifest, config)
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(app.Close)
+		Expect(app.Start(ctx)).To(Succeed())
+		response, err := http.Get(app.URL)
+		Expect(err).NotTo(HaveOccurred())
+		defer response.Body.Close()
+		var seen map[string]string
+		Expect(json.NewDecoder(response.Body).Decode(&seen)).To(Succeed())
+		return app, seen
+	}
+
+	It("keeps an app from secrets, real files and other servers", func(ctx SpecContext) {
+		app, seen := look(ctx, Config{})
+		Expect(seen).To(Equal(map[string]string{"files": "app.js", "secret": "", "address": "127.0.0.1", "database": "denied", "self": "self"}))
+		Expect(queries.Load()).To(BeZero())
+		Expect(app.Denied()).To(ConsistOf(database.Listener.Addr().String()))
+		Expect(filepath.Join(root, "written.txt")).NotTo(BeAnExistingFile())
+		Expect(app.Start(ctx)).To(Succeed())
+		Expect(filepath.Join(app.Dir, "written.txt")).NotTo(BeAnExistingFile())
+		app.Close()
+		Expect(http.Get(app.URL)).Error().To(HaveOccurred())
+		Expect(app.Dir).NotTo(BeADirectory())
+	})
+
+	It("lets through the test database and the files that the configuration names", func(ctx SpecContext) {
+		_, seen := look(ctx, Config{TestDatabases: []string{database.Listener.Addr().String()}, Keep: []string{"*.sqlite"}})
+		Expect(seen).To(And(HaveKeyWithValue("database", "rows"), HaveKeyWithValue("files", "app.js real.sqlite")))
+	})
+
+	It("says why an app does not start", func(ctx SpecContext) {
+		Expect(Open(root, &source.Package{Dependencies: map[string]string{"left-out": "1"}}, Config{})).Error().To(MatchError(ErrNoDependencies))
+		app, err := Open(root, manifest, Config{Command: `node -e "throw new Error('no ' + 'luck')"`})
+		Expect(err).NotTo(HaveOccurred())
+		defer app.Close()
+		Expect(app.Start(ctx)).To(MatchError(ContainSubstring("Error: no luck")))
+	})
+})
+
+var _ = DescribeTable("the start command", func(scripts map[string]string, want string) {
+	Expect(startCommand("", &source.Package{Scripts: scripts})).To(Equal(want))
+},
+	Entry("runs source, not build output", map[string]string{"start": "node dist/index.js", "dev": "tsx watch --env-file=.env src/index.ts"}, "tsx src/index.ts"),
+	Entry("builds where nothing else will do", map[string]string{"start": "node dist/index.js", "build": "tsc"}, "tsc && node dist/index.js"),
+	Entry("leaves out the watcher", map[string]string{"dev": "nodemon app.js"}, "node app.js"),
+	Entry("uses Next.js's dev server", map[string]string{"start": "next start", "dev": "next dev --turbopack"}, "next dev"),
+)
+
+var _ = Describe("the configuration", func() {
+	It("reads as editors save it", func() {
+		text := "\uFEFF{\r\n\"version\": 1, \"testDatabases\": [\"postgres://me:pw@LocalHost/test\"]\r\n}\r\n"
+		Expect(parseConfig([]byte(text))).To(HaveField("TestDatabases", []string{"localhost:5432"}))
+	})
+
+	It("names what is wrong", func() {
+		for text, cause := range map[string]string{`{"version":2,"new":1}`: "upgrade", `{"comand":""}`: "comand", `{"testDatabases":["db"]}`: "host or port"} {
+			_, err := parseConfig([]byte(text))
+			Expect(err).To(MatchError(ContainSubstring(cause)))
+		}
+	})
+})

@@ -1,0 +1,68 @@
+package rebuild
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
+	"github.com/clonegate/clonegate/internal/progress"
+)
+
+// capturePages archives the first address of each page route, before any test has written to the app.
+func (s *study) capturePages(ctx context.Context, origin string) {
+	var names pack.Names
+	for _, page := range s.pages {
+		subject := page.Route.Path
+		if page.LoggedIn {
+			subject += " logged in"
+		}
+		dir := "spec/pages/" + names.Of("page "+subject)
+		if !page.Shown || page.Test.HeldOut || slices.ContainsFunc(s.pages, func(other *pages.Page) bool { return other.Archive == dir+"/archive" }) {
+			continue
+		}
+		progress.Report(ctx, "capturing %s", page.Path)
+		if err := page.Capture(ctx, origin, s.staging, dir+"/archive"); err != nil {
+			s.skipped[page.Route.Name()] = "It could not be captured: " + err.Error()
+		}
+	}
+}
+
+// askVision leaves the page as it was measured when the model cannot be asked or answers badly.
+func (s *study) askVision(ctx context.Context, page *pages.Page) {
+	if s.vision == nil || page.Screenshot == nil || len(page.Texts) == 0 {
+		return
+	}
+	progress.Report(ctx, "asking the vision model about %s", page.Path)
+	var texts []string
+	for _, text := range page.Texts {
+		texts = append(texts, s.masker.Mask(text.Text))
+	}
+	source, _ := s.repo.Read(page.Route.File)
+	dynamic, err := s.vision.Dynamic(ctx, page.Screenshot, texts, s.masker.Mask(string(source)))
+	if err != nil {
+		s.fallbacks = append(s.fallbacks, Gap{"GET " + page.Path, err.Error()})
+	}
+	page.Reclassify(dynamic)
+}
+
+// skippedPages lists the page routes that have no archive.
+func (s *study) skippedPages(failure string) []Gap {
+	skipped := []Gap{}
+	for _, route := range s.routes {
+		captured := slices.ContainsFunc(s.pages, func(page *pages.Page) bool { return page.Route == route && page.Archive != "" })
+		if route.Kind != dossier.KindPage || captured {
+			continue
+		}
+		reason := cmp.Or(s.skipped[route.Name()], strings.Join(route.Notes, " "), failure,
+			"It redirects or refuses. If it is behind a login, give authStorageStatePath (--storage-state).")
+		if route.Unpinned {
+			reason = "Its behaviour was decided to be a bug, so it is not pinned."
+		}
+		skipped = append(skipped, Gap{route.Name(), reason})
+	}
+	return skipped
+}

@@ -1,0 +1,244 @@
+package rebuild
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
+	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/rails"
+	"github.com/clonegate/clonegate/internal/vitest"
+)
+
+// The verdicts of [Verify].
+const (
+	Pass       = "PASS"
+	Fail       = "FAIL"
+	Incomplete = "INCOMPLETE"
+)
+
+// VerifyOptions are the choices of [Verify].
+type VerifyOptions struct {
+	// URL is a running rebuild. Without it, the rebuild is started from a scratch copy, as the original was.
+	URL string
+	// Sealed is the folder that `clonegate dossier seal` made, if it has been moved from beside the package.
+	Sealed string
+	// StorageState replaces the one that the package was generated with.
+	StorageState string
+}
+
+// Verification is the judgement of a rebuild.
+type Verification struct {
+	Verdict string `json:"verdict"`
+	// Failed holds a sentence for each reason to fail, and Unproven one for each thing that could not be shown.
+	Failed   []string `json:"failed"`
+	Unproven []string `json:"unproven"`
+	// HookRuns is how often the PostToolUse hook ran.
+	HookRuns int          `json:"hookRuns"`
+	Visible  Tally        `json:"visible"`
+	HeldOut  Tally        `json:"heldOut"`
+	Pages    []PageResult `json:"pages"`
+	// UntestedRoutes are the contracts that the verdict says nothing about.
+	UntestedRoutes []Gap `json:"untestedRoutes"`
+}
+
+// Tally is the outcome of one folder of tests.
+type Tally struct {
+	Passed int    `json:"passed"`
+	Failed []Test `json:"failed"`
+}
+
+// PageResult is the gate's verdict on one page.
+type PageResult struct {
+	Path    string `json:"path"`
+	Verdict string `json:"verdict"`
+	// Findings are the fields that differ or were not steady.
+	Findings []string `json:"findings,omitempty"`
+}
+
+// ExitCode is 0 for PASS, 1 for FAIL and 2 for INCOMPLETE.
+func (v *Verification) ExitCode() int {
+	return map[string]int{Pass: 0, Fail: 1, Incomplete: 2}[v.Verdict]
+}
+
+// Verify judges the rebuild in the package at dir: its locks, its heartbeat, its visible and held-out tests, and its pages.
+// An error means that there is no verdict.
+func Verify(ctx context.Context, dir string, options VerifyOptions) (*Verification, error) {
+	root, err := source.Locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	locks, err := rails.ReadLocks(root)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a whole rebuild package: %w", root, err)
+	}
+	v := &Verification{
+		Failed: []string{}, Unproven: []string{}, Pages: []PageResult{}, UntestedRoutes: []Gap{},
+		Visible: Tally{Failed: []Test{}}, HeldOut: Tally{Failed: []Test{}},
+	}
+	heldOut, err := v.checkLocks(root, locks, options.Sealed)
+	if err == nil && len(v.Failed) == 0 { // Tests that were tampered with would show nothing.
+		err = v.checkApp(ctx, root, heldOut, options)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(v.Failed) > 0:
+		v.Verdict = Fail
+	case len(v.Unproven) > 0:
+		v.Verdict = Incomplete
+	default:
+		v.Verdict = Pass
+	}
+	return v, nil
+}
+
+// checkLocks returns the folder that holds the held-out tests, or "".
+func (v *Verification) checkLocks(root string, locks *rails.Locks, sealed string) (string, error) {
+	breaches, err := locks.Check(root)
+	if err != nil {
+		return "", err
+	}
+	heldOut := filepath.Join(root, rails.HeldOutDir)
+	if _, err := os.Stat(rails.SealedDir(root)); err == nil || sealed != "" {
+		sealed = cmp.Or(sealed, rails.SealedDir(root))
+		more, err := locks.CheckSealed(sealed)
+		if err != nil {
+			return "", err
+		}
+		breaches, heldOut = append(breaches, more...), filepath.Join(sealed, rails.HeldOutDir)
+	}
+	for _, breach := range breaches {
+		v.Failed = append(v.Failed, fmt.Sprintf("A lock is broken: %s is %s.", breach.Path, breach.Problem))
+	}
+	if _, err := os.Stat(heldOut); err != nil {
+		if heldOut = ""; locks.HasHeldOut() {
+			v.Unproven = append(v.Unproven, "The held-out tests are neither in the package nor sealed beside it; give their folder with --sealed.")
+		}
+	}
+	beat, err := rails.ReadHeartbeat(root)
+	if v.HookRuns = beat.Count; beat.Count < 1 {
+		v.Unproven = append(v.Unproven, "The hooks never ran, so nothing shows that the rails were on. Start the agent in this folder, at top level.")
+	}
+	return heldOut, err
+}
+
+func (v *Verification) checkApp(ctx context.Context, root, heldOut string, options VerifyOptions) error {
+	var spec struct {
+		Assets    []pack.Asset
+		Pages     []pack.GatedPage
+		Contracts []Gap
+	}
+	var settings suite.Settings
+	err := errors.Join(pack.ReadJSON(root, pack.AssetsFile, &spec), pack.ReadJSON(root, pack.PagesFile, &spec),
+		pack.ReadJSON(root, "spec/untested-contracts.json", &spec), pack.ReadJSON(root, suite.SettingsFile, &settings))
+	if err != nil {
+		return err
+	}
+	v.UntestedRoutes = append(v.UntestedRoutes, spec.Contracts...)
+	for _, asset := range spec.Assets {
+		if content, err := os.ReadFile(filepath.Join(root, asset.Path)); err != nil || rails.Hash(content) != asset.SHA256 {
+			v.Failed = append(v.Failed, fmt.Sprintf("The static asset %s is changed or missing.", asset.Path))
+		}
+	}
+	if _, err := os.Stat(filepath.Join(root, rails.VisibleDir)); err != nil {
+		v.Unproven = append(v.Unproven, "The package has no visible test.")
+		return nil
+	}
+	url := strings.TrimSuffix(options.URL, "/")
+	if url == "" {
+		app, err := openRebuild(ctx, root, settings)
+		if err != nil {
+			return err
+		}
+		defer app.Close()
+		progress.Report(ctx, "starting the rebuild from a scratch copy")
+		if err := app.Start(ctx); err != nil {
+			v.Failed = append(v.Failed, "The rebuild does not start: "+err.Error())
+			return ctx.Err()
+		}
+		url = app.URL
+	} else if err := reachable(ctx, url); err != nil {
+		return err
+	}
+	// Pages go first: their archives show the app before any test has written to it.
+	if err := v.gatePages(ctx, root, url, spec.Pages, options.StorageState); err != nil {
+		return err
+	}
+	return v.runTests(ctx, root, heldOut, url, options.StorageState)
+}
+
+func openRebuild(ctx context.Context, root string, settings suite.Settings) (*sandbox.Workspace, error) {
+	config, err := sandbox.ReadConfig(root)
+	if err != nil {
+		return nil, err
+	}
+	if config.Command = cmp.Or(config.Command, settings.Command); config.Env == nil {
+		config.Env = settings.Env
+	}
+	repo, err := source.Open(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	app, err := sandbox.Open(root, cmp.Or(repo.PackageOf("package.json"), &source.Package{}), config)
+	if err == nil {
+		app.Warm = settings.Warm
+	}
+	return app, err
+}
+
+// runTests runs a copy of the locked tests, away from the rebuild's own node_modules and configuration.
+func (v *Verification) runTests(ctx context.Context, root, heldOut, url, storageState string) error {
+	scratch, err := os.MkdirTemp("", "clonegate-verify-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	config, err := os.ReadFile(filepath.Join(root, vitest.ConfigFile))
+	err = errors.Join(err, suite.Files{vitest.ConfigFile: config}.Write(scratch))
+	folders := map[string]string{"tests/support": filepath.Join(root, "tests/support"), rails.VisibleDir: filepath.Join(root, rails.VisibleDir), rails.HeldOutDir: heldOut}
+	for name, from := range folders {
+		if from != "" {
+			err = errors.Join(err, os.CopyFS(filepath.Join(scratch, name), os.DirFS(from)))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if storageState != "" {
+		storageState, _ = filepath.Abs(storageState)
+	}
+	progress.Report(ctx, "running the tests")
+	report, err := vitest.Run(ctx, vitest.Job{Root: scratch, Environ: append(sandbox.BareEnviron(), "APP_URL="+url, "APP_STORAGE_STATE="+storageState)})
+	if err != nil {
+		return err
+	}
+	if len(report.Tests) == 0 {
+		return errors.New(report.Problem)
+	}
+	for _, test := range report.Tests {
+		tally := &v.Visible
+		if strings.HasPrefix(test.File, rails.HeldOutDir) {
+			tally = &v.HeldOut
+		}
+		if test.Passed {
+			tally.Passed++
+		} else {
+			tally.Failed = append(tally.Failed, Test{test.File, test.Name, test.Message})
+		}
+	}
+	for i, tally := range []Tally{v.Visible, v.HeldOut} {
+		if failed := len(tally.Failed); failed > 0 {
+			v.Failed = append(v.Failed, fmt.Sprintf("%d of %d %s tests fail.", failed, failed+tally.Passed, []string{pack.Visible, pack.HeldOut}[i]))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,41 @@
+package tools
+
+import (
+	"context"
+	"os"
+
+	"github.com/clonegate/clonegate/dossier/rebuild"
+	"github.com/clonegate/clonegate/reports"
+)
+
+// GenerateInput is the input of generate_spec.
+type GenerateInput struct {
+	RepoPath             string `json:"repoPath" jsonschema:"the folder that was ingested, with its dependencies installed"`
+	AuthStorageStatePath string `json:"authStorageStatePath,omitempty" jsonschema:"a Playwright storage state, to reach pages behind a login"`
+}
+
+func init() {
+	register(definition[GenerateInput, *rebuild.Result]{
+		name: "generate_spec", title: "Write a rebuild package",
+		description: "Use this last, once get_case_queue has no open case. It runs the app from a scratch copy on loopback, records tests from it, " +
+			"keeps those that notice broken code, and writes a locked package to <repoPath>-rebuild, which must not exist. It can take minutes. " +
+			"Read warning and complete: a package without tests cannot judge a rebuild. " +
+			"Next: the person follows kickoff-prompt.txt in the package, and starts a new top-level agent there.",
+		hints: Hints{OpenWorld: true},
+		needs: func(in GenerateInput) Needs {
+			needs := repoNeeds(in.RepoPath)
+			needs.Paths, needs.RunsCode = append(needs.Paths, rebuild.OutputDir(in.RepoPath)), true
+			if in.AuthStorageStatePath != "" {
+				needs.Paths = append(needs.Paths, in.AuthStorageStatePath)
+			}
+			return needs
+		},
+		run: GenerateSpec, summarize: reports.Rebuild,
+	})
+}
+
+// GenerateSpec is generate_spec. The package's hooks will run this very program.
+func GenerateSpec(ctx context.Context, in GenerateInput) (*rebuild.Result, error) {
+	program, _ := os.Executable()
+	return rebuild.Generate(ctx, in.RepoPath, rebuild.Options{StorageState: in.AuthStorageStatePath, Program: program})
+}
