@@ -23,7 +23,11 @@ $(GOLANGCI):
 	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 	mv .tools/golangci-lint $@
 
-test: setup node_modules
+fixtures/apps/node_modules: fixtures/apps/package-lock.json
+	npm ci --prefix fixtures/apps --no-audit --no-fund
+	@touch $@
+
+test: setup node_modules fixtures/apps/node_modules
 	go test ./...
 	bin/mutate check --corpus mutate/corpus
 

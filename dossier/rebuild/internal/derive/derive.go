@@ -140,7 +140,7 @@ func (x *explorer) keep(d *draft, e *endpoint, what string, subject *scenario.St
 	case e.Unpinned || d.broken() || !e.works && response.Status >= 500:
 		return nil
 	case response.Status >= 500:
-		e.Note("With %s the original answers %d. That is pinned; flag it as a known bug if it should not be.", what, response.Status)
+		e.Note("The original answers %d to some bad input. That is pinned; flag it as a known bug if it should not be.", response.Status)
 	}
 	kept := &scenario.Scenario{
 		Route: e.Name(), Name: fmt.Sprintf("%s %s with %s answers %d", e.method, e.Path, what, response.Status),

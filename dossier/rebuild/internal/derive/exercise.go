@@ -217,7 +217,7 @@ func (x *explorer) observeEffects(write *endpoint) {
 	slices.SortStableFunc(readers, func(a, b *endpoint) int { return sharedPrefix(b.Path, write.Path) - sharedPrefix(a.Path, write.Path) })
 	readers = slices.DeleteFunc(readers, func(read *endpoint) bool {
 		maker := read.item()
-		return maker != nil && (read == maker.reader && write.item() == maker && write.onItem() || !write.needs(maker))
+		return read.Inputs.Random && records(read.sample.Body) == nil || maker != nil && (read == maker.reader && write.item() == maker && write.onItem() || !write.needs(maker))
 	})
 	for _, read := range readers[:min(len(readers), observersPerWrite)] {
 		d := x.draft()

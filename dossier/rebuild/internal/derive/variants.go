@@ -70,7 +70,7 @@ func (x *explorer) variants(e *endpoint, field *inputs.Field) []variant {
 	for _, choice := range x.literals(literal, field.Choices) {
 		v.set(choice.value(nil, 0)).plain = true
 	}
-	if !inBody && picked.origin != linked && (e.reads() || field.Place != inputs.Param) {
+	if inBody && picked.origin == known && named(field, reference) || !inBody && picked.origin != linked && (e.reads() || field.Place != inputs.Param) {
 		for _, example := range x.literals(known, field.Known[:min(4, len(field.Known))]) {
 			v.set(example.value(nil, 0))
 		}
@@ -158,6 +158,11 @@ func (v *variator) numbers() {
 			for _, other := range threshold.Others {
 				variant.edits[other] = 1.0
 			}
+		}
+	}
+	if len(v.field.Thresholds) > 0 { // A price in the app's own data may be the other factor.
+		for count := 1.0; count <= 10; count++ {
+			v.set(count)
 		}
 	}
 	v.set(2.5)

@@ -138,9 +138,15 @@ func cost(m *Mutant) int {
 
 func (c *checker) instrument() []*Mutant {
 	var all []*Mutant
+	// A body parser has no work in an app that takes no body.
+	sendsBodies := slices.ContainsFunc(c.Tests, func(test *scenario.Scenario) bool {
+		return slices.ContainsFunc(test.Steps, func(step *scenario.Step) bool { return step.Encoding == "json" })
+	})
 	c.App.Overlay = map[string][]byte{}
 	for _, file := range c.Files {
-		found := Find(file, c.IsHandler)
+		found := slices.DeleteFunc(Find(file, c.IsHandler), func(m *Mutant) bool {
+			return m.Kind == DropMiddleware && !sendsBodies && strings.HasSuffix(m.Node.Field("function").Text(), ".json")
+		})
 		for i, m := range found {
 			m.id = len(all) + i + 1
 		}

@@ -108,7 +108,7 @@ func nullChecks(condition *syntax.Node, add adder) {
 var (
 	boundMethods = []string{"min", "max", "length", "gt", "gte", "lt", "lte", "greater", "less", "slice", "substring"}
 	routeMethods = []string{"get", "post", "put", "patch", "delete", "all"}
-	guardName    = regexp.MustCompile(`(?i)auth|jwt|passport|valid|protect|guard|require`)
+	guardName    = regexp.MustCompile(`(?i)auth|jwt|passport|valid|protect|guard|require|\.json$`)
 )
 
 func call(node *syntax.Node, isHandler func(*syntax.Node) bool, add adder) {

@@ -212,6 +212,9 @@ func (in *inference) object(at scenario.Ref, values []any) any {
 // walkEarlier visits the bodies of the earlier steps, latest first, until visit returns true.
 func (in *inference) walkEarlier(visit func(any, scenario.Ref) bool) {
 	for _, step := range slices.Backward(in.earlier) {
+		if step.Repeat > 0 {
+			continue // Its responses live only inside its loop.
+		}
 		done, count := false, 0
 		scenario.Walk(in.runs[0].Responses[step].Body, scenario.Ref{Step: step, Path: []any{"body"}}, func(value any, at scenario.Ref) {
 			// A place in a list may hold something else in another run of the test.
@@ -283,7 +286,7 @@ func (in *inference) echo(at scenario.Ref, values []any) (found any) {
 	}
 	// Among ids that are equal in every run, the one whose collection the key names wins.
 	for _, step := range in.earlier {
-		if step.ID != nil && in.holds(step.ID, values) && (found == nil || len(key) > 4 && strings.Contains(step.Collection, strings.ToLower(key[:4]))) {
+		if step.ID != nil && step.Repeat == 0 && in.holds(step.ID, values) && (found == nil || len(key) > 4 && strings.Contains(step.Collection, strings.ToLower(key[:4]))) {
 			found = step.ID
 		}
 	}
