@@ -53,6 +53,8 @@ type Browser struct {
 	closing   sync.Once
 	frameTurn chan struct{}
 
+	dismissJanitor func()
+
 	mu       sync.Mutex
 	contexts map[string]*Context
 }
@@ -87,6 +89,7 @@ func (b *Browser) start(path string, output *tail) (err error) {
 	if b.profile, err = os.MkdirTemp("", "clonegate-browser-"); err != nil {
 		return err
 	}
+	b.dismissJanitor = removeAfterExit(b.profile)
 	commandsIn, commands, err := os.Pipe()
 	if err != nil {
 		return err
@@ -174,6 +177,9 @@ func (b *Browser) Close() {
 		// A killed helper process can still be writing for a moment.
 		for try := 0; b.profile != "" && os.RemoveAll(b.profile) != nil && try < 20; try++ {
 			time.Sleep(25 * time.Millisecond)
+		}
+		if b.dismissJanitor != nil {
+			b.dismissJanitor()
 		}
 	})
 }

@@ -1,0 +1,22 @@
+//go:build unix
+
+package browser
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// removeAfterExit has dir removed if this process ends without closing its browser, as a test binary
+// does on a timeout. A shell waits for its input to close, and tries twice because the dying browser may still write.
+func removeAfterExit(dir string) (dismiss func()) {
+	janitor := exec.Command("/bin/sh", "-c", `trap '' HUP INT TERM; read line; rm -rf -- "$0"; sleep 1; rm -rf -- "$0"`, dir)
+	janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if _, err := janitor.StdinPipe(); err != nil || janitor.Start() != nil {
+		return nil
+	}
+	return func() {
+		_ = janitor.Process.Kill()
+		_ = janitor.Wait()
+	}
+}
