@@ -106,6 +106,9 @@ func answerOf(record proxy.Record, withBodies bool) string {
 	case record.Outcome == archive.Cut:
 		answer += " cut short"
 	}
+	if record.Stilled != "" {
+		answer += " animated picture " + record.Stilled
+	}
 	short := func(digest string) string { return digest[max(0, len(digest)-8):] }
 	if withBodies && record.RequestDigest != "" {
 		answer += " for body " + short(record.RequestDigest)

@@ -55,6 +55,7 @@ type Page struct {
 	started  time.Time
 
 	// These belong to the driving goroutine.
+	framesDrawn   int
 	birthScript   string
 	status        int
 	birthTime     int64

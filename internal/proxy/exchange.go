@@ -46,6 +46,8 @@ type Record struct {
 	Step int
 	// Repeat marks a range that was cut from a resource which an earlier record holds whole.
 	Repeat bool
+	// Stilled is the hash of an SVG picture that was served without its animation, which screenshots therefore cannot compare.
+	Stilled string
 	// Miss is set when an archive had no answer.
 	Miss *Miss
 	// Err is why a live request failed.

@@ -133,6 +133,10 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 		return
 	}
 
+	size := entry.Body.Size
+	if driven && x.resource == "image" {
+		got.body, size, x.record.Stilled = stilled(entry, got.body)
+	}
 	x.begin(entry.Outcome, nil)
 	if size, whole := wholeRange(entry); whole && size == entry.Body.Size {
 		w.Header().Del("Content-Range")
@@ -147,7 +151,7 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 			w.Header().Set("Content-Length", length)
 		}
 	case entry.Outcome == archive.Answered:
-		w.Header().Set("Content-Length", strconv.FormatInt(entry.Body.Size, 10))
+		w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
 	}
 	w.WriteHeader(entry.Status)
 	_, _ = io.Copy(w, got.body)

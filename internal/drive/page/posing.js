@@ -5,23 +5,22 @@ import { focusedElement } from './tree.js';
 import { pendingWork } from './work.js';
 
 /** @type {CSSStyleSheet | undefined} */
-let stillCaret;
+let stillness;
 
 /** @returns {{elements: number, busy: boolean}} the document's size, and whether a video is still finding its picture */
 export function pose() {
   if (config.virtual) showMedia();
-  // The caret blinks on the real clock.
-  if (focusedElement()?.matches(':read-write')) {
-    stillCaret ??= new CSSStyleSheet();
-    stillCaret.replaceSync(':root { caret-animation: manual }');
-    document.adoptedStyleSheets.push(stillCaret);
+  // The caret blinks on the real clock, and in a browser that draws when it likes so do GIFs.
+  if (!config.stepsFrames || focusedElement()?.matches(':read-write')) {
+    if (!stillness) (stillness = new CSSStyleSheet()).replaceSync(':root { caret-animation: manual; image-animation: stopped }');
+    document.adoptedStyleSheets.push(stillness);
   }
   return { elements: document.getElementsByTagName('*').length, busy: pendingWork.size > 0 };
 }
 
 export function unpose() {
   releaseMedia();
-  const at = stillCaret ? document.adoptedStyleSheets.indexOf(stillCaret) : -1;
+  const at = stillness ? document.adoptedStyleSheets.indexOf(stillness) : -1;
   if (at >= 0) document.adoptedStyleSheets.splice(at, 1);
 }
 
