@@ -23,6 +23,8 @@ export const phases = { changed: false };
 
 /** @param {Animation} animation @returns {boolean} */
 function hasAudience(animation) {
+  // A view transition ends in the frame after its animations have.
+  if (/** @type {KeyframeEffect | null} */ (animation.effect)?.pseudoElement?.startsWith('::view-transition')) return true;
   const fromCss = animation instanceof CSSAnimation || animation instanceof CSSTransition;
   return !fromCss || Boolean(animation.onfinish) || CSS_EVENTS.some(type => listenedTypes.has(type));
 }

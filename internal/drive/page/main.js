@@ -15,7 +15,7 @@ import { measureView, takeRows } from './reading.js';
 import { bringIntoView, nestedScrollers, scrollRange } from './scrolling.js';
 import { readStrictly } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
-import { takeStyles } from './style.js';
+import { installSheetWatch, takeStyles } from './style.js';
 import { beBornAt, clock, installTimers } from './time.js';
 import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
 import { readVisibly } from './visible.js';
@@ -137,6 +137,7 @@ function install() {
     installTree();
     installListeners();
     installAnimations();
+    installSheetWatch();
   }
   if (!config.plain) installCanvas();
   if (!config.virtual) return;

@@ -123,12 +123,15 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
   return id;
 }
 
-let sheetCount = 0;
+/** @type {StyleSheet[]} */
+let knownSheets = [];
 
 /** @param {Walk['histories']} histories @param {boolean} whole @returns {number} the id of the document's row */
 export function readStrictly(histories, whole) {
-  if (sheetCount !== document.styleSheets.length) forgetStyles();
-  sheetCount = document.styleSheets.length;
+  // New text in a style element makes a new sheet.
+  const sheets = [...document.styleSheets];
+  if (sheets.length !== knownSheets.length || sheets.some((sheet, i) => sheet !== knownSheets[i])) forgetStyles();
+  knownSheets = sheets;
   const children = walkChildren(document, { histories, whole, focused: focusedElement() }, undefined, true, false);
   offerRow({
     ...NOTHING, id: idOf(document), tag: '#document', children, layout: bag(documentLayout()),

@@ -1,5 +1,5 @@
 // Computed styles, as numbers into a dictionary that is sent once.
-import { hashText, shorten } from './base.js';
+import { apply, hashText, hook, hookProperty, shorten } from './base.js';
 import { withoutOrigin } from './tree.js';
 
 /** These are read for every element. The rest are read once for each combination of these, the element's kind and its parent's rest. */
@@ -9,7 +9,7 @@ const ALWAYS_READ = ('display position visibility opacity color background-color
   + 'pointer-events overflow-y fill stroke stroke-dashoffset').split(' ');
 /** Layout reports these better, or they repeat another property, or they are names that a refactor may change. */
 const NEVER_READ = new RegExp('^(--|(min-|max-)?(inline|block)-size$|(width|height|top|right|bottom|left|content|d|x|y|cx|cy|r|rx|ry)$|inset|margin|'
-  + '(transform|perspective)-origin|grid-template-(columns|rows)|animation-(name|timeline)|(view-transition|container|anchor|(scroll|view)-timeline)-name|caret-)'
+  + '(transform|perspective)-origin|grid-template-(columns|rows)|animation-(name|timeline)|(view-transition|container|anchor|(scroll|view)-timeline)-name|caret-|image-animation)'
   + '|-(block|inline)(-|$)|-(start|end)-(start|end)-');
 
 /** @type {string[]} */
@@ -50,9 +50,20 @@ export function readStyle(computed, kind, parent) {
   return { common, rest };
 }
 
-/** Has the rest read afresh, as after a change to a style sheet. */
+/** Has the rest read afresh, after a change to a style sheet. */
 export function forgetStyles() {
   restByKey.clear();
+}
+
+/** A script can change a style sheet without changing the document. */
+export function installSheetWatch() {
+  /** @type {import('./base.js').Hook} */
+  const touches = (original, self, args) => (forgetStyles(), apply(original, self, args));
+  for (const name of ['insertRule', 'deleteRule', 'addRule', 'removeRule', 'replace', 'replaceSync']) hook(CSSStyleSheet.prototype, name, touches);
+  for (const name of ['insertRule', 'deleteRule']) hook(CSSGroupingRule.prototype, name, touches);
+  hookProperty(CSSStyleRule.prototype, 'style', { get: touches });
+  hookProperty(StyleSheet.prototype, 'disabled', { set: touches });
+  for (const kind of [Document, ShadowRoot]) hookProperty(kind.prototype, 'adoptedStyleSheets', { set: touches });
 }
 
 let namesSent = false;
