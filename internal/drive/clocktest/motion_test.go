@@ -1,0 +1,114 @@
+package clocktest_test
+
+import (
+	"bytes"
+	"image/png"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/pass"
+)
+
+func colourAt(result *pass.Result, checkpoint, x, y int) [3]uint32 {
+	GinkgoHelper()
+	picture, err := png.Decode(bytes.NewReader(result.Checkpoints[checkpoint].Screenshot))
+	Expect(err).NotTo(HaveOccurred())
+	r, g, b, _ := picture.At(x, y).RGBA()
+	return [3]uint32{r >> 8, g >> 8, b >> 8}
+}
+
+func find(n *digest.Node, id string) *digest.Node {
+	if n.Bags[digest.DOM].Get("id") == id {
+		return n
+	}
+	for _, child := range n.Children {
+		if found := find(child, id); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+const points = `const gl = c.getContext('webgl'), p = gl.createProgram();
+for (const [kind, source] of [[gl.VERTEX_SHADER, 'uniform float x; void main() { gl_Position = vec4(x, 0, 0, 1); gl_PointSize = 40.; }'],
+	[gl.FRAGMENT_SHADER, 'void main() { gl_FragColor = vec4(1, 0, 0, 1); }']]) {
+	const s = gl.createShader(kind); gl.shaderSource(s, source); gl.compileShader(s); gl.attachShader(p, s);
+}
+gl.linkProgram(p); gl.useProgram(p);
+const dot = x => { gl.uniform1f(gl.getUniformLocation(p, 'x'), x); gl.drawArrays(gl.POINTS, 0, 1) };`
+
+var _ = Describe("Motion under the clock", func() {
+	It("sends the events of CSS animations, transitions and Web Animations on time", func(ctx SpecContext) {
+		Expect(logOf(ctx, `<style>@keyframes go { to { translate: 100px } } #a { animation: go 160ms 96ms 2 } #t { transition: opacity 208ms }</style>
+			<p id=a>a</p><p id=t>t</p><p id=w>w</p>`, `
+			for (const type of ['animationstart', 'animationiteration', 'animationend', 'transitionend']) addEventListener(type, () => note(type));
+			setTimeout(() => t.style.opacity = 0, 400);
+			w.animate({opacity: [0, 1]}, 704).finished.then(() => note('finished'));
+			w.animate({scale: [1, 2]}, 800).onfinish = () => note('finish')`,
+		)).To(HaveExactElements("animationstart@96", "animationiteration@256", "animationend@416", "transitionend@608", "finished@704", "finish@800"))
+	})
+
+	It("holds each kind of animation at its exact place, in closed shadow roots too", func(ctx SpecContext) {
+		Expect(logOf(ctx, `<div id=host></div><p id=s>s</p><svg><circle id=dot r=5><animate attributeName=cx from=0 to=100 dur=1s /></circle></svg>`, `
+			const root = host.attachShadow({mode: 'closed'});
+			root.innerHTML = '<style>@keyframes go { to { translate: 100px } } p { animation: go 1s linear }</style><p>x</p>';
+			setTimeout(() => s.animate({translate: ['0px', '100px']}, 1000).startTime = document.timeline.currentTime - 100, 100);
+			setTimeout(() => log.push(getComputedStyle(root.lastChild).translate, getComputedStyle(s).translate, Math.round(dot.cx.animVal.value)), 250)`,
+		)).To(HaveExactElements("25px", "25px", 25.0))
+	})
+
+	It("delivers observers and scroll events, and ends a smooth scroll", func(ctx SpecContext) {
+		Expect(logOf(ctx, `<style>html { scroll-behavior: smooth }</style><div style="height: 3000px"></div><p id=end>end</p>`, `
+			new IntersectionObserver(([entry]) => note('visible ' + entry.isIntersecting)).observe(end);
+			onscroll = () => note('scroll'); setTimeout(() => end.scrollIntoView({behavior: 'smooth'}), 200)`,
+		)).To(HaveExactElements("visible false@0", "scroll@256", "visible true@256"))
+	})
+
+	It("runs a view transition to its end", func(ctx SpecContext) {
+		Expect(logOf(ctx, "", `setTimeout(() => document.startViewTransition(() => add('new')).finished.then(() => note('finished')), 96)`)).To(HaveExactElements("finished@352"))
+	})
+
+	It("clears a WebGL canvas between frames, as the browser would", func(ctx SpecContext) {
+		_, result := visit{
+			body: `<canvas id=c width=200 height=100 style="position: fixed; left: 0; top: 200px"></canvas>`, waits: []int64{300},
+			script: points + `dot(-0.5); setTimeout(() => dot(0.5), 100)`,
+		}.run(ctx)
+		red, white := [3]uint32{255, 0, 0}, [3]uint32{255, 255, 255}
+		Expect([][3]uint32{colourAt(result, 0, 50, 250), colourAt(result, 1, 50, 250), colourAt(result, 1, 150, 250)}).To(HaveExactElements(red, white, red))
+		Expect(find(result.Checkpoints[1].Root, "c").Bags[digest.Canvas].Get("")).To(ContainSubstring("8% painted, mean rgb(255 0 0)"))
+	})
+
+	It("slows only the loop that repaints a large canvas", func(ctx SpecContext) {
+		log, _ := visit{body: `<canvas id=c width=600 height=400></canvas>`, waits: []int64{3200}, script: `
+			log.push(0, 0); const flat = c.getContext('2d');
+			requestAnimationFrame(function paint() { requestAnimationFrame(paint); log[0]++; flat.clearRect(0, 0, 600, 400) });
+			requestAnimationFrame(function other() { requestAnimationFrame(other); log[1]++ })`}.run(ctx)
+		Expect(log).To(HaveExactElements(BeNumerically("~", 99, 2), 200.0))
+	})
+
+	It("takes a new screenshot when only the paint has changed after a rest", func(ctx SpecContext) {
+		_, result := visit{
+			body:   `<style id=sheet>::selection { background: #00f; color: #00f }</style><p id=p style="position: fixed; left: 0; top: 200px; margin: 0; font-size: 80px">MM</p>`,
+			script: `setTimeout(() => getSelection().selectAllChildren(p), 350)`, waits: []int64{100, 100, 100, 100},
+		}.run(ctx)
+		Expect(result.Checkpoints[3].Screenshot).To(Equal(result.Checkpoints[0].Screenshot))
+		Expect(colourAt(result, 4, 40, 240)).To(Equal([3]uint32{0, 0, 255}))
+	})
+
+	It("shows the same caret at every checkpoint", func(ctx SpecContext) {
+		_, result := visit{body: `<input id=field>`, waits: []int64{50, 50, 50}, script: `field.focus();
+			setInterval(() => { const request = new XMLHttpRequest(); request.open('GET', '/', false); request.send() }, 50)`,
+			config: slowly}.run(ctx)
+		for _, checkpoint := range result.Checkpoints[1:] {
+			Expect(bytes.Equal(checkpoint.Screenshot, result.Checkpoints[0].Screenshot)).To(BeTrue(), "at %s", checkpoint.Name)
+		}
+	})
+
+	It("reads a style that changes with no change to the element", func(ctx SpecContext) {
+		_, result := visit{body: `<style>#p { letter-spacing: 1px }</style><p id=p>p</p>`, waits: []int64{3000}, script: `
+			setTimeout(() => document.styleSheets[0].cssRules[0].style.letterSpacing = '2px', 100)`}.run(ctx)
+		Expect(find(result.Checkpoints[1].Root, "p").Bags[digest.Style].Get("letter-spacing")).To(Equal("2px"))
+	})
+})
