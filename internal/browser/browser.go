@@ -56,7 +56,7 @@ type Browser struct {
 	dismissJanitor func()
 
 	mu       sync.Mutex
-	contexts map[string]*Context
+	contexts map[string]*Incognito
 }
 
 // Launch starts a browser. It ends on Close, or when this process does.
@@ -66,7 +66,7 @@ func Launch(ctx context.Context, mode Mode) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{Mode: mode, StepsFrames: mode == Stepped && canStepFrames(path), contexts: map[string]*Context{}, frameTurn: make(chan struct{}, 1)}
+	b := &Browser{Mode: mode, StepsFrames: mode == Stepped && canStepFrames(path), contexts: map[string]*Incognito{}, frameTurn: make(chan struct{}, 1)}
 	output := &tail{}
 	if err = b.start(path, output); err == nil {
 		err = b.greet(ctx)

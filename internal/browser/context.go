@@ -26,8 +26,8 @@ func Attached(parent *cdp.Session, params json.RawMessage) Target {
 	return Target{Session: parent.Child(event.SessionID), ID: info.TargetID, Type: info.Type, URL: info.URL, contextID: info.BrowserContextID}
 }
 
-// Context is a profile of its own, in memory, whose traffic all goes through one proxy.
-type Context struct {
+// Incognito is a browser context: a profile of its own, in memory, whose traffic all goes through one proxy.
+type Incognito struct {
 	ID       string
 	browser  *Browser
 	attached func(Target)
@@ -35,7 +35,7 @@ type Context struct {
 
 // NewContext opens a context. attached is called, under the rules of a cdp.Handler,
 // for each of its pages, service workers and shared workers.
-func (b *Browser) NewContext(ctx context.Context, proxy string, attached func(Target)) (*Context, error) {
+func (b *Browser) NewContext(ctx context.Context, proxy string, attached func(Target)) (*Incognito, error) {
 	var created struct{ BrowserContextID string }
 	// Not cancelled with ctx, or a context that the browser goes on to create would never be closed.
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), startLimit)
@@ -44,7 +44,7 @@ func (b *Browser) NewContext(ctx context.Context, proxy string, attached func(Ta
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{ID: created.BrowserContextID, browser: b, attached: attached}
+	c := &Incognito{ID: created.BrowserContextID, browser: b, attached: attached}
 	b.mu.Lock()
 	b.contexts[c.ID] = c
 	b.mu.Unlock()
@@ -53,7 +53,7 @@ func (b *Browser) NewContext(ctx context.Context, proxy string, attached func(Ta
 }
 
 // Close ends the context's pages and workers.
-func (c *Context) Close() {
+func (c *Incognito) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	_ = c.browser.Root.Call(ctx, "Target.disposeBrowserContext", cdp.Params{"browserContextId": c.ID}, nil)

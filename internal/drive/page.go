@@ -48,7 +48,7 @@ type Config struct {
 type Page struct {
 	config  Config
 	origin  string
-	context *browser.Context
+	context *browser.Incognito
 	session *cdp.Session
 	// TargetID names the page to other clients of the browser. It is also the top frame's id.
 	TargetID string
