@@ -10,9 +10,9 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/observe"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/progress"
 )
 
 // Options say what Run returns.
@@ -38,28 +38,22 @@ func Run(ctx context.Context, dir string, options Options) (*Graph, error) {
 	}
 	ctx, closeBrowser := browser.Share(ctx)
 	defer closeBrowser()
-	graph := &Graph{Version: graphVersion, URL: a.URL, Nodes: []Node{}, Unrepresented: []Unrepresented{}}
-	spec := pass.Spec{Source: pass.Source{Archive: a}, Setup: setup, NoScreenshots: true}
+
+	log := &journal{settings: a.Environment.Replay}
+	spec := pass.Spec{Source: pass.Source{Archive: a}, Setup: setup, NoScreenshots: !options.Screenshots, After: log.take}
 	observe.Instrument(&spec)
-	spec.Then = func(ctx context.Context, page *drive.Page) error {
-		reports, err := observe.Take(ctx, page)
-		for _, report := range reports {
-			if report.Trouble != "" {
-				graph.Warnings = append(graph.Warnings, report.Trouble)
-			}
-			for _, r := range report.Records {
-				node := Node{Mechanism: Mechanism(r.Mechanism), Target: r.Target, Name: r.Name, Easing: r.Easing, Trigger: r.Trigger, Timing: Timing{DurationMs: r.DurationMs}}
-				if r.Kind == observe.Effect && options.Filter.Matches(node) {
-					graph.Nodes = append(graph.Nodes, node)
-				}
-			}
-		}
-		return err
-	}
+	rules := observe.WatchRules(&spec)
+	progress.Report(ctx, "observing %s", a.URL)
 	seen, err := pass.Run(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
+	progress.Report(ctx, "tracing effects to their sources")
+	graph := build(a, log, rules, options.Filter)
 	graph.Aborted = seen.Misses()
+	if seen.Stopped != nil {
+		graph.Warnings = append(graph.Warnings, "the drive ended early, so later effects are missing: "+seen.Stopped.Error())
+	}
+	graph.Warnings = append(graph.Warnings, seen.BrowserNotes(a)...)
 	return graph, nil
 }
