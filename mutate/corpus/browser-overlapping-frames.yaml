@@ -1,0 +1,8 @@
+id: browser-overlapping-frames
+why: "Fixed bug: two pages drew frames at once, which ended Chromium's GPU process."
+file: internal/browser/frames.go
+in: "(*Browser).BeginFrame"
+find: "<-reply.Done()"
+replace: ""
+package: ./internal/browser
+expect: "A pool has pages take turns at their frames"

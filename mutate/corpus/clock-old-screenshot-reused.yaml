@@ -1,0 +1,8 @@
+id: clock-old-screenshot-reused
+why: "Rule: a screenshot is reused only while nothing has been painted."
+file: internal/drive/clock.go
+in: "(*Page).drawFrame"
+find: "frame.HasDamage"
+replace: "false"
+package: ./internal/drive/clocktest
+expect: "Motion under the clock takes a new screenshot when only the paint has changed after a rest"
