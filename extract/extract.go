@@ -54,6 +54,10 @@ func Run(ctx context.Context, dir string, options Options) (*Graph, error) {
 	if seen.Stopped != nil {
 		graph.Warnings = append(graph.Warnings, "the drive ended early, so later effects are missing: "+seen.Stopped.Error())
 	}
+	if reason := a.Termination.Reason; a.Termination.Outcome != archive.Complete {
+		graph.Warnings = append(graph.Warnings, "the capture is incomplete ("+reason+"), so effects may be missing; clonegate inspect lists its gaps")
+	}
+	graph.Partial = graph.Partial || len(graph.Warnings) > 0 || len(graph.Aborted) > 0
 	graph.Warnings = append(graph.Warnings, seen.BrowserNotes(a)...)
 	return graph, nil
 }

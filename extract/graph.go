@@ -24,6 +24,8 @@ type Graph struct {
 	Aborted []replay.Miss `json:"aborted"`
 	// Warnings say where this run differs from the capture's conditions.
 	Warnings []string `json:"warnings,omitempty"`
+	// Partial is true when effects may be missing: a request was aborted, a cap was reached, or the drive or a hook failed.
+	Partial bool `json:"partial"`
 	// Filmstrip is filled in if Options.Screenshots asked for it.
 	Filmstrip []Shot `json:"-"`
 }

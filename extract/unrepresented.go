@@ -31,6 +31,7 @@ func (b *builder) addMovingImages() {
 
 func (b *builder) addDropped(documents []*document) {
 	for _, d := range documents {
+		b.graph.Partial = b.graph.Partial || d.dropped[observe.Effect] > 0
 		for _, kind := range slices.Sorted(maps.Keys(d.dropped)) {
 			b.unrepresented(dropped, fmt.Sprintf("%d more of the kind %q in %s", d.dropped[kind], kind, redacted(d.url)), "a document's log of that kind was full", Site{})
 		}

@@ -4,12 +4,14 @@ package replay
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/digest"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/observe"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/proxy"
@@ -23,6 +25,8 @@ type Options struct {
 	RestoreTiming bool
 	// Open shows the page in a visible browser on the real clock, undriven, until its window is closed or ctx ends.
 	Open bool
+	// Instrument runs the page under the hooks that extract observes with, and fills in Result.Observed.
+	Instrument bool
 	// Screenshot keeps a picture of the viewport at the end.
 	Screenshot bool
 }
@@ -42,6 +46,8 @@ type Result struct {
 	Motion Motion `json:"motion"`
 	// Value is the result of Options.Eval.
 	Value json.RawMessage `json:"value,omitempty"`
+	// Observed counts what the hooks saw, by kind: effect, shader, context and listener.
+	Observed map[string]int `json:"observed,omitzero"`
 	// Warnings say where this replay differs from the capture's conditions.
 	Warnings []string `json:"warnings,omitempty"`
 	// Screenshot is a PNG, if Options.Screenshot asked for one.
@@ -77,6 +83,12 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	result := &Result{URL: a.URL, Unservable: proxy.Unservable(a)}
 	spec := pass.Spec{Source: pass.Source{Archive: a}, Setup: setup, OnSchedule: options.RestoreTiming, NoScreenshots: true}
 	spec.Then = func(ctx context.Context, page *drive.Page) error { return result.finish(ctx, page, options) }
+	if options.Instrument {
+		if options.Open {
+			return nil, errors.New("--open shows the page without hooks, so it cannot go with --instrument; leave one out")
+		}
+		observe.Instrument(&spec)
+	}
 	running := ctx
 	if options.Open {
 		spec.Mode, spec.Plain, spec.Course = browser.Visible, true, drive.RecordedCourse(nil)
@@ -109,6 +121,11 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 }
 
 func (r *Result) finish(ctx context.Context, page *drive.Page, options Options) (err error) {
+	if options.Instrument {
+		if r.Observed, err = observe.Count(ctx, page); err != nil {
+			return err
+		}
+	}
 	if options.Eval != "" {
 		if r.Value, err = page.Eval(ctx, options.Eval); err != nil {
 			return fmt.Errorf("--eval failed: %w", err)

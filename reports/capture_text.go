@@ -50,6 +50,9 @@ func ReplayText(w io.Writer, r *replay.Result) error {
 	fmt.Fprintf(&out, "Replayed %s offline\n", plain(r.URL))
 	fmt.Fprintf(&out, "  %s served, %d aborted; the archive has no usable response for %d\n", count(r.Served, "request"), len(r.Aborted), r.Unservable)
 	fmt.Fprintf(&out, "  moving: %s animated, %d by script, %s\n", count(r.Motion.Animated, "element"), r.Motion.Scripted, count(r.Motion.Canvases, "canvas"))
+	if seen := r.Observed; seen != nil {
+		fmt.Fprintf(&out, "  observed: %s, %s, %s and %s\n", count(seen["effect"], "effect"), count(seen["shader"], "shader"), count(seen["context"], "canvas context"), count(seen["listener"], "listener"))
+	}
 	var aborted []string
 	for _, miss := range r.Aborted {
 		aborted = append(aborted, fmt.Sprintf("%s %s: %s", miss.Method, clip(miss.URL, 120), miss.Advice()))

@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/clonegate/clonegate/extract"
 )
-
-// unrepresentedLimit is how many entries of one kind the text shows. JSON has them all.
-const unrepresentedLimit = 10
 
 var unrepresentedKinds = []struct{ Kind, Heading string }{
 	{"moved", "Moved, and not explained"},
@@ -26,68 +24,66 @@ func ExtractText(w io.Writer, graph *extract.Graph) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s on %s\n", count(len(graph.Nodes), "effect"), plain(graph.URL))
 	if len(graph.Nodes) > 0 {
-		writeEffects(&out, graph)
+		out.WriteString("\n" + BehaviourTable(graph.URL, graph.Nodes))
 	}
 	observed := graph.Observed
 	fmt.Fprintf(&out, "\nAlso observed: %s, %s and %s, which --json lists.\n",
 		count(len(observed.Shaders), "shader"), count(len(observed.CanvasContexts), "canvas context"), count(len(observed.Listeners), "listener"))
-	for _, group := range unrepresentedKinds {
-		var lines []string
-		for _, entry := range graph.Unrepresented {
-			if entry.Kind == group.Kind {
-				lines = append(lines, unrepresentedLine(graph.URL, entry))
-			}
-		}
-		writeExtractList(&out, group.Heading, lines)
-	}
-	var aborted []string
-	for _, miss := range graph.Aborted {
-		aborted = append(aborted, clip(miss.Method+" "+miss.URL, 160))
-	}
-	writeExtractList(&out, "Not in the archive, so their effects are missing", aborted)
-	writeExtractList(&out, "Warnings", graph.Warnings)
+	writeLists(&out, "extract", append([]namedList{sourceNotes(graph.Nodes)}, leftoverLists(graph)...))
 	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func writeEffects(out *strings.Builder, graph *extract.Graph) {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\nMECHANISM\tTARGET\tNAME\tTRIGGER\tTIMING\tEASING\tSOURCE")
-	var notes []string
-	noted := map[string]bool{}
-	for _, node := range graph.Nodes {
+// BehaviourTable lays out nodes of the page at an address, one a line.
+func BehaviourTable(page string, nodes []extract.Node) string {
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "MECHANISM\tTARGET\tNAME\tTRIGGER\tTIMING\tEASING\tSOURCE")
+	for _, node := range nodes {
 		cells := []string{
 			string(node.Mechanism), clipStart(effectTarget(node), 36), clip(node.Name, 20), node.Trigger,
-			effectTiming(node), clip(cmp.Or(node.EasingName, node.Easing), 30), clipStart(sitePlace(graph.URL, node.Site), 44),
+			effectTiming(node), clip(cmp.Or(node.EasingName, node.Easing), 30), clipStart(sitePlace(page, node.Site), 44),
 		}
 		for i, cell := range cells {
 			cells[i] = cmp.Or(plain(cell), "-")
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
-		if node.Note != "" && !noted[node.Note] {
-			noted[node.Note] = true
-			notes = append(notes, clipStart(effectTarget(node), 36)+": "+clip(node.Note, 240))
-		}
-		noted["measured"] = noted["measured"] || node.Measured
 	}
 	_ = table.Flush()
-	if noted["measured"] {
+	if slices.ContainsFunc(nodes, func(node extract.Node) bool { return node.Measured }) {
 		out.WriteString("~ measured from sampled values\n")
 	}
-	writeExtractList(out, "About the sources", notes)
+	return out.String()
 }
 
-func writeExtractList(out *strings.Builder, heading string, lines []string) {
-	if len(lines) == 0 {
-		return
+// sourceNotes gives each reason for a missing position once.
+func sourceNotes(nodes []extract.Node) namedList {
+	list, noted := namedList{Heading: "About the sources"}, map[string]bool{"": true}
+	for _, node := range nodes {
+		if !noted[node.Note] {
+			noted[node.Note] = true
+			list.Lines = append(list.Lines, clipStart(effectTarget(node), 36)+": "+clip(node.Note, 240))
+		}
 	}
-	fmt.Fprintf(out, "\n%s (%d):\n", heading, len(lines))
-	for _, line := range lines[:min(len(lines), unrepresentedLimit)] {
-		fmt.Fprintf(out, "  %s\n", plain(line))
+	return list
+}
+
+// leftoverLists returns all that a graph says it lacks.
+func leftoverLists(graph *extract.Graph) (lists []namedList) {
+	for _, group := range unrepresentedKinds {
+		list := namedList{Heading: group.Heading}
+		for _, entry := range graph.Unrepresented {
+			if entry.Kind == group.Kind {
+				list.Lines = append(list.Lines, unrepresentedLine(graph.URL, entry))
+			}
+		}
+		lists = append(lists, list)
 	}
-	if more := len(lines) - unrepresentedLimit; more > 0 {
-		fmt.Fprintf(out, "  and %d more, which --json lists\n", more)
+	aborted := namedList{Heading: "Not in the archive, so their effects are missing"}
+	for _, miss := range graph.Aborted {
+		aborted.Lines = append(aborted.Lines, clip(miss.Method+" "+miss.URL, 160))
 	}
+	return slices.DeleteFunc(append(lists, aborted, namedList{"Warnings", graph.Warnings}), func(list namedList) bool { return len(list.Lines) == 0 })
 }
 
 func unrepresentedLine(page string, entry extract.Unrepresented) string {

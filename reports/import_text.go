@@ -15,7 +15,7 @@ func ImportText(w io.Writer, result *archive.ImportResult) error {
 	for _, warning := range result.Warnings {
 		fmt.Fprintf(&out, "\nWarning: %s.\n", plain(warning))
 	}
-	writeGaps(&out, result.Gaps)
+	writeLists(&out, "inspect", gapLists(result.Gaps))
 	out.WriteString("\nResponse bodies are kept as they are: check them for private data before you share the archive.\n")
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -32,38 +32,38 @@ func InspectText(w io.Writer, inspection *archive.Inspection) error {
 	switch name := plain(inspection.Archive); {
 	case !inspection.Integrity.OK:
 		fmt.Fprintf(&out, "DAMAGED  %s does not match its seal; restore it or capture again\n", name)
-		writeDamage(&out, inspection.Integrity)
+		writeLists(&out, "inspect", damageLists(inspection.Integrity))
 	case !inspection.Complete:
 		fmt.Fprintf(&out, "INCOMPLETE  %s is intact, but lacks part of the page\n", name)
 	default:
 		fmt.Fprintf(&out, "COMPLETE  %s is intact\n", name)
 	}
 	if inspection.URL != "" {
-		writeCaptureFacts(&out, inspection)
-		writeGaps(&out, inspection.Gaps)
+		out.WriteString("\n")
+		for _, fact := range captureFacts(inspection) {
+			fmt.Fprintf(&out, "  %-14s %s\n", fact[0], plain(clip(fact[1], 300)))
+		}
+		writeLists(&out, "inspect", gapLists(inspection.Gaps))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func writeDamage(out *strings.Builder, integrity archive.Integrity) {
+func damageLists(integrity archive.Integrity) []namedList {
 	var altered []string
 	for _, path := range integrity.Mismatched {
 		altered = append(altered, path+": "+integrity.Causes[path])
 	}
-	writeArchiveList(out, "Altered", altered)
-	writeArchiveList(out, "Missing", integrity.Missing)
-	writeArchiveList(out, "Not part of the archive; move them out", integrity.Extra)
+	return []namedList{{"Altered", altered}, {"Missing", integrity.Missing}, {"Not part of the archive; move them out", integrity.Extra}}
 }
 
-func writeCaptureFacts(out *strings.Builder, inspection *archive.Inspection) {
+func captureFacts(inspection *archive.Inspection) (facts [][2]string) {
 	fact := func(label, value string) {
 		if value != "" {
-			fmt.Fprintf(out, "  %-14s %s\n", label, plain(clip(value, 300)))
+			facts = append(facts, [2]string{label, value})
 		}
 	}
 	environment, settings, counts := inspection.Environment, inspection.Environment.Replay, inspection.Counts
-	out.WriteString("\n")
 	fact("page", inspection.URL)
 	fact("recorded", strings.TrimSuffix(time.UnixMilli(settings.Epoch).UTC().Format("2006-01-02 15:04 MST")+" with "+environment.Browser, " with "))
 	fact("ended", inspection.Termination.Outcome+" ("+inspection.Termination.Reason+")")
@@ -79,6 +79,7 @@ func writeCaptureFacts(out *strings.Builder, inspection *archive.Inspection) {
 	if environment.LoggedIn {
 		fact("logged in", "response bodies are kept as they are, and may hold private data")
 	}
+	return facts
 }
 
 func capabilitiesInUse(capabilities archive.Capabilities) string {
@@ -95,18 +96,22 @@ func capabilitiesInUse(capabilities archive.Capabilities) string {
 	return strings.Join(used, ", ")
 }
 
-func archiveSize(counts archive.Counts) string {
-	size := count(int(counts.BodyBytes), "byte")
-	if kib := float64(counts.BodyBytes) / 1024; kib >= 1024 {
+func byteSize(bytes int64) string {
+	size := count(int(bytes), "byte")
+	if kib := float64(bytes) / 1024; kib >= 1024 {
 		size = fmt.Sprintf("%.1f MiB", kib/1024)
 	} else if kib >= 1 {
 		size = fmt.Sprintf("%.1f KiB", kib)
 	}
-	return fmt.Sprintf("%s to %s, %d answered in full, %s", count(counts.Entries, "request"), count(counts.Origins, "origin"), counts.Answered, size)
+	return size
 }
 
-// writeGaps relies on gaps of one kind being adjacent.
-func writeGaps(out *strings.Builder, gaps []archive.Gap) {
+func archiveSize(counts archive.Counts) string {
+	return fmt.Sprintf("%s to %s, %d answered in full, %s", count(counts.Entries, "request"), count(counts.Origins, "origin"), counts.Answered, byteSize(counts.BodyBytes))
+}
+
+// gapLists relies on gaps of one kind being adjacent.
+func gapLists(gaps []archive.Gap) (lists []namedList) {
 	var lines []string
 	for i, gap := range gaps {
 		line := clip(gap.Subject, 160)
@@ -114,21 +119,30 @@ func writeGaps(out *strings.Builder, gaps []archive.Gap) {
 			line += "  (" + clip(gap.Detail, 160) + ")"
 		}
 		if lines = append(lines, line); i+1 == len(gaps) || gaps[i+1].Kind != gap.Kind {
-			writeArchiveList(out, cmp.Or(gapHeadings[gap.Kind], gap.Kind), lines)
+			lists = append(lists, namedList{cmp.Or(gapHeadings[gap.Kind], gap.Kind), lines})
 			lines = nil
 		}
 	}
+	return lists
 }
 
-func writeArchiveList(out *strings.Builder, heading string, lines []string) {
-	if len(lines) == 0 {
-		return
-	}
-	fmt.Fprintf(out, "\n%s (%d):\n", heading, len(lines))
-	for _, line := range lines[:min(len(lines), archiveListLimit)] {
-		fmt.Fprintf(out, "  %s\n", plain(line))
-	}
-	if more := len(lines) - archiveListLimit; more > 0 {
-		fmt.Fprintf(out, "  and %d more, which clonegate inspect --json lists\n", more)
+type namedList struct {
+	Heading string
+	Lines   []string
+}
+
+// writeLists writes the start of each list that is not empty. command is the one whose JSON has the rest.
+func writeLists(out *strings.Builder, command string, lists []namedList) {
+	for _, list := range lists {
+		if len(list.Lines) == 0 {
+			continue
+		}
+		fmt.Fprintf(out, "\n%s (%d):\n", list.Heading, len(list.Lines))
+		for _, line := range list.Lines[:min(len(list.Lines), archiveListLimit)] {
+			fmt.Fprintf(out, "  %s\n", plain(line))
+		}
+		if more := len(list.Lines) - archiveListLimit; more > 0 {
+			fmt.Fprintf(out, "  and %d more, which clonegate %s --json lists\n", more, command)
+		}
 	}
 }

@@ -28,6 +28,7 @@ Exit codes: 0 everything was served, 1 something was aborted, 3 it could not run
 	flags.StringVar(&options.Eval, "eval", "", "evaluate this `expression` in the page after the drive")
 	flags.BoolVar(&options.RestoreTiming, "restore-timing", false, "have responses arrive on the recorded schedule")
 	flags.BoolVar(&options.Open, "open", false, "show the page in a visible browser, on the real clock")
+	flags.BoolVar(&options.Instrument, "instrument", false, "run under extract's observation hooks, and count what they see")
 	screenshot := flags.String("screenshot", "", "save the viewport at the end as this PNG `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options.Screenshot = *screenshot != ""

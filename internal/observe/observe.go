@@ -51,6 +51,20 @@ func Take(ctx context.Context, page *drive.Page) (reports []Report, err error) {
 	return reports, malformed
 }
 
+// Count returns how many effects, shaders, contexts and listeners the present documents have seen since the last Take.
+func Count(ctx context.Context, page *drive.Page) (map[string]int, error) {
+	counts := map[string]int{Effect: 0, Shader: 0, Context: 0, Listener: 0}
+	reports, err := Take(ctx, page)
+	for _, report := range reports {
+		for _, record := range report.Records {
+			if _, wanted := counts[record.Kind]; wanted && !record.Unplayed {
+				counts[record.Kind]++
+			}
+		}
+	}
+	return counts, err
+}
+
 // Report is what one document has to tell.
 type Report struct {
 	// Document tells the document from all others, and Place is its frame as indexes from the top, such as "/0/2".
