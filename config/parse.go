@@ -228,12 +228,13 @@ func (r *reader) tolerances(t *gate.Tolerance, v value) {
 	for _, item := range r.mapping(v, "layoutPx", "channel", "pixels") {
 		switch item.key {
 		case "layoutPx":
-			t.LayoutPx = r.number(item, 0, 100)
+			t.LayoutPx = r.number(item, 0, 1e9)
 		case "channel":
-			t.Channel = int(r.whole(item, 0, 128))
+			t.Channel = int(r.whole(item, 0, 1e9))
 		case "pixels":
-			t.Pixels = int(r.whole(item, 0, 100_000))
+			t.Pixels = int(r.whole(item, 0, 1e9))
 		}
+		r.check(item, t.Validate())
 	}
 }
 

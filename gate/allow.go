@@ -52,6 +52,8 @@ func (a Allow) problem() error {
 		return fmt.Errorf("has the unknown kind %q; the kinds are %v", a.Kinds[unknown], Kinds())
 	case a.Selector != "" && len(a.Kinds) == 0:
 		return errors.New("is wholesale: list the kinds that may differ")
+	case slices.ContainsFunc(a.Kinds, Kind.isEvent):
+		return errors.New("has a kind that belongs to no element; allow a request, an error or an interaction by its field")
 	case wholesaleSelector.MatchString(a.Selector):
 		return errors.New("is wholesale: select the element that varies, not the whole page")
 	case a.Field == "":
@@ -106,35 +108,6 @@ func (all allowances) unused() (entries []Allow) {
 	for _, a := range all {
 		if !a.used {
 			entries = append(entries, a.Allow)
-		}
-	}
-	return entries
-}
-
-const maxSuggestions = 8
-
-var plainSelector = regexp.MustCompile(`^[\w\s#.>():-]+$`)
-
-// suggestAllows writes the entries that would cover unstable fields. Each still lacks its rationale.
-func suggestAllows(unstable []Field) (entries []Allow) {
-	for _, f := range unstable {
-		entry := Allow{Field: f.Field, Category: "server-variation"}
-		selector, _, _ := strings.Cut(f.Target, "::")
-		onElement := !slices.Contains([]Kind{Network, Console, Interaction, Pixels}, f.Kind) && selector != "document"
-		if onElement && plainSelector.MatchString(selector) && !strings.Contains(selector, ">>") && !wholesaleSelector.MatchString(selector) {
-			entry = Allow{Selector: selector, Kinds: []Kind{Pixels}, Category: entry.Category}
-		}
-		at := slices.IndexFunc(entries, func(e Allow) bool {
-			return e.Field == entry.Field && (e.Selector == entry.Selector || strings.HasPrefix(entry.Selector, e.Selector+" > "))
-		})
-		if at < 0 {
-			if f.Kind == Pixels || len(entries) == maxSuggestions {
-				continue
-			}
-			at, entries = len(entries), append(entries, entry)
-		}
-		if kinds := &entries[at].Kinds; entry.Selector != "" && !slices.Contains(*kinds, f.Kind) {
-			*kinds = slices.Insert(*kinds, len(*kinds)-1, f.Kind)
 		}
 	}
 	return entries

@@ -20,6 +20,8 @@ type evidence struct {
 	sameSalt bool
 	// doubt is why a difference proves nothing, and cutShort why the drive was not finished.
 	doubt, cutShort string
+	realClock       bool
+	review          review
 }
 
 func (e evidence) passName(i int) string {
@@ -32,7 +34,7 @@ func (e evidence) passName(i int) string {
 // judgeAll goes through every checkpoint of the course, and fills in a report's fields and verdict.
 func judgeAll(e evidence, o *options) *Report {
 	results := slices.Concat(e.live, e.replay)
-	l := &ledger{livePasses: len(e.live), doubt: e.doubt}
+	l := &ledger{livePasses: len(e.live), doubt: e.doubt, review: e.review}
 	l.allows, _ = newAllowances(o.allows)
 	local, addresses := make([]localiser, len(results)), make([]func(string) string, len(results))
 	for i, result := range results {
@@ -67,7 +69,7 @@ func judgeAll(e evidence, o *options) *Report {
 
 	report.Verdict = decide(l.counts)
 	report.Residual, report.Unstable, report.Unobserved, report.Allowed = l.sorted(residual), l.sorted(unstable), l.sorted(unobserved), l.sorted(allowed)
-	report.Omitted, report.UnusedAllows, report.SuggestedAllows = len(l.omitted), l.allows.unused(), suggestAllows(report.Unstable)
+	report.Omitted, report.UnusedAllows = len(l.omitted), l.allows.unused()
 	for _, count := range l.counts {
 		report.Compared += count
 	}

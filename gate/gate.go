@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
@@ -42,9 +43,15 @@ func Check(ctx context.Context, target string, opts ...Option) (report *Report, 
 	ctx, closeBrowser := browser.Share(ctx)
 	defer closeBrowser()
 	if err := r.drive(ctx); err != nil {
+		if invalid := (*selectorError)(nil); errors.As(err, &invalid) {
+			return nil, invalid
+		}
 		return nil, err
 	}
 	progress.Report(ctx, "comparing")
+	if err := refuseWholesale(o.allows, slices.Concat(r.evidence.live, r.evidence.replay)); err != nil {
+		return nil, err
+	}
 	return r.report(), nil
 }
 
@@ -58,6 +65,7 @@ type run struct {
 	// transcript describes the course that every pass took.
 	transcript archive.Transcript
 	evidence   evidence
+	controls   []*control
 }
 
 func openTarget(target string) (source pass.Source, err error) {
@@ -144,9 +152,18 @@ func (r *run) report() *Report {
 			e.doubt = fmt.Sprintf("the archives have different epochs or seeds, which could cause this; capture the second with --like %s", live.Archive.Dir)
 		}
 	}
-	e.cutShort = r.whyCutShort()
+	e.cutShort, e.realClock = r.whyCutShort(), r.setup.RealClock
 
-	report := judgeAll(*e, r.options)
+	report := judge(*e, r.options)
+	if report.Verdict == Incomplete && len(report.Unstable) > 0 {
+		var settles bool
+		if report.SuggestedAllows, settles = suggestAllows(*e, r.options, report.Unstable); !settles {
+			report.Notes = append(report.Notes, "no few narrow allow entries were found that settle every unstable field; select what varies yourself, or steady it on the server")
+		}
+	}
+	if r.measurePerturbation {
+		addControls(report, *e, r.options, r.controls)
+	}
 	measureCoverage(report, *e, r.transcript)
 	report.Sides = Both[Side]{Side{Name: e.names.Live, URL: redact.URL(live.Address())}, Side{Name: e.names.Replay, URL: redact.URL(replay.Address())}}
 	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: live.Archive, &report.Sides.Replay: replay.Archive} {
@@ -191,6 +208,12 @@ func (r *run) addNotes(report *Report) {
 	}
 	if r.out != "" && r.setup.StorageState != "" {
 		report.Notes = append(report.Notes, pass.LoggedInWarning)
+	}
+	if t := r.tolerance; t != (Tolerance{}) {
+		report.Notes = append(report.Notes, fmt.Sprintf("small differences were tolerated: layoutPx %v, channel %d, pixels %d", t.LayoutPx, t.Channel, t.Pixels))
+	}
+	if r.setup.RealClock {
+		report.Notes = append(report.Notes, "on the real clock, the paths of scripted motion and text between checkpoints are not compared")
 	}
 	if r.passes == 1 {
 		report.Notes = append(report.Notes, "with one pass a side, noise cannot be told from a difference")

@@ -15,7 +15,8 @@ type ledger struct {
 	livePasses int
 	allows     allowances
 	// doubt, if set, is why a difference between the sides proves nothing.
-	doubt string
+	doubt  string
+	review review
 
 	moment     int
 	checkpoint string
@@ -24,6 +25,16 @@ type ledger struct {
 	listed     [outcomes]map[Kind]int
 	omitted    map[string]bool
 	order      int
+}
+
+// review has the last word on a reading, for evidence that the ordinary rules would misjudge.
+type review func(moment int, r reading, verdict outcome) outcome
+
+func (l *ledger) reviewed(r reading, verdict outcome) outcome {
+	if l.review == nil {
+		return verdict
+	}
+	return l.review(l.moment, r, verdict)
 }
 
 // reading is one field's value in every pass.
@@ -49,11 +60,11 @@ func (l *ledger) weigh(r reading) (verdict outcome, side string, entry *allowanc
 		r.agree = identical
 	}
 	if allAgree(r.values, r.agree) {
-		return equal, "", nil
+		return l.reviewed(r, equal), "", nil
 	}
 	entry = l.allows.covering(r.name(), r.kind, r.marks)
 	verdict, side = judgeField(r.values[:l.livePasses], r.values[l.livePasses:], r.agree, entry != nil)
-	return verdict, side, entry
+	return l.reviewed(r, verdict), side, entry
 }
 
 // judge records a reading, and counts it.

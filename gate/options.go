@@ -3,6 +3,7 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
@@ -27,6 +28,14 @@ type Tolerance struct {
 	Channel int `json:"channel"`
 	// Pixels is how many pixels of a screenshot may differ by more than that.
 	Pixels int `json:"pixels"`
+}
+
+// Validate refuses a tolerance that is negative, or so wide that it would let anything through.
+func (t Tolerance) Validate() error {
+	if !(t.LayoutPx >= 0 && t.LayoutPx <= 100) || t.Channel < 0 || t.Channel > 128 || t.Pixels < 0 || t.Pixels > 100_000 {
+		return errors.New("a tolerance is out of range; give layoutPx from 0 to 100, channel from 0 to 128, and pixels from 0 to 100000")
+	}
+	return nil
 }
 
 const maxPasses = 20
@@ -124,15 +133,23 @@ func gather(all []Option) (*options, error) {
 	if o.out == "" && o.against == "" {
 		o.out = o.defaultOut
 	}
-	switch t := o.tolerance; {
+	switch {
 	case o.passes < 1 || o.passes > maxPasses:
 		return nil, fmt.Errorf("--passes is %d; give from 1 to %d", o.passes, maxPasses)
 	case o.compare != Strict && o.compare != Visible:
 		return nil, fmt.Errorf("--compare is %q; give strict or visible", o.compare)
 	case o.out != "" && o.against != "":
 		return nil, errors.New("--out and --against do not go together, because --against captures nothing; run `clonegate capture` for an archive")
-	case !(t.LayoutPx >= 0) || t.Channel < 0 || t.Channel > 254 || t.Pixels < 0:
-		return nil, errors.New("a tolerance is out of range; none may be negative, and channel must be under 255")
+	}
+	if err := o.tolerance.Validate(); err != nil {
+		return nil, err
+	}
+	o.capture.Steps = slices.Clone(o.capture.Steps)
+	for i, step := range o.capture.Steps {
+		if step.On != nil && step.On.Label == "" {
+			labelled := *step.On
+			labelled.Label, o.capture.Steps[i].On = labelled.Selector, &labelled
+		}
 	}
 	for _, entry := range o.allows {
 		if err := entry.Validate(); err != nil {

@@ -30,6 +30,7 @@ func (r *run) drive(ctx context.Context) error {
 	_, marks := newAllowances(r.allows)
 	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Visible: r.compare == Visible, Marks: marks}
 
+	outer := ctx
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(passesAtOnce)
 	var done atomic.Int32
@@ -45,6 +46,7 @@ func (r *run) drive(ctx context.Context) error {
 	captured := make(chan struct{})
 	group.Go(func() (err error) {
 		first := reference
+		first.Prepare = r.checkSelectors
 		if first.Lead, first.Store = leads, r.store; recorded == nil {
 			first.Guide = nil
 		}
@@ -81,6 +83,9 @@ func (r *run) drive(ctx context.Context) error {
 	}
 	if leads {
 		r.transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.live[0].Reach, Refusals: e.live[0].Refusals}
+	}
+	if r.measurePerturbation {
+		return r.driveControls(outer, base)
 	}
 	return nil
 }

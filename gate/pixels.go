@@ -13,6 +13,9 @@ import (
 // Noise also agrees by chance on single pixels, which must not count as a steady difference.
 const noiseTile = 32
 
+// These bound the unstable points that are kept to find the elements behind them.
+const specksPerCheckpoint, maxSpecks = 8, 400
+
 // pixelFinding is the pixels of one checkpoint that have one verdict.
 type pixelFinding struct {
 	count int
@@ -21,6 +24,8 @@ type pixelFinding struct {
 	live, replay string
 	side         string
 	entry        *allowance
+	// specks are some of the unstable ones, at most one from a tile.
+	specks []image.Point
 }
 
 func decodeShots(shots [][]byte) ([]*image.RGBA, error) {
@@ -90,7 +95,9 @@ func judgePixels(pictures []*image.RGBA, livePasses, slack int, noisy []image.Re
 			}
 			live, replay := pixelsDiffer(pictures[:livePasses], at, slack), pixelsDiffer(pictures[livePasses:], at, slack)
 			if live || replay {
-				add(unstable, p)
+				if f := add(unstable, p); !noisyTiles[p.Div(noiseTile)] {
+					f.specks = append(f.specks, p)
+				}
 				noisyTiles[p.Div(noiseTile)], noisySides = true, [2]bool{noisySides[0] || live, noisySides[1] || replay}
 			} else {
 				steady = append(steady, p)
@@ -140,10 +147,7 @@ func (w *treeWalk) comparePixels(shots [][]byte, scale float64, allows func() []
 		w.missed(Pixels, "viewport", "the screenshots cannot be compared: "+err.Error(), 1)
 		return
 	}
-	scaled := func(r image.Rectangle) image.Rectangle {
-		by := func(n int) int { return int(float64(n) * scale) }
-		return image.Rect(by(r.Min.X), by(r.Min.Y), by(r.Max.X), by(r.Max.Y)).Intersect(pictures[0].Rect)
-	}
+	scaled := func(r image.Rectangle) image.Rectangle { return scaleBox(r, scale).Intersect(pictures[0].Rect) }
 	var noisy []image.Rectangle
 	for _, box := range w.noisy {
 		if box = scaled(box); !box.Empty() && !slices.Contains(noisy, box) {
@@ -160,15 +164,35 @@ func (w *treeWalk) comparePixels(shots [][]byte, scale float64, allows func() []
 
 	findings, worst := judgePixels(pictures, w.livePasses, w.tolerance.Channel, noisy, boxes), equal
 	tolerated := findings[residual].count+findings[unstable].count <= w.tolerance.Pixels
-	for verdict, f := range findings {
-		if f.count == 0 || tolerated && outcome(verdict) != allowed {
+	for i, f := range findings {
+		if f.count == 0 || tolerated && outcome(i) != allowed {
 			continue
 		}
-		worst = max(worst, outcome(verdict))
-		r := reading{kind: Pixels, target: "viewport", note: fmt.Sprintf("%d pixels differ, within %dx%d at %d, %d", f.count, f.area.Dx(), f.area.Dy(), f.area.Min.X, f.area.Min.Y)}
-		if field := w.list(outcome(verdict), r, "", f.entry); field.moment == w.moment {
+		note := fmt.Sprintf("%s, within %dx%d at %d, %d", pixelsText(f.count), f.area.Dx(), f.area.Dy(), f.area.Min.X, f.area.Min.Y)
+		verdict := w.reviewed(reading{kind: Pixels, target: "viewport", values: []string{note, f.live, f.replay}}, outcome(i))
+		if worst = max(worst, verdict); verdict == equal {
+			continue
+		}
+		field := w.list(verdict, reading{kind: Pixels, target: "viewport", note: note}, "", f.entry)
+		if field.moment == w.moment {
 			field.Live, field.Replay, field.Side = f.live, f.replay, f.side
+		}
+		// Tiles come row by row, so a few from all over stand for the rest.
+		for k := 0; k < len(f.specks) && len(field.specks) < maxSpecks; k += 1 + len(f.specks)/specksPerCheckpoint {
+			field.specks = append(field.specks, speck{w.moment, scaleBox(image.Rectangle{f.specks[k], f.specks[k]}, 1/scale).Min})
 		}
 	}
 	w.count(worst, 1)
+}
+
+func pixelsText(count int) string {
+	if count == 1 {
+		return "1 pixel differs"
+	}
+	return fmt.Sprintf("%d pixels differ", count)
+}
+
+func scaleBox(r image.Rectangle, scale float64) image.Rectangle {
+	by := func(n int) int { return int(float64(n) * scale) }
+	return image.Rect(by(r.Min.X), by(r.Min.Y), by(r.Max.X), by(r.Max.Y))
 }

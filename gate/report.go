@@ -46,6 +46,9 @@ func Kinds() []Kind {
 	return []Kind{Console, Network, DOM, Text, Motion, Style, Listener, Interaction, Canvas, Layout, Pixels}
 }
 
+// isEvent is true for the kinds that happen between checkpoints, and belong to no element.
+func (k Kind) isEvent() bool { return k == Network || k == Console || k == Interaction }
+
 // Report is the evidence for a verdict. Throughout, "live" is the reference and
 // "replay" the side that is held against it, whether each is a URL or an archive.
 type Report struct {
@@ -124,6 +127,7 @@ type Field struct {
 	Control Control `json:"control,omitempty"`
 
 	moment, order int
+	specks        []speck
 }
 
 // Control is an extra pass that checks clonegate's own effect on a page.

@@ -14,11 +14,12 @@ import (
 // markTile is the size of the squares from which the outline of a difference is built.
 const markTile = 16
 
-var markColours = color.Palette{color.NRGBA{}, color.NRGBA{R: 255, B: 128, A: 120}, color.NRGBA{R: 255, B: 128, A: 255}}
+var markColours = color.Palette{color.NRGBA{}, color.NRGBA{R: 255, B: 128, A: 30}, color.NRGBA{R: 255, B: 128, A: 150}, color.NRGBA{R: 255, B: 128, A: 255}}
 
 const (
-	markTint    = 1
-	markOutline = 2
+	markFaint = iota + 1
+	markTint
+	markOutline
 )
 
 // GateDiffPNG shows the first failing checkpoint: the reference on the left, and on the right the other side with the
@@ -92,10 +93,15 @@ func markDifference(a, b *image.RGBA) (marks *image.Paletted, differing int) {
 	tiles := map[image.Point]bool{}
 	for y := range b.Rect.Dy() {
 		for x := range b.Rect.Dx() {
-			if a.RGBAAt(x, y) != b.RGBAAt(x, y) {
-				differing++
-				marks.SetColorIndex(x, y, markTint)
-				tiles[image.Pt(x/markTile, y/markTile)] = true
+			p, q := a.RGBAAt(x, y), b.RGBAAt(x, y)
+			if p == q {
+				continue
+			}
+			differing, tiles[image.Pt(x/markTile, y/markTile)] = differing+1, true
+			marks.SetColorIndex(x, y, markTint)
+			// A shade that the eye cannot tell apart must not drown what it can.
+			if gap := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }; max(gap(p.R, q.R), gap(p.G, q.G), gap(p.B, q.B)) < 8 {
+				marks.SetColorIndex(x, y, markFaint)
 			}
 		}
 	}

@@ -101,7 +101,7 @@ func writeFields(out *strings.Builder, r *gate.Report, heading string, fields []
 // FieldSentence puts one field in words: `#price` text at 0.3 s: live "10 EUR", replay "99 EUR".
 func FieldSentence(r *gate.Report, f gate.Field) string {
 	subject := fmt.Sprintf("`%s` %s at %s", plain(shortTarget(f.Target)), plain(fieldAspect(f)), plain(f.Checkpoint))
-	if f.Kind == gate.Pixels {
+	if f.Kind == gate.Pixels && f.Target == "viewport" {
 		subject = "the screen at " + plain(f.Checkpoint)
 	}
 	live, replay := sideNames(r, f)

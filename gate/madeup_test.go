@@ -1,0 +1,146 @@
+package gate
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"slices"
+
+	"github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/pass"
+)
+
+// These make up the evidence for the specs that need no browser.
+
+const madeUpWidth, madeUpHeight = 200, 120
+
+var madeUpTimes = []int64{0, 300, 1000, 3000, 8000}
+
+func element(tag, id string, children ...*digest.Node) *digest.Node {
+	n := &digest.Node{Tag: tag, Children: children}
+	if id != "" {
+		n.Bags[digest.DOM] = digest.Pack("id", id)
+	}
+	return n.Seal()
+}
+
+// having gives a copy of n another bag.
+func having(n *digest.Node, aspect digest.Aspect, pairs ...string) *digest.Node {
+	changed := *n
+	changed.Bags[aspect] = digest.Pack(pairs...)
+	return changed.Seal()
+}
+
+func markedAs(n *digest.Node, marks ...int) *digest.Node {
+	changed := *n
+	changed.Marks = marks
+	return &changed
+}
+
+// line is a paragraph of 100 by 20 pixels, in the given row of the page.
+func line(id, text string, row int) *digest.Node {
+	return having(having(element("p", id), digest.Text, "", text), digest.Layout, "box", fmt.Sprintf("0 %d 100 20", row*30))
+}
+
+func documentOf(children ...*digest.Node) *digest.Node {
+	return element("#document", "", element("html", "", element("body", "", children...)))
+}
+
+func shop(price string) *digest.Node {
+	return documentOf(line("title", "Lamps", 0), line("price", price, 1))
+}
+
+// patch is a grey rectangle of a made-up screenshot.
+type patch struct {
+	image.Rectangle
+	grey uint8
+}
+
+func screenshot(patches ...patch) []byte {
+	picture := image.NewGray(image.Rect(0, 0, madeUpWidth, madeUpHeight))
+	for _, p := range patches {
+		draw.Draw(picture, p.Rectangle, image.NewUniform(color.Gray{Y: p.grey}), image.Point{}, draw.Src)
+	}
+	var out bytes.Buffer
+	_ = png.Encode(&out, picture)
+	return out.Bytes()
+}
+
+var blackScreen = screenshot()
+
+// passOf has a checkpoint for each tree, at the times of a load.
+func passOf(roots ...*digest.Node) *pass.Result {
+	result := &pass.Result{Address: "http://shop.test/", Used: archive.Settings{Width: madeUpWidth, Height: madeUpHeight, Scale: 1}}
+	for i, root := range roots {
+		moment := archive.Checkpoint{Name: fmt.Sprintf("%g s", float64(madeUpTimes[i])/1000), AtMs: madeUpTimes[i], Action: i}
+		result.Checkpoints = append(result.Checkpoints, digest.Checkpoint{Checkpoint: moment, Root: root, Screenshot: blackScreen, Outcome: digest.Done})
+		if i > 0 {
+			result.Actions = append(result.Actions, archive.Action{N: i, Do: "wait"})
+		}
+	}
+	return result
+}
+
+func stillPass(root *digest.Node) *pass.Result {
+	return passOf(slices.Repeat([]*digest.Node{root}, len(madeUpTimes))...)
+}
+
+// pricedPass shows each price at a checkpoint of its own.
+func pricedPass(prices ...string) *pass.Result {
+	var roots []*digest.Node
+	for _, price := range prices {
+		roots = append(roots, shop(price))
+	}
+	return passOf(roots...)
+}
+
+// showing gives a pass's checkpoints these screenshots, and those that are left the last one.
+func showing(result *pass.Result, shots ...[]byte) *pass.Result {
+	for i := range result.Checkpoints {
+		result.Checkpoints[i].Screenshot = shots[min(i, len(shots)-1)]
+	}
+	return result
+}
+
+// evidenceOf takes the first half of the passes as the reference's.
+func evidenceOf(passes ...*pass.Result) evidence {
+	return evidence{live: passes[:len(passes)/2], replay: passes[len(passes)/2:], names: Both[string]{"live", "replay"}, sameSalt: true}
+}
+
+// pricedEvidence has a pass of one checkpoint for each price.
+func pricedEvidence(prices ...string) evidence {
+	var passes []*pass.Result
+	for _, price := range prices {
+		passes = append(passes, pricedPass(price))
+	}
+	return evidenceOf(passes...)
+}
+
+func optionsOf(all ...Option) *options {
+	o, err := gather(all)
+	gomega.ExpectWithOffset(1, err).NotTo(gomega.HaveOccurred())
+	return o
+}
+
+func judged(e evidence, all ...Option) *Report { return judge(e, optionsOf(all...)) }
+
+func fieldNames(fields []Field) (names []string) {
+	for _, f := range fields {
+		names = append(names, f.Field)
+	}
+	return names
+}
+
+func allowField(field string) Allow {
+	return Allow{Field: field, Rationale: "it varies", Category: "server-variation"}
+}
+
+func allowSelector(selector string, kinds ...Kind) Allow {
+	return Allow{Selector: selector, Kinds: kinds, Rationale: "it varies", Category: "server-variation"}
+}

@@ -1,0 +1,132 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/observe"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/progress"
+)
+
+// control is an extra pass over one side, and the gate's own passes that it is held against.
+type control struct {
+	kind   Control
+	plain  []*pass.Result
+	result *pass.Result
+}
+
+// driveControls makes the controls' passes. They come last, so that the one on the real clock has the machine nearly to itself.
+func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
+	progress.Report(ctx, "measuring perturbation")
+	group, ctx := errgroup.WithContext(ctx)
+	start := func(kind Control, spec pass.Spec, plain []*pass.Result) {
+		c := &control{kind: kind, plain: plain}
+		r.controls = append(r.controls, c)
+		group.Go(func() (err error) {
+			c.result, err = pass.Run(ctx, spec)
+			return err
+		})
+	}
+	e, hooked := r.evidence, base
+	observe.Instrument(&hooked)
+	if hooked.Source = r.sides.Live; r.sides.Live.URL == nil && r.sides.Replay.URL != nil {
+		hooked.Source = r.sides.Replay
+		start(HooksControl, hooked, e.replay)
+	} else {
+		start(HooksControl, hooked, e.live)
+	}
+
+	alone := base
+	alone.Source, alone.Plain, alone.Guide, alone.Course = r.sides.Live, true, nil, drive.RecordedCourse(loadOf(e.live[0].Actions))
+	start(ClockControl, alone, e.live)
+	// A copy that only moves when it is left alone would otherwise match a reference that never does.
+	if r.against != "" {
+		alone.Source = r.sides.Replay
+		start(ClockControl, alone, e.replay)
+	}
+	return group.Wait()
+}
+
+// loadOf returns the waits with which every course begins.
+func loadOf(actions []archive.Action) []archive.Action {
+	if end := slices.IndexFunc(actions, func(a archive.Action) bool { return a.Do != plan.Wait || a.Scripted }); end >= 0 {
+		return actions[:end]
+	}
+	return actions
+}
+
+// addControls fills in Perturbed. What the hooks change is only listed, since the gate's own passes run without them.
+// A page that our clock changes was not seen as a visitor sees it, and that rules out a PASS.
+func addControls(report *Report, e evidence, o *options, controls []*control) {
+	perturbed, measured := []Field{}, true
+	withhold := func(target, why string) {
+		name := string(DOM) + ":" + target
+		if !slices.ContainsFunc(report.Unobserved, func(f Field) bool { return f.Field == name }) {
+			report.Unobserved = append(report.Unobserved, Field{Field: name, Kind: DOM, Target: target, Checkpoint: "the load", Checkpoints: []string{"the load"}, Note: why})
+		}
+		if report.Verdict == Pass {
+			report.Verdict = Incomplete
+		}
+	}
+	for _, c := range controls {
+		compare := c.compareClock
+		if c.kind == HooksControl {
+			compare = c.compareHooks
+		}
+		fields, unread := compare(e, o)
+		if unread != "" {
+			measured = false
+			withhold(fmt.Sprintf("the %s control", c.kind), "perturbation could not be measured: "+unread)
+		}
+		if c.kind == ClockControl && len(fields) > 0 {
+			advice := "clonegate's virtual clock or hooks froze, blanked or changed it; gate it with --clock real"
+			if e.realClock {
+				advice = "clonegate's hooks change it even on the real clock; allow the perturbed fields if they do not matter"
+			}
+			withhold("the page as a visitor sees it", advice)
+		}
+		for _, f := range fields {
+			if f.Control = c.kind; !slices.ContainsFunc(perturbed, func(other Field) bool { return other.Field == f.Field && other.Control == f.Control }) {
+				perturbed = append(perturbed, f)
+			}
+		}
+	}
+	if measured || len(perturbed) > 0 {
+		report.Perturbed = perturbed
+	}
+}
+
+// compareHooks returns the fields in which the hooked pass matches none of the plain ones, or why it cannot tell.
+func (c *control) compareHooks(e evidence, o *options) (fields []Field, unread string) {
+	e.live, e.replay, e.names = c.plain, []*pass.Result{c.result}, Both[string]{"plain", "hooked"}
+	e.doubt, e.cutShort, e.sameSalt = "", "", true
+	e.review = func(_ int, r reading, verdict outcome) outcome {
+		if verdict != unstable {
+			return verdict
+		}
+		last := len(r.values) - 1
+		if r.kind == Pixels || slices.ContainsFunc(r.values[:last], func(plain string) bool { return allAgree([]string{plain, r.values[last]}, r.agree) }) {
+			return equal
+		}
+		return verdict
+	}
+	report := judge(e, o)
+	// On the real clock no two passes agree on what moves, so matching none of them says nothing.
+	if fields = report.Residual; !e.realClock {
+		for _, f := range report.Unstable {
+			f.Live, f.Side, f.Note = f.Passes.Live[0], "", "the plain passes disagree too, so this may be the page's own noise"
+			fields = append(fields, f)
+		}
+	}
+	if len(report.Unobserved) > 0 {
+		unread = report.Unobserved[0].Note
+	}
+	return fields, unread
+}

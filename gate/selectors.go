@@ -1,0 +1,147 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/pass"
+)
+
+// selectorError is a selector that the browser cannot read.
+type selectorError struct{ owner, selector string }
+
+func (e *selectorError) Error() string {
+	return fmt.Sprintf("%s has the selector %q, which is not valid CSS; try it with document.querySelector in a browser's console", e.owner, e.selector)
+}
+
+// checkSelectors asks the browser, before the page loads, because only it knows which selectors it reads.
+func (o *options) checkSelectors(ctx context.Context, session *cdp.Session) error {
+	var suspects []*selectorError
+	for _, entry := range o.allows {
+		if entry.Selector != "" {
+			suspects = append(suspects, &selectorError{"an allow entry", entry.Selector})
+		}
+	}
+	for i, step := range o.capture.Steps {
+		if step.On != nil {
+			suspects = append(suspects, &selectorError{fmt.Sprintf("step %d", i+1), step.On.Selector})
+		}
+	}
+	if len(suspects) == 0 {
+		return nil
+	}
+	var document struct{ Root struct{ NodeID int } }
+	if err := session.Call(ctx, "DOM.getDocument", nil, &document); err != nil {
+		return err
+	}
+	for _, suspect := range suspects {
+		err := session.Call(ctx, "DOM.querySelector", cdp.Params{"nodeId": document.Root.NodeID, "selector": suspect.selector}, nil)
+		if refusal := (*cdp.Error)(nil); errors.As(err, &refusal) {
+			return suspect
+		} else if err != nil {
+			return err
+		}
+	}
+	return session.Call(ctx, "DOM.disable", nil, nil)
+}
+
+// childPlaces gives the place of each of an element's children, in one pass.
+func childPlaces(parent *place) []*place {
+	kin, places := map[string]int{}, make([]*place, len(parent.node.Children))
+	for i, child := range parent.node.Children {
+		kin[child.Tag]++
+		places[i] = &place{parent: parent, node: child, nth: kin[child.Tag]}
+	}
+	for _, p := range places {
+		p.kin = kin[p.node.Tag]
+	}
+	return places
+}
+
+// visitElements goes through one pass's tree, with each element's place, inherited marks and document origin.
+func visitElements(root *digest.Node, visit func(surroundings)) {
+	var descend func(surroundings)
+	descend = func(at surroundings) {
+		n := at.place.node
+		at.origin, at.marks = originWithin(n, at), marksOf([]*digest.Node{n}, at.marks)
+		visit(at)
+		for _, at.place = range childPlaces(at.place) {
+			descend(at)
+		}
+	}
+	descend(surroundings{place: &place{node: root}})
+}
+
+// wholesaleShare is the percentage of a page's content from which an entry counts as covering the page.
+const wholesaleShare = 90
+
+// refuseWholesale fails for an entry that looks narrow, such as #app, yet covers the whole page in some pass of either side.
+func refuseWholesale(entries []Allow, results []*pass.Result) error {
+	if entry, why := findWholesale(entries, results); entry != nil {
+		return fmt.Errorf("the allow entry for %q is wholesale: %s; name the element that varies", entry.Field+entry.Selector, why)
+	}
+	return nil
+}
+
+func findWholesale(entries []Allow, results []*pass.Result) (entry *Allow, why string) {
+	all, _ := newAllowances(entries)
+	all = slices.DeleteFunc(all, func(a *allowance) bool { return a.Selector == "" && !strings.Contains(a.Field, "*") })
+	for _, result := range results {
+		// A page that is still loading may consist of nothing but the part that varies.
+		var fullest *digest.Node
+		for _, checkpoint := range result.Checkpoints {
+			if checkpoint.Root == nil {
+				continue
+			}
+			if fullest == nil || checkpoint.Root.Fields > fullest.Fields {
+				fullest = checkpoint.Root
+			}
+			for _, a := range all {
+				if a.Selector != "" && marksTheTop(checkpoint.Root, a.mark) {
+					return &a.Allow, "it matches <html> or <body> at " + checkpoint.Name
+				}
+			}
+		}
+		for _, a := range all {
+			if fullest != nil && a.coversPage(fullest, image.Rect(0, 0, result.Used.Width, result.Used.Height)) {
+				return &a.Allow, fmt.Sprintf("it covers %d%% or more of what the page shows", wholesaleShare)
+			}
+		}
+	}
+	return nil, ""
+}
+
+func marksTheTop(n *digest.Node, mark int) bool {
+	return slices.ContainsFunc(n.Children, func(child *digest.Node) bool {
+		return (child.Tag == "html" || child.Tag == "body") && (slices.Contains(child.Marks, mark) || marksTheTop(child, mark))
+	})
+}
+
+// coversPage counts content: displayed elements that have text of their own, or nothing inside them.
+// A page's only piece of content may be named, unless it fills the viewport.
+func (a *allowance) coversPage(root *digest.Node, viewport image.Rectangle) bool {
+	kind, _, _ := strings.Cut(a.Field, ":")
+	content, covered, shown := 0, 0, image.Rectangle{}
+	visitElements(root, func(at surroundings) {
+		n := at.place.node
+		box := numbers(n.Bags[digest.Layout].Get("box"))
+		if len(box) != 4 || box[2]*box[3] == 0 || n.Bags[digest.Text].Get("") == "" && len(n.Children) > 0 {
+			return
+		}
+		content++
+		if a.pattern == nil && slices.Contains(at.marks, a.mark) || a.pattern != nil && a.pattern.MatchString(kind+":"+at.place.label()+mainProperty[Kind(kind)]) {
+			covered, shown = covered+1, viewportBox(n, at.origin).Intersect(viewport)
+		}
+	})
+	fillsViewport := percent(shown.Dx()*shown.Dy(), viewport.Dx()*viewport.Dy()) >= wholesaleShare
+	return covered > 0 && percent(covered, content) >= wholesaleShare && (covered > 1 || fillsViewport)
+}
+
+// mainProperty is the property that all but makes up its kind.
+var mainProperty = map[Kind]string{Layout: "[box]"}
