@@ -27,6 +27,11 @@ func (s Slot) First() *digest.Node {
 func Align(passes [][]*digest.Node) []Slot {
 	var slots []Slot
 	for pass, children := range passes {
+		// Among twins there is a choice, and a pass that saw the same as an earlier one must get the same.
+		if alike := slices.IndexFunc(passes[:pass], func(earlier []*digest.Node) bool { return slices.EqualFunc(earlier, children, sameContent) }); alike >= 0 {
+			repeat(slots, alike, pass, children)
+			continue
+		}
 		known := make([]*digest.Node, len(slots))
 		for i, slot := range slots {
 			known[i] = slot.First()
@@ -55,6 +60,17 @@ func Align(passes [][]*digest.Node) []Slot {
 		slots = merged
 	}
 	return slots
+}
+
+func sameContent(a, b *digest.Node) bool { return a.Content == b.Content }
+
+// repeat puts a pass's children in the slots that an earlier pass has.
+func repeat(slots []Slot, earlier, pass int, children []*digest.Node) {
+	for _, slot := range slots {
+		if slot.Nodes[earlier] != nil {
+			slot.Nodes[pass], children = children[0], children[1:]
+		}
+	}
 }
 
 func tagCounts(nodes []*digest.Node) map[string]int {
