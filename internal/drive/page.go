@@ -213,6 +213,9 @@ func (p *Page) Navigate(ctx context.Context) error {
 	if result.ErrorText != "" && p.status < 400 {
 		return &LoadError{errors.New(result.ErrorText)}
 	}
+	if !p.virtual() {
+		return p.awaitDocument(ctx)
+	}
 	return nil
 }
 

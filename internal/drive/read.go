@@ -131,7 +131,7 @@ func (p *Page) shoot(ctx context.Context, changed bool) ([]byte, error) {
 	format := cdp.Params{"format": "png", "optimizeForSpeed": true}
 	var shot json.RawMessage
 	if !p.config.Browser.StepsFrames {
-		err := p.wait(ctx, p.session.Post("Page.captureScreenshot", format), &shot)
+		err := p.captureScreenshot(ctx, format, &shot)
 		return binaryField(shot, "data"), err
 	}
 	if !changed && p.unpainted != nil {

@@ -2,10 +2,12 @@ package drive
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/cdp"
 	"github.com/clonegate/clonegate/internal/proxy"
 )
 
@@ -31,6 +33,26 @@ func (p *Page) settleReally(ctx context.Context) error {
 		p.begin(r)
 	}
 	return p.interrupted(ctx)
+}
+
+// awaitDocument settles once more, when the document is in place. On a busy machine the network falls quiet long before that.
+func (p *Page) awaitDocument(ctx context.Context) error {
+	p.await(ctx, showLimit, func() bool {
+		top := p.frameByID(p.TargetID)
+		return top != nil && (top.loaded || top.failed)
+	})
+	return p.settleReally(ctx)
+}
+
+// captureScreenshot asks again if the browser refuses, as it does while one document gives way to another.
+func (p *Page) captureScreenshot(ctx context.Context, format cdp.Params, shot any) error {
+	for deadline := time.Now().Add(showLimit); ; {
+		err := p.wait(ctx, p.session.Post("Page.captureScreenshot", format), shot)
+		if refusal := (*cdp.Error)(nil); !errors.As(err, &refusal) || time.Now().After(deadline) {
+			return err
+		}
+		p.await(ctx, realQuiet, func() bool { return false })
+	}
 }
 
 func (p *Page) advanceReally(ctx context.Context, until int64) error {
