@@ -213,10 +213,21 @@ func (p *Page) Navigate(ctx context.Context) error {
 	if result.ErrorText != "" && p.status < 400 {
 		return &LoadError{errors.New(result.ErrorText)}
 	}
-	if !p.virtual() {
-		return p.awaitDocument(ctx)
+	if top := p.top(); top != nil && top.begun && p.virtual() {
+		return nil
 	}
-	return nil
+	return p.awaitDocument(ctx)
+}
+
+// awaitDocument settles once more, when the document is in place. On a busy machine the network falls quiet long before that.
+func (p *Page) awaitDocument(ctx context.Context) error {
+	p.await(ctx, hangLimit, func() bool {
+		top := p.frameByID(p.TargetID)
+		return top != nil && (top.loaded || top.failed)
+	})
+	p.await(ctx, showLimit, func() bool { return len(p.realms) > 0 })
+	p.wantsFrame = true
+	return p.settle(ctx)
 }
 
 // Status returns the HTTP status of the document that the navigation ended on.

@@ -35,15 +35,6 @@ func (p *Page) settleReally(ctx context.Context) error {
 	return p.interrupted(ctx)
 }
 
-// awaitDocument settles once more, when the document is in place. On a busy machine the network falls quiet long before that.
-func (p *Page) awaitDocument(ctx context.Context) error {
-	p.await(ctx, showLimit, func() bool {
-		top := p.frameByID(p.TargetID)
-		return top != nil && (top.loaded || top.failed)
-	})
-	return p.settleReally(ctx)
-}
-
 // captureScreenshot asks again if the browser refuses, as it does while one document gives way to another.
 func (p *Page) captureScreenshot(ctx context.Context, format cdp.Params, shot any) error {
 	for deadline := time.Now().Add(showLimit); ; {
