@@ -3,8 +3,10 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,7 @@ Exit codes: 0 the tool ran, 1 it refused or failed, 3 wrong usage.`,
 		Args:      cobra.ArbitraryArgs,
 		RunE:      runCall,
 	}
+	cmd.Flags().String("image", "", "save the result's picture, if it has one, as this PNG `file`")
 	usual := cmd.HelpFunc()
 	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
 		if tool, ok := tools.Find(cmd.Flags().Arg(0)); ok {
@@ -70,9 +73,9 @@ func runCall(cmd *cobra.Command, args []string) error {
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	result, err := tool.Call(withTerminalAsker(cmd), arguments)
+	reply, err := tool.Reply(withTerminalAsker(cmd), arguments)
 	if err == nil {
-		return encoder.Encode(result)
+		return errors.Join(encoder.Encode(reply.JSON), saveImage(cmd, reply.Image))
 	} else if cmd.Context().Err() != nil {
 		return err
 	}
@@ -83,6 +86,16 @@ func runCall(cmd *cobra.Command, args []string) error {
 		}
 	}
 	return command.Exit(toolFailed)
+}
+
+func saveImage(cmd *cobra.Command, png []byte) error {
+	file, _ := cmd.Flags().GetString("image")
+	if png != nil && file != "" {
+		return os.WriteFile(file, png, 0o600)
+	} else if png != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "The result has a picture; add --image FILE to keep it.")
+	}
+	return nil
 }
 
 func callArguments(cmd *cobra.Command, args []string) (text []byte, err error) {

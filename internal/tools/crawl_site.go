@@ -28,7 +28,7 @@ func init() {
 		},
 		needs: func(in crawlInput) Needs {
 			needs := repoNeeds(in.RepoPath)
-			needs.PrivateNetwork = in.AllowPrivateNetwork
+			needs.Browser, needs.PrivateNetwork = true, in.AllowPrivateNetwork
 			return needs
 		},
 		run: func(ctx context.Context, in crawlInput) (*dossier.CrawlResult, error) {

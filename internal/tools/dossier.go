@@ -78,9 +78,13 @@ func IngestRepo(ctx context.Context, in IngestInput) (*dossier.IngestResult, err
 	if err != nil || result.MonorepoHint == nil || !in.Interactive {
 		return result, err
 	}
-	answer, answered := ask(ctx, Question{Message: "This folder holds several apps. Which one do you mean?", Choices: result.MonorepoHint.Candidates})
+	answer, answered := ask(ctx, Question{Key: "app", Message: "This folder holds several apps. Which one do you mean?", Choices: result.MonorepoHint.Candidates})
 	if !answered {
 		return result, ctx.Err()
 	}
-	return dossier.Ingest(ctx, filepath.Join(in.Path, filepath.FromSlash(answer.Choice)))
+	app := filepath.Join(in.Path, filepath.FromSlash(answer.Choice))
+	if err := permit(ctx, repoNeeds(app)); err != nil {
+		return nil, err
+	}
+	return dossier.Ingest(ctx, app)
 }

@@ -7,7 +7,6 @@ package tools
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -41,12 +40,15 @@ type Tool struct {
 	Call func(ctx context.Context, arguments json.RawMessage) (any, error)
 	// Summarize writes a result of Call for people.
 	Summarize func(w io.Writer, result any) error
+
+	paging paging
 }
 
 // definition is a tool as its file states it.
 type definition[In, Out any] struct {
 	name, title, description string
 	hints                    Hints
+	paging                   paging
 	// refine adds what tags cannot say, such as an enum or a minimum, to the input's properties.
 	refine func(properties map[string]*jsonschema.Schema)
 	// needs lists what a call would touch, for the transport's guard.
@@ -65,16 +67,20 @@ func register[In, Out any](d definition[In, Out]) {
 }
 
 func (d definition[In, Out]) tool() Tool {
+	output := sync.OnceValue(outputSchema[Out])
 	input := sync.OnceValue(func() *jsonschema.Schema {
-		schema := schemaOf[In]()
+		schema := inputSchema[In]()
 		if d.refine != nil {
 			d.refine(schema.Properties)
+		}
+		if d.paging == withView {
+			addProperties(schema, viewSchema(output()))
 		}
 		return schema
 	})
 	return Tool{
 		Name: d.name, Title: d.title, Description: d.description, Hints: d.hints,
-		InputSchema: input, OutputSchema: sync.OnceValue(schemaOf[Out]),
+		InputSchema: input, OutputSchema: output, paging: d.paging,
 		Call: func(ctx context.Context, arguments json.RawMessage) (any, error) {
 			var in In
 			if err := decode(d.name, input(), arguments, &in); err != nil {
@@ -91,16 +97,6 @@ func (d definition[In, Out]) tool() Tool {
 		},
 		Summarize: func(w io.Writer, result any) error { return d.summarize(w, result.(Out)) },
 	}
-}
-
-func schemaOf[T any]() *jsonschema.Schema {
-	schema, err := jsonschema.For[T](nil)
-	if err != nil {
-		panic(fmt.Sprintf("tools: %v", err))
-	}
-	// A pointer may be null, but MCP wants a plain object at the top.
-	schema.Type, schema.Types = "object", nil
-	return schema
 }
 
 // Names returns the tools' names, sorted.

@@ -13,6 +13,8 @@ type Needs struct {
 	PrivateNetwork bool
 	// RunsCode is set when the call runs a repo's code.
 	RunsCode bool
+	// Browser is set when the call opens pages.
+	Browser bool
 }
 
 type guardKey struct{}
@@ -31,6 +33,8 @@ func permit(ctx context.Context, needs Needs) error {
 
 // Question asks the person to pick one of Choices.
 type Question struct {
+	// Key names what is asked about, and stays the same when the call is repeated.
+	Key     string
 	Message string
 	Choices []string
 	// WantsNote is set when the person may add words of their own.
