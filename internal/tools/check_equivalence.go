@@ -75,5 +75,12 @@ func checkEquivalence(ctx context.Context, in checkInput) (*checkResult, error) 
 		return nil, err
 	}
 	result := &checkResult{Report: *report}
+	if in.DifferenceImage && report.Verdict == gate.Fail {
+		var checkpoint string
+		result.ImageNote = "there is no image, because no failing checkpoint has screenshots"
+		if result.png, checkpoint = reports.GateDiffPNG(report); result.png != nil {
+			result.ImageNote = "at " + checkpoint + ": the reference on the left, and the copy on the right with the pixels that differ marked"
+		}
+	}
 	return result, nil
 }

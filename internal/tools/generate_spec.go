@@ -21,7 +21,7 @@ func init() {
 			"keeps those that notice broken code, and writes a locked package to <repoPath>-rebuild, which must not exist. It can take minutes. " +
 			"Read warning and complete: a package without tests cannot judge a rebuild. " +
 			"Next: the person follows kickoff-prompt.txt in the package, and starts a new top-level agent there.",
-		hints: Hints{OpenWorld: true},
+		hints: Hints{OpenWorld: true}, paging: withView,
 		needs: func(in GenerateInput) Needs {
 			needs := repoNeeds(in.RepoPath)
 			needs.Paths, needs.RunsCode = append(needs.Paths, rebuild.OutputDir(in.RepoPath)), true

@@ -1,0 +1,3 @@
+package cart
+
+func Free(total int) bool { return total >= 50 }
