@@ -135,7 +135,9 @@ func Run(ctx context.Context, job Job) (Report, error) {
 	}
 	var output bytes.Buffer
 	node := exec.Command("node", append(args, job.Filters...)...)
-	node.Dir, node.Env, node.Stdout, node.Stderr = root, append(slices.Clone(job.Environ), "NO_COLOR=1"), &output, &output
+	// vitest leaves a temporary folder behind, which then goes when scratch does.
+	environ := append(slices.Clone(job.Environ), "NO_COLOR=1", "TMPDIR="+scratch, "TEMP="+scratch)
+	node.Dir, node.Env, node.Stdout, node.Stderr = root, environ, &output, &output
 	var exit *exec.ExitError
 	if err := procgroup.Run(ctx, node); ctx.Err() != nil || err != nil && !errors.As(err, &exit) {
 		return Report{}, fmt.Errorf("running vitest: %w", errors.Join(err, ctx.Err()))
