@@ -60,11 +60,12 @@ func missing(partial *tools.Partial) string {
 }
 
 // failure is a tool error, which the model gets to read, where a protocol error might not reach it.
+// It is not fenced, because the fix in it is ours.
 func failure(err error) *protocol.CallToolResult {
 	if _, refused := errors.AsType[*tools.Refusal](err); refused {
 		return protocol.NewToolResultError(shortened(err.Error()))
 	}
-	return protocol.NewToolResultError(fenced(shortened(err.Error())))
+	return protocol.NewToolResultError(shortened(err.Error()) + "\n" + tools.Notice)
 }
 
 // shortened keeps both ends, because the fix comes last.

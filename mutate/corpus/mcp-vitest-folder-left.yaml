@@ -1,0 +1,8 @@
+id: mcp-vitest-folder-left
+why: "Fixed bug: each generate_spec left vitest's temporary folder behind."
+file: internal/vitest/vitest.go
+in: Run
+find: '"TMPDIR=" + scratch'
+replace: '"UNUSED=" + scratch'
+package: ./internal/mcp
+expect: clonegate serve gives the protocol's own client all twelve tools over stdio
