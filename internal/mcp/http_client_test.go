@@ -102,7 +102,9 @@ type toolResult struct {
 func (r response) toolResult() toolResult {
 	GinkgoHelper()
 	var decoded struct{ Result *toolResult }
-	Expect(json.Unmarshal([]byte(r.Body), &decoded)).To(Succeed(), r.Body)
+	// In an event stream the result comes last.
+	events := strings.Split(r.Body, "\ndata: ")
+	Expect(json.Unmarshal([]byte(events[len(events)-1]), &decoded)).To(Succeed(), r.Body)
 	Expect(decoded.Result).NotTo(BeNil(), r.Body)
 	return *decoded.Result
 }

@@ -139,8 +139,8 @@ var _ = Describe("the HTTP server", func() {
 	DescribeTable("explains a bad setting",
 		func(name, value, problem string) {
 			env := map[string]string{mcp.TokenVar: token, mcp.HostsVar: "localhost,[::1]:80", mcp.PathsVar: w.Dir + ", " + w.scratch, name: value}
-			Expect(new(mcp.HTTPOptions).ReadEnvironment(func(name string) string { return env[name] })).Error().
-				To(MatchError(And(HavePrefix(name), ContainSubstring(problem), Not(ContainSubstring("\n")))))
+			_, err := new(mcp.HTTPOptions).ReadEnvironment(func(name string) string { return env[name] })
+			Expect(err).To(MatchError(And(HavePrefix(name), ContainSubstring(problem), Not(ContainSubstring("\n")))))
 		},
 		Entry("a wildcard", mcp.HostsVar, "*", "no scheme, path or wildcard"),
 		Entry("a URL as a host", mcp.HostsVar, "http://localhost", "no scheme, path or wildcard"),

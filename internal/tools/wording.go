@@ -3,6 +3,7 @@ package tools
 import (
 	"errors"
 	"regexp"
+	"strings"
 )
 
 // argumentOfFlag names the argument that does what a flag of the command line does.
@@ -13,13 +14,21 @@ var argumentOfFlag = map[string]string{
 	"--restore-timing": "restoreTiming", "--storage-state": "authStorageStatePath", "--volatile-query-key": "volatileQueryKeys",
 }
 
-var flagPattern = regexp.MustCompile(`\B--[a-z][a-z-]*`)
+// flagPattern asks for a space, so that it leaves a page's var(--out) alone.
+var flagPattern = regexp.MustCompile(` --[a-z][a-z-]*`)
+
+var toolsForCommands = strings.NewReplacer(
+	"`clonegate dossier cases`", "get_case_queue",
+	"`clonegate dossier resolve REPO ID intentional|bug`", "resolve_case",
+	"`clonegate dossier cases --interactive`", "get_case_queue with interactive",
+	"clonegate inspect --json", "inspect_archive",
+)
 
 // flagsAsArguments rewrites the libraries' advice, which speaks of flags, for a caller who has only this tool's arguments.
 func flagsAsArguments(tool Tool, text string) string {
-	return flagPattern.ReplaceAllStringFunc(text, func(flag string) string {
-		if name := argumentOfFlag[flag]; tool.InputSchema().Properties[name] != nil {
-			return name
+	return flagPattern.ReplaceAllStringFunc(toolsForCommands.Replace(text), func(flag string) string {
+		if name := argumentOfFlag[flag[1:]]; tool.InputSchema().Properties[name] != nil {
+			return " " + name
 		}
 		return flag
 	})
