@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/clonegate/clonegate/internal/shellscan"
 )
@@ -75,7 +76,7 @@ func (c toolCall) writes(environ []string) ([]shellscan.Write, error) {
 		if c.Input.Command == "" {
 			return nil, errors.New("the hook's input names no command")
 		}
-		writes, err := shellscan.Scan(c.Input.Command, c.Dir, environ)
+		writes, err := scanInTime(c.Input.Command, c.Dir, environ)
 		if err != nil {
 			return nil, fmt.Errorf("the command cannot be checked, because %w", err)
 		}
@@ -98,6 +99,27 @@ func (c toolCall) writes(environ []string) ([]shellscan.Write, error) {
 		return nil, errors.New("the hook's input names no file")
 	}
 	return writes, nil
+}
+
+// scanLimit is well within the hook's timeout, past which Claude Code would let the call through.
+const scanLimit = 10 * time.Second
+
+func scanInTime(command, dir string, environ []string) ([]shellscan.Write, error) {
+	type outcome struct {
+		writes []shellscan.Write
+		err    error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		writes, err := shellscan.Scan(command, dir, environ)
+		done <- outcome{writes, err}
+	}()
+	select {
+	case scanned := <-done:
+		return scanned.writes, scanned.err
+	case <-time.After(scanLimit):
+		return nil, fmt.Errorf("following it takes over %s", scanLimit)
+	}
 }
 
 // fence holds the protected paths, resolved.

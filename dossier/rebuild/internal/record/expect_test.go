@@ -57,6 +57,17 @@ var _ = Describe("Expect", func() {
 		Expect(suite.Steps(s)).NotTo(ContainSubstring("expect("))
 	})
 
+	It("does not refer to a repeated step", func() {
+		s := recorded("GET /", `"first-id"`, `"other-id"`)
+		bulk := &scenario.Step{Method: "POST", Repeat: 2, Setup: true}
+		for _, run := range s.Runs {
+			run.Responses[bulk] = run.Responses[s.Steps[0]]
+		}
+		s.Steps = append([]*scenario.Step{bulk}, s.Steps...)
+		record.Expect([]*scenario.Scenario{s}, facts)
+		Expect(suite.Steps(s)).NotTo(ContainSubstring("given.body"))
+	})
+
 	It("gives up on a status that varies", func() {
 		s := recorded("GET /", `1`, `1`)
 		s.Runs[1].Responses[s.Steps[0]] = scenario.Response{Status: 409}
