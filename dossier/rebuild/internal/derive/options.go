@@ -109,7 +109,7 @@ func (x *explorer) borrowFields(e *endpoint) {
 			example, _ = items[0].(scenario.Object)
 		}
 		for _, member := range example {
-			if kind := jsonKind(member.Value); other.shape() == collection && kind != "" && !scenario.IsIdentity(member.Key) {
+			if kind := scenario.TypeOf(member.Value); other.shape() == collection && kind != "null" && !scenario.IsIdentity(member.Key) {
 				body.Child(member.Key).Kind = kind
 			}
 		}
@@ -117,18 +117,6 @@ func (x *explorer) borrowFields(e *endpoint) {
 	if len(body.Children) == 0 {
 		body.Child("name")
 	}
-}
-
-func jsonKind(value any) string {
-	switch value.(type) {
-	case string:
-		return "string"
-	case float64:
-		return "number"
-	case bool:
-		return "boolean"
-	}
-	return ""
 }
 
 func (x *explorer) working(method string) []*endpoint {

@@ -118,7 +118,7 @@ func (v *variator) unknownIDs(x *explorer, picked option) {
 	for i, digit := range []string{"9", "8"} {
 		var id any = "no-such-" + digit
 		switch text := scenario.Spell(genuine); {
-		case jsonKind(genuine) == "number":
+		case scenario.TypeOf(genuine) == "number":
 			id = 987654321.0 - float64(i)*1000
 		case uuidShape.MatchString(text):
 			id = "00000000-0000-4000-8000-00000000000" + digit

@@ -49,7 +49,7 @@ func (in *inference) array(at scenario.Ref, values []any) any {
 		}
 	}
 	for _, item := range alwaysThere[:min(len(alwaysThere), maxIncluded)] {
-		if typeOf(item) == "object" && !in.step.Paged && !in.isOwn(item, 0) {
+		if scenario.TypeOf(item) == "object" && !in.step.Paged && !in.isOwn(item, 0) {
 			listing.Includes = append(listing.Includes, in.infer(scenario.Ref{Path: at.Child(0).Path}, slices.Repeat([]any{item}, len(lists))))
 		}
 	}
@@ -62,7 +62,7 @@ func (in *inference) seesAll(lists [][]any) bool {
 	for _, list := range lists {
 		lengths[len(list)] = true
 	}
-	return len(lengths) == len(lists) && !slices.ContainsFunc(in.step.Query, func(member scenario.Member) bool { return typeOf(member.Value) == "number" })
+	return len(lengths) == len(lists) && !slices.ContainsFunc(in.step.Query, func(member scenario.Member) bool { return scenario.TypeOf(member.Value) == "number" })
 }
 
 func column(lists [][]any, i int) []any {
@@ -82,7 +82,7 @@ func (in *inference) isShared(lists [][]any) bool {
 		items := column(lists, i)
 		for run, item := range items {
 			if !in.isOwn(item, run) && (scenario.AnyTag.MatchString(scenario.Encode(item)) || skeleton(item) != skeleton(items[0])) {
-				return !steady(items) && (typeOf(item) == "object" || scenario.AnyTag.MatchString(scenario.Encode(item)))
+				return !steady(items) && (scenario.TypeOf(item) == "object" || scenario.AnyTag.MatchString(scenario.Encode(item)))
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func skeleton(item any) string {
 	scenario.Walk(item, scenario.Ref{}, func(value any, at scenario.Ref) {
 		switch text, isText := value.(string); {
 		case isText && (isTimeLike(text) || uuid.MatchString(text)):
-		case typeOf(value) != "object" && typeOf(value) != "array":
+		case scenario.TypeOf(value) != "object" && scenario.TypeOf(value) != "array":
 			parts = append(parts, at.Key(), scenario.Spell(value))
 		}
 	})

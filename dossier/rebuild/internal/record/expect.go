@@ -134,26 +134,10 @@ func (in *inference) holds(expression any, values []any) bool {
 	return true
 }
 
-func typeOf(value any) string {
-	switch value.(type) {
-	case string:
-		return "string"
-	case float64:
-		return "number"
-	case bool:
-		return "boolean"
-	case []any:
-		return "array"
-	case scenario.Object:
-		return "object"
-	}
-	return "null"
-}
-
 // infer returns what matches the values that one place had, one in each run.
 func (in *inference) infer(at scenario.Ref, values []any) any {
-	kind := typeOf(values[0])
-	if slices.ContainsFunc(values, func(value any) bool { return typeOf(value) != kind }) {
+	kind := scenario.TypeOf(values[0])
+	if slices.ContainsFunc(values, func(value any) bool { return scenario.TypeOf(value) != kind }) {
 		return scenario.Any{}
 	}
 	switch kind {
@@ -243,7 +227,7 @@ func (in *inference) findTwin(values []any) (twin *scenario.Ref) {
 		in.walkEarlier(func(value any, at scenario.Ref) bool {
 			// Counters of two collections can run in step.
 			comparable := text != "" && len(text) > 8 || at.Step.Collection == in.step.Collection
-			if typeOf(value) == "object" && comparable && in.holds(at.Child(member.Key), ids) {
+			if scenario.TypeOf(value) == "object" && comparable && in.holds(at.Child(member.Key), ids) {
 				twin = &at
 			}
 			return twin != nil
@@ -339,7 +323,7 @@ func (in *inference) countedArray(at scenario.Ref, values []any) (array scenario
 		return array, false
 	}
 	scenario.Walk(in.runs[0].Responses[in.step].Body, scenario.Ref{Step: in.step, Path: []any{"body"}}, func(value any, candidate scenario.Ref) {
-		if typeOf(value) == "array" && !found && len(candidate.Path) <= 3 {
+		if scenario.TypeOf(value) == "array" && !found && len(candidate.Path) <= 3 {
 			array, found = candidate, slices.EqualFunc(in.values(candidate), values, func(items, count any) bool {
 				list, ok := items.([]any)
 				return ok && float64(len(list)) == count

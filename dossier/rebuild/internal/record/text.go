@@ -86,7 +86,7 @@ func (in *inference) variables() []any {
 	consider := func(value any, at scenario.Ref) bool {
 		text, isText := value.(string)
 		if values := in.values(at); values != nil && !steady(values) && len(found) < 50 &&
-			(scenario.IsIdentity(at.Key()) && typeOf(value) != "object" || isText && len(text) > 3 && !isTimeLike(text) && !jwt.MatchString(text)) {
+			(scenario.IsIdentity(at.Key()) && scenario.TypeOf(value) != "object" || isText && len(text) > 3 && !isTimeLike(text) && !jwt.MatchString(text)) {
 			found = append(found, at)
 		}
 		return false
@@ -117,8 +117,8 @@ func (in *inference) template(values, variables []any) any {
 		for _, variable := range variables {
 			text = substitute(text, scenario.Spell(run.Resolve(variable)), variable)
 		}
-		constant := scenario.Spell(run.Resolve(slices.DeleteFunc(slices.Clone(text), func(part any) bool { return typeOf(part) != "string" })))
-		if slices.ContainsFunc(text, func(part any) bool { return typeOf(part) != "string" }) && in.holds(text, values) && !in.Withheld(constant) {
+		constant := scenario.Spell(run.Resolve(slices.DeleteFunc(slices.Clone(text), func(part any) bool { return scenario.TypeOf(part) != "string" })))
+		if slices.ContainsFunc(text, func(part any) bool { return scenario.TypeOf(part) != "string" }) && in.holds(text, values) && !in.Withheld(constant) {
 			return text
 		}
 	}

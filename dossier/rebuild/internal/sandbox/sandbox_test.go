@@ -78,6 +78,16 @@ var _ = Describe("Workspace", func() {
 		Expect(seen).To(And(HaveKeyWithValue("database", "rows"), HaveKeyWithValue("files", "app.js real.sqlite")))
 	})
 
+	It("keeps a dev server from dropping idle routes", func(ctx SpecContext) {
+		const devServer = `let state = 'kept';
+			const disposeInactiveEntries = () => (state = 'lost');
+			setInterval(function () { disposeInactiveEntries(); }, 1);
+			require('http').createServer((request, response) => setTimeout(() => response.end(JSON.stringify({ state })), 20)).listen(process.env.PORT);`
+		Expect(os.WriteFile(filepath.Join(root, "app.js"), []byte(devServer), 0o644)).To(Succeed())
+		_, seen := look(ctx, Config{})
+		Expect(seen).To(HaveKeyWithValue("state", "kept"))
+	})
+
 	It("says why an app does not start", func(ctx SpecContext) {
 		Expect(Open(root, &source.Package{Dependencies: map[string]string{"left-out": "1"}}, Config{})).Error().To(MatchError(ErrNoDependencies))
 		app, err := Open(root, manifest, Config{Command: `node -e "throw new Error('no ' + 'luck')"`})

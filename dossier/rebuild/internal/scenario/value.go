@@ -204,3 +204,20 @@ func decode(decoder *json.Decoder) (any, error) {
 	}
 	return object, err
 }
+
+// TypeOf names a value's JSON type.
+func TypeOf(value any) string {
+	switch value.(type) {
+	case string:
+		return "string"
+	case float64:
+		return "number"
+	case bool:
+		return "boolean"
+	case []any:
+		return "array"
+	case Object:
+		return "object"
+	}
+	return "null"
+}
