@@ -3,7 +3,6 @@ package matchers
 import (
 	"fmt"
 
-	"github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
@@ -13,10 +12,7 @@ import (
 // HaveCoverage succeeds if one dimension of coverage, an int from 0 to 100, satisfies want, which is a matcher or
 // the exact number. The dimensions are "scroll", "motion_settled", "stable_fields", "interaction" and "listener_execution".
 func HaveCoverage(dimension string, want any) types.GomegaMatcher {
-	inner, isMatcher := want.(types.GomegaMatcher)
-	if !isMatcher {
-		inner = gomega.BeNumerically("==", want)
-	}
+	inner := numberMatcher(want)
 	return reportMatcher("HaveCoverage", func(r *gate.Report) (bool, error) {
 		percent, err := covered(r, dimension)
 		if err != nil {

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/replay"
 )
 
 // A matcher's message is read in a test log, so it has the same length for one difference as for thousands.
@@ -23,15 +25,41 @@ func MatchFields(r *gate.Report, noun string, fields []gate.Field) string {
 	if len(fields) == 0 {
 		return ""
 	}
+	return count(len(fields), noun) + ":\n" + matchList(fields, func(f gate.Field) string { return FieldSentence(r, f) })
+}
+
+func matchList[T any](items []T, line func(T) string) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s:\n", count(len(fields), noun))
-	for _, f := range fields[:min(len(fields), maxMatchFields)] {
-		fmt.Fprintf(&out, "  %s\n", clip(FieldSentence(r, f), maxMatchLine))
+	for _, item := range items[:min(len(items), maxMatchFields)] {
+		fmt.Fprintf(&out, "  %s\n", MatchLine(line(item)))
 	}
-	if more := len(fields) - maxMatchFields; more > 0 {
+	if more := len(items) - maxMatchFields; more > 0 {
 		fmt.Fprintf(&out, "  and %d more\n", more)
 	}
 	return out.String()
+}
+
+// MatchMisses lists the first few requests that a replay could not answer.
+func MatchMisses(r *replay.Result) string {
+	return fmt.Sprintf("The archive of %s could not answer %s:\n", MatchLine(r.URL), count(len(r.Aborted), "request")) +
+		matchList(r.Aborted, func(m replay.Miss) string { return fmt.Sprintf("%s %s: %s", m.Method, clip(m.URL, 120), m.Advice()) })
+}
+
+// MatchDamage lists the first few files of an archive that fail their hashes.
+func MatchDamage(i *archive.Inspection) string {
+	var files []string
+	for kind, paths := range [][]string{i.Integrity.Mismatched, i.Integrity.Missing, i.Integrity.Extra} {
+		for _, path := range paths {
+			files = append(files, path+[]string{" was altered", " is missing", " does not belong"}[kind])
+		}
+	}
+	return MatchLine(i.Archive) + " fails its hashes:\n" + matchList(files, func(line string) string { return line })
+}
+
+// MatchGaps lists the first few things that an intact archive lacks.
+func MatchGaps(i *archive.Inspection) string {
+	return fmt.Sprintf("%s is intact but incomplete (%s):\n", MatchLine(i.Archive), MatchLine(i.Termination.Reason)) +
+		matchList(i.Gaps, func(g archive.Gap) string { return strings.TrimSuffix(g.Kind+": "+g.Subject+": "+g.Detail, ": ") })
 }
 
 // MatchEvidence lists what a verdict rests on, and then the coverage.

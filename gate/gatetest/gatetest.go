@@ -1,36 +1,167 @@
 // Package gatetest runs the gate from Ginkgo specs and plain Go tests.
+//
+//	func TestSite(t *testing.T) { gatetest.RunSpecs(t, "site") }
+//
+//	var _ = It("replays", func(ctx SpecContext) {
+//		report := gatetest.Check(ctx, url, gate.AllowPrivateNetwork())
+//		Expect(report).To(BeEquivalent())
+//	})
+//
+// A test process has one browser, which starts on first use and ends with the process. go test and ginkgo
+// exit 1 for every failure: for the four verdicts, use `clonegate suite` or run the compiled test binary.
 package gatetest
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
 	"github.com/onsi/gomega"
 
-	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/suite"
 )
 
-var browsers browser.Pool
+// browsers is the process's pool, or nil before its first use.
+var browsers atomic.Pointer[browser.Pool]
 
-// RunSpecs runs the package's Ginkgo specs with Gomega's fail handler registered, and closes the shared browser afterwards.
-func RunSpecs(t *testing.T, description string, args ...any) bool {
-	defer browsers.Close()
-	gomega.RegisterFailHandler(ginkgo.Fail)
-	return ginkgo.RunSpecs(t, description, args...)
+// specs is the state of the process's one Ginkgo suite.
+var specs struct {
+	running  atomic.Bool
+	failures atomic.Int64
+	// test is the go test that runs them, and elsewhere names those left to other shards.
+	test      string
+	elsewhere []string
+	result    *suite.Package
 }
 
-// Context returns ctx with the process's shared browser, for calling capture, replay or gate.Check directly.
-func Context(ctx context.Context) context.Context { return browser.WithFallbackPool(ctx, &browsers) }
+// These are registered on import, so that they also serve a suite that calls Ginkgo's own RunSpecs.
+var (
+	_ = ginkgo.ReportAfterEach(func(report ginkgo.SpecReport) {
+		if report.Failed() {
+			specs.failures.Add(1)
+		}
+	})
+	_ = ginkgo.ReportAfterSuite("clonegate's verdict", func(report ginkgo.Report) {
+		if previewing {
+			return
+		}
+		result := suite.FromGinkgo(report, specs.elsewhere)
+		specs.result = &result
+		if err := leaveRecord(result); err != nil {
+			ginkgo.Fail(noVerdict(err))
+		}
+		// Ginkgo is about to end the process with a code of its own.
+		if report.SuiteHasProgrammaticFocus && report.SuiteSucceeded && standsAlone() {
+			exit(result)
+		}
+	})
+	previewing bool
+)
 
-// Check is gate.Check on the shared browser. A check that gives no verdict fails the spec.
-func Check(ctx context.Context, target string, opts ...gate.Option) *gate.Report {
-	ginkgo.GinkgoHelper()
-	report, err := gate.Check(Context(ctx), target, opts...)
-	if err != nil {
-		ginkgo.Fail(suite.NoVerdictMark + " " + err.Error())
+// Context returns ctx with the process's shared browser, for calling capture, replay or gate.Check directly.
+func Context(ctx context.Context) context.Context {
+	browsers.CompareAndSwap(nil, &browser.Pool{})
+	return browser.WithFallbackPool(ctx, browsers.Load())
+}
+
+// RunSpecs is Ginkgo's RunSpecs, with Gomega's fail handler registered. It runs only the shard in
+// CLONEGATE_SHARD, if there is one. When the compiled test binary is run by itself, it exits 2 for INCOMPLETE
+// and 3 for no verdict as soon as the specs end; a package that also has plain tests should use Main.
+func RunSpecs(t *testing.T, description string, args ...any) bool {
+	t.Helper()
+	gomega.RegisterFailHandler(ginkgo.Fail)
+	alone := standsAlone()
+	if alone {
+		crashOnPanic()
 	}
-	return report
+	specs.test = t.Name()
+	shard, err := suite.ParseShard(os.Getenv(suite.ShardVar))
+	passed := false
+	if err != nil {
+		specs.result = &suite.Package{Verdict: suite.NoVerdict, Problems: []string{suite.ShardVar + ": " + err.Error()}}
+		t.Error(noVerdict(fmt.Errorf("%s: %w", suite.ShardVar, err)))
+	} else {
+		if shard.Total > 1 {
+			args = append(slices.Clone(args), shardConfig(shard, description, args))
+		}
+		specs.running.Store(true)
+		passed = ginkgo.RunSpecs(t, description, args...)
+		specs.running.Store(false)
+	}
+	if !inMain {
+		release()
+	}
+	if alone && !inMain && specs.result != nil && specs.result.Verdict.ExitCode() > 1 {
+		exit(*specs.result)
+	}
+	return passed
+}
+
+// shardConfig makes Ginkgo skip the other shards' specs, so that not even their set-up runs.
+func shardConfig(shard suite.Shard, description string, args []any) types.SuiteConfig {
+	previewing = true
+	preview := ginkgo.PreviewSpecs(description, args...)
+	previewing = false
+	groups := map[string][]string{}
+	for _, spec := range preview.SpecReports {
+		if spec.LeafNodeType != types.NodeTypeIt || spec.State != types.SpecStatePassed {
+			continue
+		}
+		key := spec.FullText()
+		// Ordered specs depend on each other. The report does not say which container orders them, so take the outermost.
+		if spec.IsInOrderedContainer {
+			key = spec.ContainerHierarchyTexts[0]
+		}
+		groups[key] = append(groups[key], spec.FullText())
+	}
+	specs.elsewhere = shard.Elsewhere(description, groups)
+	config, _ := ginkgo.GinkgoConfiguration()
+	config.SkipStrings = slices.Clone(config.SkipStrings)
+	for _, name := range specs.elsewhere {
+		// The flag undoes any (?i) in a pattern of the user's, to which Ginkgo joins this one.
+		config.SkipStrings = append(config.SkipStrings, "(?-i:^"+regexp.QuoteMeta(description+" "+name)+"$)")
+	}
+	config.FailOnEmpty = config.FailOnEmpty && len(specs.elsewhere) == 0
+	return config
+}
+
+// leaveRecord hands the result to `clonegate suite`, if that is running the tests.
+func leaveRecord(result suite.Package) error {
+	dir := os.Getenv(suite.RecordsVar)
+	if dir == "" {
+		return nil
+	}
+	file, err := os.CreateTemp(dir, "")
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := json.NewEncoder(file).Encode(result); err != nil {
+		return err
+	}
+	notify(suite.Notice{Record: filepath.Base(file.Name())})
+	return nil
+}
+
+func notify(notice suite.Notice) {
+	if os.Getenv(suite.RecordsVar) != "" {
+		fmt.Print(notice.Line())
+	}
+}
+
+// release ends the browsers and Playwright. A later test starts them again.
+func release() {
+	stopPlaywright()
+	if pool := browsers.Swap(nil); pool != nil {
+		pool.Close()
+	}
 }

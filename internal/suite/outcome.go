@@ -3,6 +3,7 @@ package suite
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/clonegate/clonegate/gate"
 )
@@ -20,14 +21,21 @@ const (
 var markedLine = regexp.MustCompile(`(?m)^[ \t]*(?:\S+\.go:\d+: )?(` + IncompleteMark + `|` + NoVerdictMark + `)`)
 
 // OfFailure gives the verdict that a failed assertion stands for.
-func OfFailure(message string) gate.Verdict {
-	switch found := markedLine.FindStringSubmatch(message); {
-	case found == nil:
-		return gate.Fail
-	case found[1] == IncompleteMark:
+func OfFailure(message string) gate.Verdict { return OfOutput(message, 1) }
+
+// OfOutput gives the verdict on plain Go tests of which failures have failed, from all that they printed.
+// Gomega ends a test at its first failure, so there must be a mark for each.
+func OfOutput(output string, failures int) gate.Verdict {
+	marks := markedLine.FindAllStringSubmatch(output, -1)
+	switch {
+	case failures == 0:
+		return gate.Pass
+	case slices.ContainsFunc(marks, func(found []string) bool { return found[1] == NoVerdictMark }):
+		return NoVerdict
+	case len(marks) >= failures:
 		return gate.Incomplete
 	}
-	return NoVerdict
+	return gate.Fail
 }
 
 // Worst combines verdicts: none at all outweighs FAIL, which outweighs INCOMPLETE.

@@ -1,0 +1,84 @@
+package gatetest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/onsi/ginkgo/v2"
+
+	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/suite"
+)
+
+// CheckGolden is Check with the archive golden, usually kept in testdata, as the reference and url as the copy.
+//
+// A missing golden gives no verdict. CLONEGATE_GOLDEN=record captures those that are missing, and
+// CLONEGATE_GOLDEN=update all of them. The report then compares the page with its new capture, and only a
+// PASS is stored. Where CI is set, a check that records gives no verdict, as nothing was held against a golden.
+func CheckGolden(ctx context.Context, url, golden string, opts ...gate.Option) *gate.Report {
+	ginkgo.GinkgoHelper()
+	return hosted(ctx, url, func(ctx context.Context, _ gate.Option) (*gate.Report, error) {
+		golden := filepath.Clean(golden)
+		_, err := os.Stat(golden)
+		missing := errors.Is(err, fs.ErrNotExist)
+		switch mode := strings.ToLower(strings.TrimSpace(os.Getenv(suite.GoldenVar))); {
+		case !slices.Contains([]string{"", suite.RecordGoldens, suite.UpdateGoldens}, mode):
+			return nil, fmt.Errorf("%s is %q; give record or update, or unset it", suite.GoldenVar, mode)
+		case mode == suite.UpdateGoldens, mode == suite.RecordGoldens && missing:
+			return recordGolden(ctx, url, golden, opts)
+		case missing:
+			return nil, fmt.Errorf("the golden archive %s is missing; record it with %s=record, and commit it", golden, suite.GoldenVar)
+		}
+		return gate.Check(ctx, golden, append(slices.Clone(opts), gate.Against(url))...)
+	})
+}
+
+func recordGolden(ctx context.Context, url, golden string, opts []gate.Option) (*gate.Report, error) {
+	if _, err := os.Stat(golden); err == nil && !looksLikeArchive(golden) {
+		return nil, fmt.Errorf("%s is not an archive, so it is not replaced; name another path for the golden, or remove it", golden)
+	}
+	if err := os.MkdirAll(filepath.Dir(golden), 0o755); err != nil {
+		return nil, err
+	}
+	staging, err := os.MkdirTemp(filepath.Dir(golden), ".recording-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(staging)
+	fresh, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
+	report, err := gate.Check(ctx, url, append(slices.Clone(opts), gate.Out(fresh))...)
+	if err != nil {
+		return nil, err
+	}
+	if report.Verdict != gate.Pass {
+		report.Archive, report.Sides.Replay.Archive = "", ""
+		report.Notes = slices.Insert(report.Notes, 0, golden+" was not written, because the page does not replay faithfully")
+		return report, nil
+	}
+	if err := os.Rename(golden, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if err := os.Rename(fresh, golden); err != nil {
+		_ = os.Rename(old, golden)
+		return nil, err
+	}
+	if ci := strings.ToLower(os.Getenv("CI")); ci != "" && ci != "false" && ci != "0" {
+		return nil, fmt.Errorf("%s was recorded, and in CI that is no check; commit it, and run without %s", golden, suite.GoldenVar)
+	}
+	report.Archive, report.Sides.Replay.Archive = golden, golden
+	report.Notes = slices.Insert(report.Notes, 0, golden+" was recorded; review and commit it")
+	return report, nil
+}
+
+// looksLikeArchive also accepts a damaged archive, which is just what an update should mend.
+func looksLikeArchive(dir string) bool {
+	_, noCommit := os.Stat(filepath.Join(dir, "commit.json"))
+	_, noHAR := os.Stat(filepath.Join(dir, "network.har"))
+	return noCommit == nil && noHAR == nil
+}

@@ -1,0 +1,96 @@
+package suite
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/onsi/ginkgo/v2/types"
+
+	"github.com/clonegate/clonegate/gate"
+)
+
+// EntryName is the name of the report entry that holds a Check.
+const EntryName = "clonegate"
+
+// FromGinkgo reads a suite's report. elsewhere names the specs that were left to other shards.
+func FromGinkgo(report types.Report, elsewhere []string) Package {
+	p := Package{Elsewhere: elsewhere, Problems: slices.Clone(report.SpecialSuiteFailureReasons)}
+	for _, node := range report.SpecReports {
+		_, isElsewhere := slices.BinarySearch(elsewhere, node.FullText())
+		if node.Failed() || node.LeafNodeType == types.NodeTypeIt && !isElsewhere {
+			p.Specs = append(p.Specs, fromSpec(node))
+		}
+	}
+	ranSpec := slices.ContainsFunc(report.SpecReports, func(node types.SpecReport) bool {
+		return node.LeafNodeType == types.NodeTypeIt && (node.Failed() || node.State == types.SpecStatePassed)
+	})
+	failed := slices.ContainsFunc(p.Specs, Spec.failed)
+	switch {
+	case len(p.Problems) > 0:
+	case report.SuiteConfig.DryRun:
+		p.Problems = []string{"it was a dry run, which runs no spec"}
+	case report.SuiteHasProgrammaticFocus:
+		p.Problems = []string{"a focused spec kept the others from running; remove the F from FIt or FDescribe"}
+	case !ranSpec && failed:
+		p.Problems = []string{"its set-up failed, so it ran no spec"}
+	case !ranSpec && len(elsewhere) == 0:
+		p.Problems = []string{ranNoSpec}
+	case !report.SuiteSucceeded && !failed:
+		p.Problems = []string{"Ginkgo failed the suite, though no spec failed; see its output"}
+	}
+	p.Settle()
+	return p
+}
+
+func fromSpec(node types.SpecReport) Spec {
+	spec := Spec{
+		Name: node.FullText(), DurationMs: node.RunTime.Milliseconds(), Location: node.LeafNodeLocation.String(),
+		Message: strings.TrimSpace(node.Failure.Message + "\n" + node.Failure.ForwardedPanic),
+	}
+	if node.LeafNodeType != types.NodeTypeIt {
+		spec.Name = strings.TrimSpace(fmt.Sprintf("[%s] %s", node.LeafNodeType, spec.Name))
+	}
+	switch {
+	case node.State == types.SpecStatePassed:
+		spec.Verdict = gate.Pass
+	case node.Failed():
+		spec.Verdict, spec.Location = ofState(node.State, node.Failure), node.Failure.Location.String()
+		for _, more := range node.AdditionalFailures {
+			spec.Verdict = Worst(spec.Verdict, ofState(more.State, more.Failure))
+		}
+	default:
+		spec.Skipped = true
+	}
+	for _, entry := range node.ReportEntries {
+		// An entry from another process has only its JSON, and one from this process only its value.
+		text := []byte(entry.Value.AsJSON)
+		if len(text) == 0 {
+			text, _ = json.Marshal(entry.GetRawValue())
+		}
+		if check := (Check{}); entry.Name == EntryName && json.Unmarshal(text, &check) == nil {
+			spec.Checks = append(spec.Checks, check.WithKeptPaths())
+		}
+	}
+	return spec
+}
+
+// ofState gives no verdict for a panic, a timeout, an interrupt or an abort.
+func ofState(state types.SpecState, failure types.Failure) gate.Verdict {
+	if state != types.SpecStateFailed {
+		return NoVerdict
+	}
+	return OfFailure(failure.Message)
+}
+
+// WithKeptPaths returns the check without the paths that were removed because its spec passed.
+func (c Check) WithKeptPaths() Check {
+	for _, path := range []*string{&c.Archive, &c.Artefacts} {
+		if _, err := os.Stat(*path); err != nil {
+			*path = ""
+		}
+	}
+	return c
+}
