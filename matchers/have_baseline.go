@@ -18,7 +18,7 @@ func HaveBaseline(passes ...any) types.GomegaMatcher {
 	live, replay := numberMatcher(passes[0]), numberMatcher(passes[len(passes)-1])
 	return reportMatcher("HaveBaseline", func(r *gate.Report) (bool, error) {
 		if len(passes) > 2 {
-			return false, fmt.Errorf("HaveBaseline was given %d arguments; give one for both sides, or one for each", len(passes))
+			return false, misuse("HaveBaseline was given %d arguments; give one for both sides, or one for each", len(passes))
 		}
 		if matched, err := live.Match(r.BaselinePasses.Live); !matched || err != nil {
 			return false, err

@@ -33,5 +33,5 @@ func covered(r *gate.Report, dimension string) (int, error) {
 		}
 		names = append(names, row.Name)
 	}
-	return 0, fmt.Errorf("HaveCoverage knows no dimension %q; give one of %v", dimension, names)
+	return 0, misuse("HaveCoverage knows no dimension %q; give one of %v", dimension, names)
 }

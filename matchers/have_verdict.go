@@ -14,7 +14,7 @@ import (
 func HaveVerdict(want gate.Verdict) types.GomegaMatcher {
 	return reportMatcher("HaveVerdict", func(r *gate.Report) (bool, error) {
 		if suite.Worst(want) == suite.NoVerdict {
-			return false, fmt.Errorf("HaveVerdict was given %q; give gate.Pass, gate.Fail or gate.Incomplete", want)
+			return false, misuse("HaveVerdict was given %q; give gate.Pass, gate.Fail or gate.Incomplete", want)
 		}
 		return r.Verdict == want, nil
 	}, func(r *gate.Report, matched bool) string {

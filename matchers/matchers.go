@@ -9,12 +9,22 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/onsi/gomega/format"
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/suite"
 	"github.com/clonegate/clonegate/reports"
 )
+
+// Or, HaveField and the like print the value that they were given, and a report can hold thousands of fields and screenshots.
+var _ = format.RegisterCustomFormatter(func(value any) (string, bool) {
+	report, err := readReport("", value)
+	if err != nil {
+		return "", false
+	}
+	return fmt.Sprintf("%s: %s\n%s", report.Verdict, reports.GateSummary(report), reports.MatchEvidence(report)), true
+})
 
 // matcher judges a *T. explain is called with what match returned, to say why that was not wanted.
 type matcher[T any] struct {
@@ -61,7 +71,7 @@ func read[T any](name string, actual any) (*T, error) {
 		}
 		return value, nil
 	}
-	return nil, fmt.Errorf("%s needs a %T, but was given %T", name, (*T)(nil), actual)
+	return nil, misuse("%s needs a %T, but was given %T", name, (*T)(nil), actual)
 }
 
 func readReport(name string, actual any) (*gate.Report, error) {
@@ -80,8 +90,10 @@ func (u unjudged) Error() string { return u.text }
 // GomegaString keeps Eventually from printing the text a second time.
 func (unjudged) GomegaString() string { return "" }
 
-func noVerdict(format string, args ...any) error {
-	return unjudged{strings.TrimSpace(suite.NoVerdictMark + " " + fmt.Sprintf(format, args...))}
+func misuse(text string, args ...any) error { return unjudged{fmt.Sprintf(text, args...)} }
+
+func noVerdict(text string, args ...any) error {
+	return unjudged{strings.TrimSpace(suite.NoVerdictMark + " " + fmt.Sprintf(text, args...))}
 }
 
 // leftOpen marks a failure that comes only from a report's being INCOMPLETE, which a suite exits 2 for.

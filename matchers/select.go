@@ -60,11 +60,11 @@ func fieldMatcher(words string, match func(*gate.Field) (bool, error), mistake e
 
 func checkKinds(kinds []gate.Kind) error {
 	if len(kinds) == 0 {
-		return fmt.Errorf("OfKind needs at least one of %v", gate.Kinds())
+		return misuse("OfKind needs at least one of %v", gate.Kinds())
 	}
 	for _, kind := range kinds {
 		if !slices.Contains(gate.Kinds(), kind) {
-			return fmt.Errorf("%q is no kind of field; give one of %v", kind, gate.Kinds())
+			return misuse("%q is no kind of field; give one of %v", kind, gate.Kinds())
 		}
 	}
 	return nil
@@ -84,7 +84,7 @@ func textSelector(name, preposition string, want any, texts func(*gate.Field) []
 			return false, nil
 		}, nil)
 	}
-	return fieldMatcher(name, nil, fmt.Errorf("%s needs a string or a matcher, but was given %T", name, want))
+	return fieldMatcher(name, nil, misuse("%s needs a string or a matcher, but was given %T", name, want))
 }
 
 // describe shows a matcher from elsewhere on one line.
@@ -109,7 +109,7 @@ func newSelection(name string, given []any) selection {
 		case types.GomegaMatcher:
 			all[i] = fieldMatcher("matching "+describe(one), func(f *gate.Field) (bool, error) { return one.Match(*f) }, nil)
 		default:
-			all[i] = fieldMatcher(name, nil, fmt.Errorf(
+			all[i] = fieldMatcher(name, nil, misuse(
 				"%s cannot select by the %T %#[2]v; give a gate.Kind, OnTarget, AtCheckpoint, OfProperty or a matcher for a gate.Field", name, one))
 		}
 	}

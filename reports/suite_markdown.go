@@ -12,7 +12,7 @@ import (
 // These keep a summary far below the mebibyte at which GitHub drops it.
 const (
 	maxSummaryChecks = 200
-	maxSummaryLines  = 30
+	maxSummaryLines  = 20
 )
 
 // SuiteMarkdown writes a summary for GITHUB_STEP_SUMMARY: the verdict, what needs attention, and each check's coverage.

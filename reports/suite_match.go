@@ -117,7 +117,7 @@ func diffBlock(diff string) string {
 	for _, line := range lines {
 		// go-cmp picks between two kinds of space for its margin at random, for each build.
 		margin, rest, _ := strings.Cut(line, "\t")
-		line = strings.TrimRight(strings.ReplaceAll(margin, "\u00a0", " ")+"\t"+rest, "\t")
+		line = strings.TrimRight(strings.ReplaceAll(margin, "\u00a0", " ")+"  "+rest, " ")
 		fmt.Fprintf(&out, "  | %s\n", MatchLine(line))
 	}
 	return out.String()

@@ -65,6 +65,7 @@ func (a *artefacts) write(report *gate.Report) error {
 		}
 	}
 	for name, format := range map[string]func(io.Writer, *gate.Report) error{
+		"report.html": reports.GateHTML,
 		"report.txt":  reports.GateText,
 		"report.json": func(w io.Writer, r *gate.Report) error { return json.NewEncoder(w).Encode(r) },
 	} {

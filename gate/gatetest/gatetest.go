@@ -17,7 +17,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -37,10 +36,10 @@ var browsers atomic.Pointer[browser.Pool]
 var specs struct {
 	running  atomic.Bool
 	failures atomic.Int64
-	// test is the go test that runs them, and elsewhere names those left to other shards.
-	test      string
-	elsewhere []string
-	result    *suite.Package
+	// test is the go test that runs them.
+	test   string
+	shard  suite.Shard
+	result *suite.Package
 }
 
 // These are registered on import, so that they also serve a suite that calls Ginkgo's own RunSpecs.
@@ -51,12 +50,9 @@ var (
 		}
 	})
 	_ = ginkgo.ReportAfterSuite("clonegate's verdict", func(report ginkgo.Report) {
-		if previewing {
-			return
-		}
-		result := suite.FromGinkgo(report, specs.elsewhere)
+		result := suite.FromGinkgo(report, specs.shard)
 		specs.result = &result
-		if err := leaveRecord(result); err != nil {
+		if err := leaveRecord(result, report.SuiteConfig.ParallelTotal > 1); err != nil {
 			ginkgo.Fail(noVerdict(err))
 		}
 		// Ginkgo is about to end the process with a code of its own.
@@ -64,7 +60,6 @@ var (
 			exit(result)
 		}
 	})
-	previewing bool
 )
 
 // Context returns ctx with the process's shared browser, for calling capture, replay or gate.Check directly.
@@ -90,8 +85,8 @@ func RunSpecs(t *testing.T, description string, args ...any) bool {
 		specs.result = &suite.Package{Verdict: suite.NoVerdict, Problems: []string{suite.ShardVar + ": " + err.Error()}}
 		t.Error(noVerdict(fmt.Errorf("%s: %w", suite.ShardVar, err)))
 	} else {
-		if shard.Total > 1 {
-			args = append(slices.Clone(args), shardConfig(shard, description, args))
+		if specs.shard = shard; shard.Total > 1 {
+			args = append(slices.Clone(args), ginkgo.AroundNode(skipOtherShards))
 		}
 		specs.running.Store(true)
 		passed = ginkgo.RunSpecs(t, description, args...)
@@ -106,36 +101,19 @@ func RunSpecs(t *testing.T, description string, args ...any) bool {
 	return passed
 }
 
-// shardConfig makes Ginkgo skip the other shards' specs, so that not even their set-up runs.
-func shardConfig(shard suite.Shard, description string, args []any) types.SuiteConfig {
-	previewing = true
-	preview := ginkgo.PreviewSpecs(description, args...)
-	previewing = false
-	groups := map[string][]string{}
-	for _, spec := range preview.SpecReports {
-		if spec.LeafNodeType != types.NodeTypeIt || spec.State != types.SpecStatePassed {
-			continue
-		}
-		key := spec.FullText()
-		// Ordered specs depend on each other. The report does not say which container orders them, so take the outermost.
-		if spec.IsInOrderedContainer {
-			key = spec.ContainerHierarchyTexts[0]
-		}
-		groups[key] = append(groups[key], spec.FullText())
+// skipOtherShards wraps every node, so that not even the set-up of another shard's spec runs.
+// Ginkgo's PreviewSpecs cannot be used to deal the specs out: after it, top-level specs are lost.
+func skipOtherShards(ctx context.Context, node func(context.Context)) {
+	spec := ginkgo.CurrentSpecReport()
+	filteredOut := spec.State.Is(types.SpecStateSkipped|types.SpecStatePending) && spec.Failure.Message == ""
+	if spec.LeafNodeType == types.NodeTypeIt && !filteredOut && !specs.shard.Has(spec) {
+		ginkgo.Skip("it belongs to another shard")
 	}
-	specs.elsewhere = shard.Elsewhere(description, groups)
-	config, _ := ginkgo.GinkgoConfiguration()
-	config.SkipStrings = slices.Clone(config.SkipStrings)
-	for _, name := range specs.elsewhere {
-		// The flag undoes any (?i) in a pattern of the user's, to which Ginkgo joins this one.
-		config.SkipStrings = append(config.SkipStrings, "(?-i:^"+regexp.QuoteMeta(description+" "+name)+"$)")
-	}
-	config.FailOnEmpty = config.FailOnEmpty && len(specs.elsewhere) == 0
-	return config
+	node(ctx)
 }
 
 // leaveRecord hands the result to `clonegate suite`, if that is running the tests.
-func leaveRecord(result suite.Package) error {
+func leaveRecord(result suite.Package, parallel bool) error {
 	dir := os.Getenv(suite.RecordsVar)
 	if dir == "" {
 		return nil
@@ -148,7 +126,10 @@ func leaveRecord(result suite.Package) error {
 	if err := json.NewEncoder(file).Encode(result); err != nil {
 		return err
 	}
-	notify(suite.Notice{Record: filepath.Base(file.Name())})
+	// Only go test needs the notice, and it cannot run specs in parallel.
+	if !parallel {
+		notify(suite.Notice{Record: filepath.Base(file.Name())})
+	}
 	return nil
 }
 

@@ -23,6 +23,8 @@ import (
 	. "github.com/clonegate/clonegate/matchers"
 )
 
+func TestMain(m *testing.M) { os.Exit(gatetest.Main(m)) }
+
 func TestGatetest(t *testing.T) { gatetest.RunSpecs(t, "gatetest") }
 
 var quick = []gate.Option{gate.AllowPrivateNetwork(), gate.Passes(1), gate.Viewport(320, 240)}
@@ -91,7 +93,7 @@ func TestArtefactsAreKeptOnlyForAFailure(t *testing.T) {
 		user.end()
 		kept, _ := filepath.Glob(filepath.Join(os.Getenv("CLONEGATE_ARTEFACTS"), "*", "*"))
 		if fails {
-			g.Expect(kept).To(ContainElements(report.Archive, HaveSuffix("report.txt"), HaveSuffix("report.json"), HaveSuffix("live.png"), HaveSuffix("replay.png")))
+			g.Expect(kept).To(ContainElements(report.Archive, HaveSuffix("report.html"), HaveSuffix("report.json"), HaveSuffix("live.png"), HaveSuffix("replay.png")))
 		} else {
 			g.Expect(kept).To(BeEmpty())
 		}

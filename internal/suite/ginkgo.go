@@ -15,13 +15,16 @@ import (
 // EntryName is the name of the report entry that holds a Check.
 const EntryName = "clonegate"
 
-// FromGinkgo reads a suite's report. elsewhere names the specs that were left to other shards.
-func FromGinkgo(report types.Report, elsewhere []string) Package {
-	p := Package{Elsewhere: elsewhere, Problems: slices.Clone(report.SpecialSuiteFailureReasons)}
+// FromGinkgo reads the report of a suite, or of one shard of it.
+func FromGinkgo(report types.Report, shard Shard) Package {
+	p := Package{Problems: slices.Clone(report.SpecialSuiteFailureReasons)}
 	for _, node := range report.SpecReports {
-		_, isElsewhere := slices.BinarySearch(elsewhere, node.FullText())
-		if node.Failed() || node.LeafNodeType == types.NodeTypeIt && !isElsewhere {
+		switch isSpec := node.LeafNodeType == types.NodeTypeIt; {
+		case node.Failed(), isSpec && shard.Has(node):
 			p.Specs = append(p.Specs, fromSpec(node))
+		case isSpec && node.Failure.Message != "":
+			// Without a message a filter left it out, and no shard has to run it.
+			p.Elsewhere = append(p.Elsewhere, node.FullText())
 		}
 	}
 	ranSpec := slices.ContainsFunc(report.SpecReports, func(node types.SpecReport) bool {
@@ -36,7 +39,7 @@ func FromGinkgo(report types.Report, elsewhere []string) Package {
 		p.Problems = []string{"a focused spec kept the others from running; remove the F from FIt or FDescribe"}
 	case !ranSpec && failed:
 		p.Problems = []string{"its set-up failed, so it ran no spec"}
-	case !ranSpec && len(elsewhere) == 0:
+	case !ranSpec && len(p.Elsewhere) == 0:
 		p.Problems = []string{ranNoSpec}
 	case !report.SuiteSucceeded && !failed:
 		p.Problems = []string{"Ginkgo failed the suite, though no spec failed; see its output"}

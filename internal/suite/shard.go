@@ -1,11 +1,13 @@
 package suite
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
-	"hash/fnv"
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/onsi/ginkgo/v2/types"
 )
 
 const maxShards = 1024
@@ -42,29 +44,16 @@ func (s Shard) String() string {
 	return fmt.Sprintf("%d/%d", s.Index, s.Total)
 }
 
-// Elsewhere deals groups of specs round the shards in the order of their keys, and returns the specs that this
-// shard must leave out. Each suite starts dealing at another shard, so that small suites do not all land on the first.
-func (s Shard) Elsewhere(suiteName string, groups map[string][]string) []string {
-	keys := make([]string, 0, len(groups))
-	for key := range groups {
-		keys = append(keys, key)
+// Has reports whether a spec belongs to this shard. That depends on its text alone, so every shard agrees on it.
+func (s Shard) Has(spec types.SpecReport) bool {
+	if s.Total <= 1 {
+		return true
 	}
-	slices.Sort(keys)
-	hash := fnv.New32a()
-	hash.Write([]byte(suiteName))
-	first := int(hash.Sum32() % uint32(s.Total))
-	var others []string
-	mine := map[string]bool{}
-	for i, key := range keys {
-		for _, name := range groups[key] {
-			if (first+i)%s.Total == s.Index-1 {
-				mine[name] = true
-			} else {
-				others = append(others, name)
-			}
-		}
+	key := spec.FullText()
+	// Ordered specs depend on each other. The report does not say which container orders them, so take the outermost.
+	if spec.IsInOrderedContainer {
+		key = spec.ContainerHierarchyTexts[0]
 	}
-	// Ginkgo skips by text, so a text that two groups share runs wherever either does.
-	slices.Sort(others)
-	return slices.DeleteFunc(slices.Compact(others), func(name string) bool { return mine[name] })
+	hash := sha256.Sum256([]byte(key))
+	return binary.BigEndian.Uint64(hash[:])%uint64(s.Total) == uint64(s.Index-1)
 }

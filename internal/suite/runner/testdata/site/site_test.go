@@ -70,6 +70,8 @@ var _ = It("panics", Label("panic"), func() { panic("oops") })
 
 var _ = It("hangs", Label("hang"), func(ctx SpecContext) { <-ctx.Done() }, SpecTimeout(10*time.Millisecond))
 
+var _ = It("stands alone", Label("top"), func() { Expect(url).NotTo(BeEmpty()) })
+
 var _ = Describe("steps", Ordered, Label("quick"), func() {
 	done := 0
 	It("one", func() { done++ })

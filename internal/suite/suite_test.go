@@ -1,0 +1,167 @@
+package suite
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
+	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/clonegate/clonegate/gate"
+)
+
+func TestSuite(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "suite")
+}
+
+func node(text string, state types.SpecState, message string) types.SpecReport {
+	return types.SpecReport{LeafNodeType: types.NodeTypeIt, LeafNodeText: text, State: state, Failure: types.Failure{Message: message}}
+}
+
+var (
+	green = node("green", types.SpecStatePassed, "")
+	red   = node("red", types.SpecStateFailed, "Expected 1 to equal 2")
+	open  = node("open", types.SpecStateFailed, IncompleteMark+" noise")
+)
+
+func of(nodes ...types.SpecReport) types.Report {
+	return types.Report{SpecReports: nodes, SuiteSucceeded: types.SpecReports(nodes).CountWithState(types.SpecStateFailureStates) == 0}
+}
+
+func with[T any](value T, edit func(*T)) T {
+	edit(&value)
+	return value
+}
+
+var _ = DescribeTable("a suite's verdict", func(report types.Report, want gate.Verdict) {
+	Expect(FromGinkgo(report, Shard{}).Verdict).To(Equal(want))
+},
+	Entry("is PASS beside a skipped spec", of(green, node("later", types.SpecStatePending, "")), gate.Pass),
+	Entry("is INCOMPLETE if nothing else failed", of(green, open), gate.Incomplete),
+	Entry("is FAIL beside INCOMPLETE", of(open, red, open), gate.Fail),
+	Entry("is FAIL for a mark inside a line", of(node("quotes", types.SpecStateFailed, "text: "+IncompleteMark)), gate.Fail),
+	Entry("is FAIL if the clean-up of an INCOMPLETE spec fails", of(with(open, func(n *types.SpecReport) {
+		n.AdditionalFailures = []types.AdditionalFailure{{State: types.SpecStateFailed, Failure: red.Failure}}
+	})), gate.Fail),
+	Entry("is none if a check gave none", of(red, node("down", types.SpecStateFailed, NoVerdictMark+" refused")), NoVerdict),
+	Entry("is none after a panic", of(red, node("panics", types.SpecStatePanicked, "")), NoVerdict),
+	Entry("is none if no spec ran", of(node("later", types.SpecStateSkipped, "")), NoVerdict),
+	Entry("is none if the set-up failed", of(with(red, func(n *types.SpecReport) { n.LeafNodeType = types.NodeTypeBeforeSuite })), NoVerdict),
+	Entry("is none for a dry run", with(of(green), func(r *types.Report) { r.SuiteConfig.DryRun = true }), NoVerdict),
+	Entry("is none with a focused spec", with(of(green), func(r *types.Report) { r.SuiteHasProgrammaticFocus = true }), NoVerdict),
+	Entry("is none after an interrupt", with(of(green), func(r *types.Report) { r.SpecialSuiteFailureReasons = []string{"Interrupted by User"} }), NoVerdict),
+)
+
+var _ = Describe("a shard", func() {
+	It("has each spec once, and ordered specs together", func() {
+		const total = 4
+		sizes, owners := map[int]int{}, map[int]bool{}
+		for i := range 400 {
+			spec := node(strings.Repeat("x", i), types.SpecStatePassed, "")
+			ordered := with(spec, func(n *types.SpecReport) { n.IsInOrderedContainer, n.ContainerHierarchyTexts = true, []string{"steps"} })
+			held := 0
+			for index := 1; index <= total; index++ {
+				if (Shard{index, total}).Has(spec) {
+					held++
+					sizes[index]++
+				}
+				if (Shard{index, total}).Has(ordered) {
+					owners[index] = true
+				}
+			}
+			Expect(held).To(Equal(1))
+		}
+		Expect(sizes).To(HaveEach(BeNumerically("~", 100, 30)))
+		Expect(owners).To(HaveLen(1))
+	})
+
+	It("is refused unless it is I/N", func() {
+		for _, text := range []string{"0/2", "3/2", "1", "1/2/3", "a/b", "1/9999"} {
+			Expect(ParseShard(text)).Error().To(MatchError(ContainSubstring("give one like 2/4")), text)
+		}
+	})
+})
+
+func shardOf(index int, ran, left string, verdict gate.Verdict) *Result {
+	result := &Result{Shard: Shard{index, 2}, Revision: "abc", Packages: []Package{{
+		Path: "shop", Specs: []Spec{{Name: ran, Verdict: verdict}, {Name: "TestPlain", Verdict: gate.Pass}}, Elsewhere: []string{left},
+	}}}
+	result.Settle()
+	return result
+}
+
+var _ = Describe("a merge", func() {
+	first, second := shardOf(1, "a", "b", gate.Pass), shardOf(2, "b", "a", gate.Incomplete)
+
+	It("gives the worst verdict, and lists a plain test once", func() {
+		merged := Merge([]*Result{second, first})
+		Expect(merged.Verdict).To(Equal(gate.Incomplete))
+		Expect(merged.Packages[0].Specs).To(HaveLen(3))
+	})
+
+	DescribeTable("gives no verdict", func(other *Result, reason string) {
+		shards := []*Result{first}
+		if other != nil {
+			shards = append(shards, other)
+		}
+		merged := Merge(shards)
+		Expect(merged.Verdict).To(Equal(NoVerdict))
+		Expect(json.Marshal(merged)).To(ContainSubstring(reason))
+	},
+		Entry("if a shard is missing", nil, "shard 2/2 is missing"),
+		Entry("for a shard given twice", first, "given 2 times"),
+		Entry("for another commit", new(with(*second, func(r *Result) { r.Revision = "def" })), "different commits"),
+		Entry("for another split", new(with(*second, func(r *Result) { r.Shard.Total = 3 })), "split in different ways"),
+		Entry("if no shard ran a spec", shardOf(2, "c", "a", gate.Pass), `no shard ran \"b\"`),
+		Entry("if a shard lacks a package", new(with(*second, func(r *Result) { r.Packages = nil })), "not every shard ran this package"),
+		Entry("for a verdict that it does not know", shardOf(2, "b", "a", "MAYBE"), "MAYBE"),
+	)
+})
+
+var _ = Describe("a stored result", func() {
+	read := func(edit func(string) string) (*Result, error) {
+		frozen, err := os.ReadFile("testdata/v1.json")
+		Expect(err).NotTo(HaveOccurred())
+		path := filepath.Join(GinkgoT().TempDir(), "result.json")
+		Expect(os.WriteFile(path, []byte(edit(string(frozen))), 0o600)).To(Succeed())
+		return ReadResult(path)
+	}
+
+	DescribeTable("is read", func(edit func(string) string) {
+		result, err := read(edit)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(result.Shard).To(Equal(Shard{1, 2}))
+		Expect(result.Packages[0].Specs[0].Checks[0].Coverage.Interaction).To(Equal(75))
+	},
+		Entry("in version 1", strings.Clone),
+		Entry("with a BOM and CRLF", func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }),
+		Entry("in UTF-16", func(text string) string {
+			wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+			return wide
+		}),
+	)
+
+	DescribeTable("is refused", func(edit func(string) string, reason string) {
+		Expect(read(edit)).Error().To(MatchError(ContainSubstring(reason)))
+	},
+		Entry("in a newer version", strings.NewReplacer(`"version": 1`, `"version": 2`).Replace, "upgrade it"),
+		Entry("when cut short", func(text string) string { return text[:200] }, "is not a whole result"),
+		Entry("when it is an error document", func(string) string { return `{"error": "interrupted"}` }, "is not a whole result"),
+	)
+})
+
+func FuzzResult(f *testing.F) {
+	frozen, _ := os.ReadFile("testdata/v1.json")
+	f.Add(frozen)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if result, err := decodeResult(data); err == nil && result.Shard.Total > 1 && Merge([]*Result{result}).Verdict != NoVerdict {
+			t.Error("one of several shards gave a verdict")
+		}
+	})
+}
