@@ -31,8 +31,8 @@ func (s *service) success(ctx context.Context, reply *tools.Reply) *protocol.Cal
 	// Older clients know neither structured content nor links.
 	old := server.RequestProtocolVersion(ctx) != "" && server.RequestProtocolVersion(ctx) < protocol.ProtocolVersion20250618
 	summary := fenced(reply.Summary)
-	if reply.Partial != nil {
-		summary += "\n" + missing(reply.Partial)
+	if reply.LeftOut != nil {
+		summary += "\n" + missing(reply.LeftOut)
 	}
 	content := []protocol.Content{protocol.NewTextContent(summary)}
 	if s.JSONInText || old || len(reply.JSON) <= reply.Spare {
@@ -41,22 +41,22 @@ func (s *service) success(ctx context.Context, reply *tools.Reply) *protocol.Cal
 	if reply.Image != nil {
 		content = append(content, protocol.NewImageContent(base64.StdEncoding.EncodeToString(reply.Image), "image/png"))
 	}
-	if reply.Partial != nil && !old {
-		content = append(content, protocol.NewResourceLink(reply.Partial.URI, "result.json", "The whole result", jsonType))
+	if reply.LeftOut != nil && !old {
+		content = append(content, protocol.NewResourceLink(reply.LeftOut.URI, "result.json", "The whole result", jsonType))
 	}
 	return &protocol.CallToolResult{Content: content, StructuredContent: reply.JSON}
 }
 
 // missing says in a line what a result leaves out.
-func missing(partial *tools.Partial) string {
+func missing(leftOut *tools.LeftOut) string {
 	var parts []string
-	for _, list := range partial.Lists {
+	for _, list := range leftOut.Lists {
 		parts = append(parts, fmt.Sprintf("%s shows %d of %d", list.List, list.Shown, list.Total))
 	}
-	if partial.Shortened > 0 {
-		parts = append(parts, fmt.Sprintf("long values shortened: %d", partial.Shortened))
+	if leftOut.Shortened > 0 {
+		parts = append(parts, fmt.Sprintf("long values shortened: %d", leftOut.Shortened))
 	}
-	return "This result is partial: " + strings.Join(parts, "; ") + ". See partial for how to get the rest."
+	return "Not everything is shown: " + strings.Join(parts, "; ") + ". See leftOut for how to get the rest."
 }
 
 // failure is a tool error, which the model gets to read, where a protocol error might not reach it.

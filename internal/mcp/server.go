@@ -29,7 +29,7 @@ To specify a rebuild of an Express or Next.js app, in this order: ingest_repo; c
 To test a Go module's tests: run_mutations.
 
 Paths are on the server's machine; give absolute ones. A page on localhost needs allowPrivateNetwork.
-A result that has "partial" left something out, and says how to get it.
+A result that has leftOut is not whole; leftOut says how to get the rest.
 ` + tools.Notice
 
 // Options configure a server on either transport.

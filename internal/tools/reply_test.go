@@ -45,10 +45,10 @@ var _ = Describe("a reply", Ordered, func() {
 		reply, err := inspect(ctx, "")
 		Expect(err).NotTo(HaveOccurred())
 		Expect(len(reply.JSON) + len(reply.Summary)).To(BeNumerically("~", 27_000, 1000))
-		Expect(string(reply.JSON)).To(And(ContainSubstring(`"partial":{"lists":[{"list":"integrity.extra","total":1000`), ContainSubstring(tools.Notice)))
-		whole, _ := shelf.Read(reply.Partial.URI)
+		Expect(string(reply.JSON)).To(And(ContainSubstring(`"leftOut":{"lists":[{"list":"integrity.extra","total":1000`), ContainSubstring(tools.Notice)))
+		whole, _ := shelf.Read(reply.LeftOut.URI)
 		Expect(extra(whole)).To(HaveLen(1000))
-		Expect(inspect(ctx, `, "maxTokens": 50000`)).To(HaveField("Partial", BeNil()))
+		Expect(inspect(ctx, `, "maxTokens": 50000`)).To(HaveField("LeftOut", BeNil()))
 	})
 
 	It("is paged from what was kept, without another run, until newer ones push it out", func() {
@@ -56,7 +56,7 @@ var _ = Describe("a reply", Ordered, func() {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(len(first.JSON) + len(first.Summary)).To(BeNumerically("<=", 3500))
 		noRun := tools.WithGuard(ctx, func(tools.Needs) error { return os.ErrPermission })
-		again := fmt.Sprintf(`, "resultId": %q, "list": "integrity.extra", "filter": "HERE-099", "offset": 9`, first.Partial.ResultID)
+		again := fmt.Sprintf(`, "resultId": %q, "list": "integrity.extra", "filter": "HERE-099", "offset": 9`, first.LeftOut.ResultID)
 		Expect(inspect(noRun, again)).To(HaveField("JSON", WithTransform(extra, Equal([]string{"a-file-that-does-not-belong-here-0999"}))))
 		for range 64 {
 			Expect(inspect(ctx, `, "list": "gaps"`)).Error().NotTo(HaveOccurred())

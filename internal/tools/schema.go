@@ -88,7 +88,7 @@ func listsOf(schema *jsonschema.Schema, path string) (lists []any) {
 		return []any{path}
 	}
 	for _, name := range schema.PropertyOrder {
-		if name != "partial" {
+		if name != "leftOut" {
 			lists = append(lists, listsOf(schema.Properties[name], strings.TrimPrefix(path+"."+name, "."))...)
 		}
 	}

@@ -60,7 +60,7 @@ async function failedGate(archive) {
   const { structuredContent: report, content } = await callSlow('check_equivalence', args);
   assert.equal(report.verdict, 'FAIL');
   const [summary, image, link] = content;
-  assert.match(summary.text, /^<untrusted-data>\nFAIL[^]*This result is partial: residual shows \d+ of \d+/);
+  assert.match(summary.text, /^<untrusted-data>\nFAIL[^]*Not everything is shown: residual shows \d+ of \d+/);
   assert.equal(summary.text.split('</untrusted-data>').length, 2, 'the page closed the fence');
   assert.equal(Buffer.from(image.data, 'base64').toString('latin1', 1, 4), 'PNG');
   assert.ok(JSON.stringify(report).length + summary.text.length <= 28_000);
@@ -68,9 +68,9 @@ async function failedGate(archive) {
   const whole = JSON.parse((await session.client.readResource({ uri: link.uri })).contents[0].text);
   const paged = [];
   for (let offset = 0; offset !== undefined; ) {
-    const page = await call('check_equivalence', { ...args, resultId: report.partial.resultId, list: 'residual', offset });
+    const page = await call('check_equivalence', { ...args, resultId: report.leftOut.resultId, list: 'residual', offset });
     paged.push(...page.residual);
-    offset = page.partial.lists.find(({ list }) => list === 'residual').nextOffset;
+    offset = page.leftOut.lists.find(({ list }) => list === 'residual').nextOffset;
   }
   assert.ok(paged.length > report.residual.length);
   assert.deepEqual(paged, whole.residual);
