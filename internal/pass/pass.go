@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"runtime/debug"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/browser"
@@ -110,14 +111,19 @@ func RecordedDrive(a *archive.Archive) (course *drive.Course, lead bool) {
 	return drive.RecordedCourse(a.Transcript.Actions), false
 }
 
-func run(ctx context.Context, spec Spec) (*Result, error) {
+func run(ctx context.Context, spec Spec) (_ *Result, err error) {
+	// Passes run on goroutines of their own, where a panic would end the process without the exit code for no verdict.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error, please report it: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	ctx, fail := context.WithCancelCause(phases.Track(ctx))
 	defer fail(nil)
 	config := spec.config()
 	if config.RealClock && spec.Mode == browser.Stepped {
 		spec.Mode = browser.FreeRunning
 	}
-	var err error
 	if config.Browser, err = browser.Get(ctx, spec.Mode); err != nil {
 		return nil, err
 	}
@@ -127,6 +133,7 @@ func run(ctx context.Context, spec Spec) (*Result, error) {
 		return nil, err
 	}
 	defer closeProxy()
+	defer config.Proxy.Close()
 
 	result := &Result{Address: spec.Address(), Browser: config.Browser.Product, Used: config.Settings}
 	err = spec.drivePage(ctx, config, result)
