@@ -116,7 +116,7 @@ type Reach struct {
 // Action is one numbered step of a drive.
 type Action struct {
 	N int `json:"n"`
-	// Do is wait, scroll, hover, focus, click, double-click, right-click, drag, wheel, key, type or leave.
+	// Do is wait, scroll, hover, focus, click, double-click, right-click, drag, wheel, key, type, swipe, resize or leave.
 	Do string `json:"do"`
 	// On is the element acted on or scrolled, and nil for the window.
 	On *Control `json:"on,omitempty"`
@@ -147,6 +147,8 @@ type Control struct {
 	// Nth tells apart elements that agree in all of the above, NthNamed those that agree in role and name.
 	Nth      int `json:"nth,omitempty"`
 	NthNamed int `json:"nthNamed,omitempty"`
+	// Box is its left, top, right and bottom in the viewport, by which it is found in other markup.
+	Box []int `json:"box,omitempty"`
 }
 
 // Refusal is a control that the driver declined to operate.
@@ -164,6 +166,8 @@ type Held struct {
 	Kind   string `json:"kind"`
 	Method string `json:"method,omitempty"`
 	URL    string `json:"url"`
+	// Digest stands for its body while passes are compared. It is not stored.
+	Digest string `json:"-"`
 }
 
 // Dialog is an alert, confirm or prompt that was dismissed.

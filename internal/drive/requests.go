@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -172,10 +173,23 @@ func (p *Page) onNetwork(s *cdp.Session, method string, params json.RawMessage) 
 type pausedRequest struct {
 	RequestID, NetworkID, FrameID, ResourceType string
 	Request                                     struct {
-		URL, Method string
-		Headers     map[string]string
+		URL, Method     string
+		Headers         map[string]string
+		PostDataEntries []struct{ Bytes []byte }
 	}
 	AuthChallenge struct{ Source string }
+}
+
+// bodyDigest stands for the body of a request that may be held back. The page's own origin does not count.
+func (p *Page) bodyDigest(paused pausedRequest) string {
+	if !p.guard.on {
+		return ""
+	}
+	var body []byte
+	for _, entry := range paused.Request.PostDataEntries {
+		body = append(body, entry.Bytes...)
+	}
+	return p.config.Proxy.BodyDigest(paused.Request.Headers["Content-Type"], bytes.ReplaceAll(body, []byte(p.origin), nil))
 }
 
 func (p *Page) onFetch(s *cdp.Session, method string, params json.RawMessage) {
@@ -203,7 +217,7 @@ func (p *Page) onFetch(s *cdp.Session, method string, params json.RawMessage) {
 	case resource == "other" && strings.HasPrefix(headers["Accept"], "image/"):
 		// The browser fetches a tab's icon when it likes, and the page cannot tell.
 		refuse("Aborted")
-	case p.holds(archive.Held{Kind: kind, Method: paused.Request.Method, URL: paused.Request.URL}):
+	case p.holds(archive.Held{Kind: kind, Method: paused.Request.Method, URL: paused.Request.URL, Digest: p.bodyDigest(paused)}):
 		// An aborted navigation leaves the page in place, where a failed one would show an error page.
 		refuse(map[string]string{"navigation": "Aborted", "request": "BlockedByClient"}[kind])
 	case paused.NetworkID == "" || headers["Access-Control-Request-Method"] != "":

@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -95,6 +96,12 @@ func (p *Proxy) Expect(resource, own string) (*Exchange, string) {
 
 // SocketKey is the same for the WebSockets that ExpectSocket counts together.
 func (p *Proxy) SocketKey(url string) string { return p.rules.Key("", url) }
+
+// BodyDigest stands for a body that will not reach the proxy, as it would for one that did.
+func (p *Proxy) BodyDigest(contentType string, body []byte) string {
+	digest, _ := p.rules.BodyDigest(contentType, bytes.NewReader(body))
+	return digest
+}
 
 // ExpectSocket returns the exchange of the nth WebSocket to url. A handshake cannot carry a tag.
 func (p *Proxy) ExpectSocket(url string, nth int) *Exchange {

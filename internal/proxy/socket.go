@@ -103,8 +103,8 @@ func (p *Proxy) readPage(ctx context.Context, conn *websocket.Conn, url string, 
 		if err != nil {
 			return
 		}
-		held := p.holds(archive.Held{Kind: "websocket-message", URL: url})
 		digest, _ := p.rules.BodyDigest("", bytes.NewReader(data))
+		held := p.holds(archive.Held{Kind: "websocket-message", URL: url, Digest: digest})
 		got.stream.notePageMessage(digest, held)
 		if !held && got.forward != nil {
 			got.forward(ctx, kind, data)
