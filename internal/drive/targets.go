@@ -156,8 +156,8 @@ func (p *Page) ensureFrame(id, parentID string) *frame {
 
 func (p *Page) onPage(method string, params json.RawMessage) {
 	var event struct {
-		FrameID, ParentFrameID, URL, Type, Message, Disposition string
-		Frame                                                   struct{ ID, ParentID, URL, LoaderID, UnreachableURL string }
+		FrameID, ParentFrameID, URL, Type, Message, Disposition, Reason string
+		Frame                                                           struct{ ID, ParentID, URL, LoaderID, UnreachableURL string }
 	}
 	_ = json.Unmarshal(params, &event)
 	switch f := p.frameByID(event.FrameID); method {
@@ -166,6 +166,8 @@ func (p *Page) onPage(method string, params json.RawMessage) {
 	case "Page.frameRequestedNavigation":
 		if f != nil && event.Disposition == "currentTab" && strings.HasPrefix(event.URL, "http") {
 			f.navigating = time.Now()
+			// A form or a link that targets an empty frame does not give it content: it acts.
+			f.loaded = f.loaded || strings.HasPrefix(event.Reason, "formSubmission") || event.Reason == "anchorClick"
 		}
 	case "Page.navigatedWithinDocument":
 		if f != nil {
