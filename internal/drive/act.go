@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -93,7 +94,9 @@ func (p *Page) act(ctx context.Context, action archive.Action) error {
 	case plan.Scroll:
 		return p.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
 	case plan.Leave:
-		return errors.Join(p.call(ctx, r, nil, "focus"), p.mouse(ctx, "mouseMoved", point{-5, -5}, nil))
+		return errors.Join(p.call(ctx, r, nil, "focus"), p.mouse(ctx, "mouseMoved", offPage, nil))
+	case plan.Resize:
+		return p.resize(ctx, r, action.Text == plan.Restored)
 	case plan.Focus, plan.Key, plan.Type:
 		return p.actWithKeys(ctx, r, action)
 	}
@@ -144,16 +147,19 @@ func (p *Page) actWithKeys(ctx context.Context, r *realm, action archive.Action)
 			keys = append(keys, string(character))
 		}
 	}
-	for _, name := range keys {
-		// A handler may have moved the focus.
+	// A handler may move the focus, even between a key's going down and its effect.
+	checkFocus := func() error {
 		var facts plan.Facts
 		if err := p.call(ctx, r, &facts, "focused"); err != nil {
 			return err
 		}
-		if err := check(action, facts); err != nil {
-			return err
+		if facts.IsFrame && !action.Scripted {
+			return &hindrance{outcome: covered}
 		}
-		if err := p.press(ctx, name); err != nil {
+		return check(action, facts)
+	}
+	for _, name := range keys {
+		if err := p.press(ctx, name, checkFocus); err != nil {
 			return err
 		}
 	}
@@ -169,20 +175,24 @@ func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, actio
 		return &hindrance{outcome: covered}
 	}
 	at := point{origin.X + spot.X, origin.Y + spot.Y}
+	if action.Do == plan.Swipe {
+		if err := p.checkSpot(ctx, action, at); err != nil {
+			return err
+		}
+		return p.swipe(ctx, r, at, point{at.X + float64(action.X), at.Y + float64(action.Y)}, action.Text == plan.Cancelled)
+	}
 	if err := p.mouse(ctx, "mouseMoved", at, nil); err != nil || action.Do == plan.Hover {
 		return err
 	}
 	// The facts are read after the move, because hovering can put something else under the pointer.
-	if err := p.checkSpot(ctx, action, at); err != nil {
-		return err
-	}
+	checkPointer := func() error { return p.checkSpot(ctx, action, p.pointer) }
 	switch action.Do {
 	case plan.Click:
-		return p.click(ctx, "left", 1)
+		return p.click(ctx, "left", 1, checkPointer)
 	case plan.DoubleClick:
-		return p.click(ctx, "left", 2)
+		return p.click(ctx, "left", 2, checkPointer)
 	case plan.RightClick:
-		return p.click(ctx, "right", 1)
+		return p.click(ctx, "right", 1, checkPointer)
 	case plan.Wheel:
 		return p.mouse(ctx, "mouseWheel", at, cdp.Params{"deltaX": action.X, "deltaY": action.Y})
 	}
@@ -195,10 +205,10 @@ func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, actio
 		to = point{origin.X + zone.X, origin.Y + zone.Y}
 	}
 	// Letting go over a bin deletes as surely as pressing it.
-	if err := p.checkSpot(ctx, action, to); err != nil {
+	if err := cmp.Or(checkPointer(), p.checkSpot(ctx, action, to)); err != nil {
 		return err
 	}
-	return p.drag(ctx, to)
+	return p.drag(ctx, to, checkPointer)
 }
 
 // checkSpot applies the refusal rules to whatever lies at a point of the viewport, following it into frames.

@@ -1,16 +1,21 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/cdp"
 )
 
 type point struct{ X, Y float64 }
+
+var offPage = point{-5, -5}
 
 type key struct {
 	key, code, text string
@@ -53,9 +58,9 @@ func keyFor(name string) key {
 // input sends one trusted event, and lets the page finish with it.
 func (p *Page) input(ctx context.Context, method string, params cdp.Params) error {
 	reply := p.session.Post(method, params)
-	// Moves and wheel turns wait for a frame, and nothing says when they have reached the page's queue.
+	// Moves, touches and wheel turns wait for a frame, and nothing says when they have reached the page's queue.
 	wheel := params["type"] == "mouseWheel"
-	if p.config.Browser.StepsFrames && (wheel || params["type"] == "mouseMoved") {
+	if p.config.Browser.StepsFrames && (wheel || params["type"] == "mouseMoved" || method == "Input.dispatchTouchEvent") {
 		for deadline := time.Now().Add(showLimit); time.Now().Before(deadline); {
 			select {
 			case <-reply.Done():
@@ -86,63 +91,149 @@ func (p *Page) input(ctx context.Context, method string, params cdp.Params) erro
 	return p.finishInstant(ctx, false)
 }
 
-func (p *Page) press(ctx context.Context, name string) error {
+// press sends one key. allowed is asked before it goes down, and for Enter again before it takes effect.
+func (p *Page) press(ctx context.Context, name string, allowed func() error) error {
 	k := keyFor(name)
-	down := cdp.Params{"type": "rawKeyDown", "key": k.key, "code": k.code, "windowsVirtualKeyCode": k.keyCode}
-	if k.text != "" {
-		down["type"], down["text"] = "keyDown", k.text
+	send := func(kind, text string) error {
+		return p.input(ctx, "Input.dispatchKeyEvent", cdp.Params{"type": kind, "key": k.key, "code": k.code, "windowsVirtualKeyCode": k.keyCode, "text": text})
 	}
-	if err := p.input(ctx, "Input.dispatchKeyEvent", down); err != nil {
+	err := allowed()
+	switch {
+	case err != nil:
 		return err
+	case k.text == "":
+		err = send("rawKeyDown", "")
+	case name != "Enter":
+		err = send("keyDown", k.text)
+	default:
+		if err = send("rawKeyDown", ""); err == nil && !p.topIsLeaving() {
+			if err = allowed(); err == nil {
+				err = send("char", k.text)
+			}
+		}
 	}
-	return p.input(ctx, "Input.dispatchKeyEvent", cdp.Params{"type": "keyUp", "key": k.key, "code": k.code, "windowsVirtualKeyCode": k.keyCode})
+	return cmp.Or(err, send("keyUp", ""))
 }
 
 func (p *Page) mouse(ctx context.Context, kind string, at point, more cdp.Params) error {
 	params := cdp.Params{"type": kind, "x": at.X, "y": at.Y}
-	for name, value := range more {
-		params[name] = value
-	}
+	maps.Copy(params, more)
 	p.pointer = at
 	return p.input(ctx, "Input.dispatchMouseEvent", params)
 }
 
-func (p *Page) click(ctx context.Context, button string, times int) error {
+// click asks allowed before each press and each release, because either can change what is under the pointer.
+func (p *Page) click(ctx context.Context, button string, times int, allowed func() error) error {
 	for count := 1; count <= times; count++ {
-		for _, kind := range []string{"mousePressed", "mouseReleased"} {
-			if err := p.mouse(ctx, kind, p.pointer, cdp.Params{"button": button, "clickCount": count}); err != nil {
-				return err
-			}
+		params := cdp.Params{"button": button, "clickCount": count}
+		if err := allowed(); err != nil {
+			return err
+		}
+		if err := p.mouse(ctx, "mousePressed", p.pointer, params); err != nil {
+			return err
+		}
+		if err := p.letGo(ctx, params, allowed); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+// letGo releases a button where the pointer is, or off the page if that is no longer allowed.
+func (p *Page) letGo(ctx context.Context, params cdp.Params, allowed func() error) (err error) {
+	at := p.pointer
+	if !p.topIsLeaving() {
+		if err = allowed(); err != nil {
+			at = offPage
+		}
+	}
+	return cmp.Or(p.mouse(ctx, "mouseReleased", at, params), err)
+}
+
+// strokeMoves is how many moves a drag or a swipe is made of, and strokeMs the page time after each.
+const (
+	strokeMoves = 3
+	strokeMs    = 32
+)
+
+func (from point) towards(to point, move int) point {
+	share := float64(move) / strokeMoves
+	return point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}
+}
+
 // drag presses where the pointer is and lets go at to, a frame or two at a time. It carries out a native drag too.
-func (p *Page) drag(ctx context.Context, to point) error {
-	const moves = 3
+func (p *Page) drag(ctx context.Context, to point, allowed func() error) error {
 	from, held := p.pointer, cdp.Params{"button": "left", "buttons": 1, "clickCount": 1}
 	if err := p.mouse(ctx, "mousePressed", from, held); err != nil {
 		return err
 	}
 	var carried json.RawMessage
-	for i := 1.0; i <= moves && carried == nil; i++ {
-		if err := p.mouse(ctx, "mouseMoved", point{from.X + (to.X-from.X)*i/moves, from.Y + (to.Y-from.Y)*i/moves}, held); err != nil {
+	for move := 1; move <= strokeMoves && carried == nil; move++ {
+		if err := p.mouse(ctx, "mouseMoved", from.towards(to, move), held); err != nil {
 			return err
 		}
 		p.mu.Lock()
 		carried, p.dragged = p.dragged, nil
 		p.mu.Unlock()
-		if err := p.Advance(ctx, 32); err != nil {
+		if err := p.Advance(ctx, strokeMs); err != nil {
 			return err
 		}
 	}
-	if carried != nil {
+	if p.pointer = to; carried != nil {
 		for _, kind := range []string{"dragEnter", "dragOver", "drop"} {
+			if kind == "drop" && allowed() != nil {
+				kind = "dragCancel"
+			}
 			if err := p.input(ctx, "Input.dispatchDragEvent", cdp.Params{"type": kind, "x": to.X, "y": to.Y, "data": carried}); err != nil {
 				return err
 			}
 		}
 	}
-	return p.mouse(ctx, "mouseReleased", to, cdp.Params{"button": "left", "clickCount": 1})
+	return p.letGo(ctx, cdp.Params{"button": "left", "clickCount": 1}, allowed)
+}
+
+// swipe draws a finger across the document in r, and ends with a lift or with the touch being cancelled.
+func (p *Page) swipe(ctx context.Context, r *realm, from, to point, cancelled bool) error {
+	touch := func(kind string, at ...point) error {
+		fingers := []cdp.Params{}
+		for _, finger := range at {
+			fingers = append(fingers, cdp.Params{"x": finger.X, "y": finger.Y})
+		}
+		return p.input(ctx, "Input.dispatchTouchEvent", cdp.Params{"type": kind, "touchPoints": fingers})
+	}
+	defer r.post("holdGestures", false)
+	// The browser learns of a touch listener with the next frame.
+	if err := cmp.Or(p.call(ctx, r, nil, "holdGestures", true), p.drawFrame(ctx, true), touch("touchStart", from)); err != nil {
+		return err
+	}
+	for move := 1; move <= strokeMoves; move++ {
+		if err := cmp.Or(touch("touchMove", from.towards(to, move)), p.Advance(ctx, strokeMs)); err != nil {
+			return err
+		}
+	}
+	if cancelled {
+		return touch("touchCancel")
+	}
+	return touch("touchEnd")
+}
+
+// resize narrows the page to three fifths of its width, or restores it. Screenshots keep their size.
+func (p *Page) resize(ctx context.Context, r *realm, restore bool) error {
+	settings := p.config.Settings
+	if p.config.Browser.Mode == browser.Visible {
+		return nil
+	}
+	width := settings.Width
+	if !restore {
+		width = width * 3 / 5
+	}
+	err := p.wait(ctx, p.session.Post("Emulation.setDeviceMetricsOverride", cdp.Params{
+		"width": width, "height": settings.Height, "screenWidth": settings.Width, "screenHeight": settings.Height,
+		"deviceScaleFactor": settings.Scale, "mobile": false, "dontSetVisibleSize": true,
+	}), nil)
+	// The page hears of it by another road than the answer takes.
+	for now, deadline := 0, time.Now().Add(showLimit); err == nil && now != width && time.Now().Before(deadline); {
+		err = p.call(ctx, r, &now, "width")
+	}
+	return err
 }

@@ -235,6 +235,8 @@ func (l *leader) interact(ctx context.Context) error {
 		switch step.Do {
 		case plan.Drag:
 			action.X, action.Y = 90, 30
+		case plan.Swipe:
+			action.X = -90
 		case plan.Wheel:
 			action.Y = 120
 		}

@@ -33,6 +33,13 @@ type Run struct {
 func (r *Run) Load(ctx context.Context) error {
 	err := r.Page.Navigate(ctx)
 	if err == nil {
+		err = r.Page.adoptDeclaredRoots(ctx)
+	}
+	if err == nil {
+		// A timer without a delay is as much part of the load as a promise is.
+		err = r.Page.Advance(ctx, 0)
+	}
+	if err == nil {
 		err = r.read(ctx, archive.Action{Do: plan.Wait}, digest.Done)
 	}
 	return r.absorb(err)
@@ -138,6 +145,11 @@ func Describe(action archive.Action) string {
 		return fmt.Sprintf("scroll %s to %d", target, action.Y)
 	case plan.Key:
 		return fmt.Sprintf("press %s on %s", action.Text, target)
+	case plan.Resize:
+		if action.Text == plan.Restored {
+			return "widen the window again"
+		}
+		return "narrow the window"
 	case plan.Type:
 		return "type in " + target
 	}

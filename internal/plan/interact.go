@@ -4,86 +4,24 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-)
-
-// The things that an action can do.
-const (
-	Wait        = "wait"
-	Scroll      = "scroll"
-	Hover       = "hover"
-	Focus       = "focus"
-	Click       = "click"
-	DoubleClick = "double-click"
-	RightClick  = "right-click"
-	Drag        = "drag"
-	Wheel       = "wheel"
-	Key         = "key"
-	Type        = "type"
-	// Leave takes the pointer and the focus off the page.
-	Leave = "leave"
-)
-
-// Keys are the keys that a page with a key handler is sent, in order.
-var Keys = []string{"ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp", "Enter", "Space", "Escape", "Tab"}
-
-// Triggers lists the events that each action sends.
-var Triggers = map[string][]string{
-	Hover: {
-		"mouseenter", "mouseover", "mousemove", "mouseleave", "mouseout",
-		"pointerenter", "pointerover", "pointermove", "pointerleave", "pointerout",
-	},
-	Focus:       {"focus", "blur", "focusin", "focusout"},
-	Click:       {"click", "mousedown", "mouseup", "pointerdown", "pointerup", "toggle", "change", "input"},
-	DoubleClick: {"dblclick"},
-	RightClick:  {"contextmenu"},
-	Drag:        {"dragstart", "drag", "dragend", "dragenter", "dragover", "drop"},
-	Wheel:       {"wheel", "mousewheel"},
-	Key:         {"keydown", "keyup", "keypress"},
-	Type:        {"input", "beforeinput", "change"},
-}
-
-// Novelty says how much a step promises.
-type Novelty int
-
-// The degrees of novelty.
-const (
-	Repeat     Novelty = iota // no handler that has not run
-	NewHandler                // a handler that has not run, although its code has
-	NewCode                   // code that has never run
 )
 
 // MaxSteps bounds the interaction.
 const MaxSteps = 80
 
 // allowance bounds the steps of each novelty, so that repeats cannot crowd out the rest.
-var allowance = map[Novelty]int{Repeat: 10, NewHandler: 12, NewCode: MaxSteps}
+var allowance = map[Novelty]int{newLook: 4, Repeat: 10, NewHandler: 12, NewCode: MaxSteps}
 
-// Candidate is something that a visitor could operate.
-type Candidate struct {
-	// Frame and ID tell it from every other while it exists.
-	Frame string
-	ID    int
-	// Shape is the same for controls that look alike, such as the rows of a list.
-	Label, Name, Shape string
-	// IsPage is true for the document itself, which stands for the window's and the body's handlers too.
-	IsPage bool
-	// Handlers gives the novelty of each type of event that it listens for.
-	Handlers                                               map[string]Novelty
-	Clickable, Delegate, HoverStyled, Focusable, Draggable bool
-	// Input is the type of a field.
-	Input string
-	Facts Facts
-}
-
-// Step is one action on a candidate.
-type Step struct {
-	On       Candidate
-	Do, Text string
-	novelty  Novelty
-}
+const (
+	// maxFleeting bounds the steps beyond their allowance on what has just appeared, and maxReopenings those that bring it back.
+	maxFleeting   = 6
+	maxReopenings = 8
+	// maxFleetingAlike is how many controls of one shape go first because they have just appeared.
+	maxFleetingAlike = 2
+)
 
 // Declined is a step that a rule forbids.
 type Declined struct {
@@ -91,191 +29,245 @@ type Declined struct {
 	Objection
 }
 
+// control is what is remembered of a candidate, even when the page hides it or draws it afresh.
+type control struct {
+	key string
+	// now is the candidate at lastSeen. Times count steps.
+	now                           Candidate
+	firstSeen, appeared, lastSeen int
+	tried                         map[[2]string]bool
+	operable, operated            bool
+	// left are the steps that were still open when it was last seen.
+	left []Step
+	// opener and openedWith are the control and the action that first showed it.
+	opener     *control
+	openedWith string
+	// spent marks an opener that was tried again and brought nothing back.
+	spent bool
+}
+
+type element struct {
+	frame string
+	id    int
+}
+
+// choice is a step and the control that it is for.
+type choice struct {
+	Step
+	control *control
+}
+
 // Interaction remembers what has been tried.
 type Interaction struct {
-	steps     int
-	spent     map[Novelty]int
-	tried     map[string]bool
-	shapes    map[string]int
-	firstSeen map[string]int
-	operated  map[string]bool
+	steps, fleeting, reopenings int
+	spent                       map[Novelty]int
+	looks                       map[string]bool
+	shapes                      map[string]int
+	byElement                   map[element]*control
+	controls                    []*control
+	last                        choice
 	// queued are the steps that belong with the last one, such as Enter after typing.
 	queued []Step
 }
 
 // NewInteraction starts a plan.
 func NewInteraction() *Interaction {
-	return &Interaction{spent: map[Novelty]int{}, tried: map[string]bool{}, shapes: map[string]int{}, firstSeen: map[string]int{}, operated: map[string]bool{}}
+	return &Interaction{spent: map[Novelty]int{}, looks: map[string]bool{}, shapes: map[string]int{}, byElement: map[element]*control{}}
 }
 
-// keys gives what each control keeps when a page draws it afresh. The number tells twins apart.
-func keys(candidates []Candidate) map[[2]any]string {
-	twins, all := map[string]int{}, map[[2]any]string{}
-	for _, c := range candidates {
-		tag, _, _ := strings.Cut(c.Shape, " ")
-		name := c.Name
-		if strings.HasPrefix(c.Label, "#") {
-			name = c.Label
-		} else if name == "" || len(name) > 60 {
-			name, _, _ = strings.Cut(strings.TrimPrefix(c.Shape, tag+" "), " ")
-		}
-		base := c.Frame + " " + tag + " " + name
-		twins[base]++
-		all[[2]any{c.Frame, c.ID}] = fmt.Sprint(base, " ", twins[base])
+// keyOf gives what a control keeps when a page draws it afresh.
+func keyOf(c Candidate) string {
+	tag, rest, _ := strings.Cut(c.Shape, " ")
+	name := c.Name
+	if strings.HasPrefix(c.Label, "#") {
+		name = c.Label
+	} else if name == "" || len(name) > 60 {
+		name, _, _ = strings.Cut(rest, " ")
 	}
-	return all
+	return c.Frame + " " + tag + " " + name
+}
+
+// recognise returns the control that each candidate is: the same element, or else one like it that has gone.
+func (p *Interaction) recognise(candidates []Candidate) []*control {
+	found, taken := make([]*control, len(candidates)), map[*control]bool{}
+	for i, c := range candidates {
+		if known := p.byElement[element{c.Frame, c.ID}]; known != nil && known.now.ID == c.ID && !taken[known] {
+			found[i], taken[known] = known, true
+		}
+	}
+	for i, c := range candidates {
+		key, known := keyOf(c), found[i]
+		if known == nil {
+			at := slices.IndexFunc(p.controls, func(other *control) bool { return !taken[other] && other.key == key })
+			if at < 0 {
+				at, p.controls = len(p.controls), append(p.controls, p.newControl())
+			}
+			known = p.controls[at]
+		}
+		if known.lastSeen < p.steps-1 {
+			known.appeared = p.steps
+		}
+		// Under another name, as when Next becomes Finish, it may do something else.
+		if known.key != key {
+			known.key, known.tried = key, map[[2]string]bool{}
+		}
+		known.now, known.lastSeen, known.left = c, p.steps, nil
+		found[i], taken[known], p.byElement[element{c.Frame, c.ID}] = known, true, known
+	}
+	return found
+}
+
+func (p *Interaction) newControl() *control {
+	made := &control{firstSeen: p.steps, appeared: p.steps}
+	if slices.Contains([]string{Click, Hover, Focus, RightClick, DoubleClick}, p.last.Do) && !p.last.On.IsPage {
+		made.opener, made.openedWith = p.last.control, p.last.Do
+	}
+	return made
 }
 
 // Next chooses among what can be reached now. It also returns the steps that it declines for the first time.
 func (p *Interaction) Next(candidates []Candidate) (next *Step, declined []Declined) {
-	keyOf := keys(candidates)
-	control := func(s Step) string { return keyOf[[2]any{s.On.Frame, s.On.ID}] }
-	attempt := func(s Step) string { return control(s) + " " + s.Do + " " + s.Text }
-	var open []Step
-	for _, c := range candidates {
-		for _, step := range stepsFor(c, pageOf(candidates, c.Frame)) {
-			if _, known := p.firstSeen[control(step)]; !known {
-				p.firstSeen[control(step)] = p.steps
-			}
-			if p.tried[attempt(step)] {
-				continue
-			}
-			if objection := Refuse(step.Do, step.Text, c.Facts); objection != nil && (!c.IsPage || step.Do != Key) {
-				p.tried[attempt(step)] = true
-				declined = append(declined, Declined{step, *objection})
-			} else if p.spent[step.novelty] < allowance[step.novelty] {
-				open = append(open, step)
-			}
-		}
+	open, declined := p.survey(candidates)
+	if p.last.reopens && !slices.ContainsFunc(p.controls, func(c *control) bool { return c.appeared == p.steps && c.firstSeen < p.steps }) {
+		p.last.control.spent = true
 	}
-
-	p.queued = slices.DeleteFunc(p.queued, func(s Step) bool { return control(s) == "" })
+	if len(p.queued) > 0 && p.last.control.lastSeen != p.steps {
+		p.queued = nil
+	}
+	open = append(open, p.reopeners()...)
 	switch {
-	case p.steps >= MaxSteps:
-		return nil, declined
-	case len(p.queued) > 0:
-		next, p.queued = &p.queued[0], p.queued[1:]
-	case len(open) == 0:
+	// The window always gets its width back.
+	case len(p.queued) > 0 && (p.steps < MaxSteps || p.queued[0].Do == Resize):
+		p.last.Step, p.queued = p.queued[0], p.queued[1:]
+		p.last.On = p.last.control.now
+	case p.steps >= MaxSteps || len(open) == 0:
 		return nil, declined
 	default:
-		best := slices.MinFunc(open, func(a, b Step) int {
-			// What has just appeared, such as a menu's items, may not stay.
-			fresh := func(s Step) bool {
-				return p.steps > 0 && p.firstSeen[control(s)] == p.steps && p.shapes[s.On.Shape+s.Do] < 2
-			}
-			return cmp.Or(
-				compareBool(fresh(b), fresh(a)), cmp.Compare(b.novelty, a.novelty), compareBool(dismisses(a), dismisses(b)),
-				cmp.Compare(p.shapes[a.On.Shape+a.Do], p.shapes[b.On.Shape+b.Do]), cmp.Compare(p.firstSeen[control(b)], p.firstSeen[control(a)]),
-			)
-		})
-		next, p.queued = &best, followUps(best)
-		p.spent[best.novelty]++
+		p.last = slices.MinFunc(open, p.rank)
+		p.queued = followUps(p.last.Step)
+		switch novelty := p.last.novelty; {
+		case p.last.reopens:
+			p.reopenings++
+		case p.spent[novelty] < allowance[novelty]:
+			p.spent[novelty]++
+		default:
+			p.fleeting++
+		}
 	}
 	p.steps++
-	p.tried[attempt(*next)], p.operated[control(*next)] = true, true
-	p.shapes[next.On.Shape+next.Do]++
-	return next, declined
+	chosen := p.last.Step
+	p.last.control.tried[[2]string{chosen.Do, chosen.Text}], p.last.control.operated = true, true
+	p.last.control.left = slices.DeleteFunc(p.last.control.left, func(s Step) bool { return s.Do == chosen.Do })
+	if chosen.Do == Focus {
+		p.looks[chosen.On.FocusLook] = true
+	}
+	p.shapes[chosen.On.Shape+chosen.Do]++
+	return &chosen, declined
 }
 
-// Controls counts the controls that were seen, and those of them that were chosen for a step.
-func (p *Interaction) Controls() (seen, operated int) { return len(p.firstSeen), len(p.operated) }
+// survey sorts the untried steps into those that are open and those that a rule forbids.
+func (p *Interaction) survey(candidates []Candidate) (open []choice, declined []Declined) {
+	pages := map[string]Candidate{}
+	for _, c := range candidates {
+		if c.IsPage {
+			pages[c.Frame] = c
+		}
+	}
+	for _, known := range p.recognise(candidates) {
+		c := known.now
+		for _, step := range stepsFor(c, pages[c.Frame]) {
+			known.operable = known.operable || step.novelty != newLook
+			attempt := [2]string{step.Do, step.Text}
+			if known.tried[attempt] || step.novelty == newLook && p.looks[c.FocusLook] {
+				continue
+			}
+			// The page's facts are those of a spot on it, which a key does not reach.
+			if objection := Refuse(step.Do, step.Text, c.Facts); objection != nil && (!c.IsPage || step.Do != Key) {
+				known.tried[attempt] = true
+				declined = append(declined, Declined{step, *objection})
+				continue
+			}
+			// One handler further out may do something else for each kind of control.
+			if step.Do == Click && c.delegates(pressEvents...) && p.shapes[c.Shape+Click] == 0 && p.allows(NewHandler) {
+				step.novelty = max(step.novelty, NewHandler)
+			}
+			option := choice{step, known}
+			if !p.allows(step.novelty) && (!p.isFleeting(option) || p.fleeting >= maxFleeting) {
+				continue
+			}
+			open, known.left = append(open, option), append(known.left, step)
+		}
+	}
+	return open, declined
+}
 
-func compareBool(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
+func (p *Interaction) allows(novelty Novelty) bool { return p.spent[novelty] < allowance[novelty] }
+
+// isFleeting is true for what has just appeared, such as a menu's items, which may not stay.
+func (p *Interaction) isFleeting(c choice) bool {
+	if p.steps == 0 || c.control.appeared != p.steps || dismisses(c) || c.novelty == newLook {
+		return false
+	}
+	return p.last.reopens || c.control.firstSeen == p.steps && p.shapes[c.On.Shape+c.Do] < maxFleetingAlike
+}
+
+// reopeners offers the steps that would bring back controls which were hidden before their turn, as when a menu closes.
+func (p *Interaction) reopeners() (open []choice) {
+	for _, hidden := range p.controls {
+		wanted := slices.IndexFunc(hidden.left, func(s Step) bool { return s.novelty != newLook && p.allows(s.novelty) })
+		if wanted < 0 || hidden.lastSeen == p.steps || p.reopenings >= maxReopenings {
+			continue
+		}
+		// A submenu's opener may be hidden too.
+		shown := hidden
+		for shown.opener != nil && !shown.opener.spent && shown.opener.lastSeen != p.steps {
+			shown = shown.opener
+		}
+		if opener := shown.opener; opener != nil && !opener.spent && Refuse(shown.openedWith, "", opener.now.Facts) == nil {
+			open = append(open, choice{Step{On: opener.now, Do: shown.openedWith, novelty: hidden.left[wanted].novelty, reopens: true}, opener})
+		}
+	}
+	return open
+}
+
+// rank is negative if a goes before b.
+func (p *Interaction) rank(a, b choice) int {
+	first := func(holds func(choice) bool) int {
+		return cmp.Compare(boolRank(holds(b)), boolRank(holds(a)))
+	}
+	uses := func(c choice) int { return p.shapes[c.On.Shape+c.Do] }
+	return cmp.Or(
+		-first(resets), first(p.isFleeting), cmp.Compare(b.novelty, a.novelty), -first(func(c choice) bool { return c.reopens }),
+		-first(func(c choice) bool { return uses(c) >= maxFleetingAlike && !closeWord.MatchString(c.On.Name) }),
+		// What an action has brought up is finished with, and then closed, before the rest goes on.
+		cmp.Compare(b.control.firstSeen, a.control.firstSeen), -first(dismisses), cmp.Compare(uses(a), uses(b)),
+	)
+}
+
+func boolRank(holds bool) int {
+	if holds {
 		return 1
 	}
-	return -1
+	return 0
 }
 
-// dismisses guesses at a control that hides others, which should have their turn first.
-func dismisses(s Step) bool {
-	name := words(s.On.Name)
-	return s.On.IsPage && s.Do != Key || strings.ContainsAny(s.On.Name, "×✕✖") ||
-		slices.ContainsFunc([]string{" close ", " cancel ", " dismiss ", " hide "}, func(word string) bool { return strings.Contains(name, word) })
+// dismisses guesses at a step that hides other controls, which should have their turn first.
+func dismisses(c choice) bool {
+	return c.On.IsPage && c.Do != Key || closeWord.MatchString(c.On.Name)
 }
 
-func pageOf(candidates []Candidate, frame string) Candidate {
-	for _, c := range candidates {
-		if c.IsPage && c.Frame == frame {
-			return c
-		}
-	}
-	return Candidate{}
-}
+// resets guesses at a step that undoes what the others have built up.
+func resets(c choice) bool { return c.Do == Resize || resetWord.MatchString(c.On.Name) }
 
-// listens reports whether c has a handler for any of types, and the highest novelty among them.
-func (c Candidate) listens(types ...string) (best Novelty, found bool) {
-	for _, eventType := range types {
-		if novelty, ok := c.Handlers[eventType]; ok {
-			best, found = max(best, novelty), true
-		}
-	}
-	return best, found
-}
+var (
+	closeWord = regexp.MustCompile(`(?i)\b(close|cancel|dismiss|hide)\b|[×✕✖]|^ปิด|^ยกเลิก`)
+	resetWord = regexp.MustCompile(`(?i)^(clear|reset|restart|start over)\b|^ล้าง`)
+)
 
-var typedText = map[string]string{
-	"text": "test", "textarea": "test", "search": "test", "password": "test", "email": "a@example.com", "url": "http://a.test", "tel": "123", "number": "3",
-}
-
-// stepsFor lists what is worth doing to c. page is its document, whose handlers hear of it too.
-func stepsFor(c, page Candidate) (steps []Step) {
-	offer := func(do, text string, anyway bool, types ...string) {
-		if novelty, listens := c.listens(types...); listens || anyway {
-			steps = append(steps, Step{On: c, Do: do, Text: text, novelty: novelty})
-		}
+// Controls counts the controls that were seen, and those of them that were chosen for a step.
+func (p *Interaction) Controls() (seen, operated int) {
+	for _, known := range p.controls {
+		seen, operated = seen+boolRank(known.operable || known.operated), operated+boolRank(known.operated)
 	}
-	// A field's own key handlers, and the page's delegated ones, are reached by using the field.
-	fieldEvents := slices.Concat(Triggers[Type], Triggers[Key], Triggers[Focus])
-	switch text, typable := typedText[c.Input]; {
-	case typable:
-		offer(Type, text, true, fieldEvents...)
-		steps[0].novelty = max(steps[0].novelty, NewHandler)
-		offer(Click, "", false, "click", "mousedown")
-	case c.Input == "select" || c.Input == "range":
-		offer(Key, map[string]string{"select": "ArrowDown", "range": "ArrowRight"}[c.Input], true, fieldEvents...)
-	case c.Input == "color" || strings.Contains("date datetime-local month week time", c.Input) && c.Input != "":
-		offer(Focus, "", true, Triggers[Focus]...)
-	case c.IsPage:
-		offer(Click, "", false, "click", "mousedown", "mouseup", "pointerdown", "pointerup")
-		offer(Key, Keys[0], false, Triggers[Key]...)
-	default:
-		pressed := Triggers[Click]
-		if c.Input == "" {
-			pressed = pressed[:len(pressed)-2]
-		}
-		offer(Click, "", c.Clickable || c.Delegate, pressed...)
-		if c.Focusable {
-			offer(Focus, "", false, Triggers[Focus]...)
-			offer(Key, Keys[0], false, Triggers[Key]...)
-		}
-	}
-	// A click hovers first, so a hover of its own is only for what listens or changes.
-	offer(Hover, "", c.HoverStyled && !c.Clickable || c.HoverStyled && Refuse(Click, "", c.Facts) != nil, Triggers[Hover]...)
-	offer(DoubleClick, "", false, Triggers[DoubleClick]...)
-	offer(RightClick, "", false, Triggers[RightClick]...)
-	offer(Wheel, "", false, Triggers[Wheel]...)
-	if novelty, grabs := c.listens("mousedown", "pointerdown", "dragstart"); grabs || c.Draggable {
-		own, _ := c.listens("mousemove", "pointermove", "drag", "dragend")
-		global, _ := page.listens("mousemove", "pointermove")
-		steps = append(steps, Step{On: c, Do: Drag, novelty: max(novelty, own, global, NewHandler)})
-	}
-	return steps
-}
-
-// followUps are the steps that go with one: the other keys after the first, and Enter after typing.
-func followUps(s Step) (steps []Step) {
-	var keys []string
-	switch {
-	case s.Do == Type:
-		keys = []string{"Enter"}
-	case s.Do == Key && s.On.Input == "":
-		keys = Keys[1:]
-	}
-	for _, key := range keys {
-		steps = append(steps, Step{On: s.On, Do: Key, Text: key})
-	}
-	return steps
+	return seen, operated
 }

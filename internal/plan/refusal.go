@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -22,18 +21,17 @@ type Facts struct {
 	IsFrame bool
 	// Wording has a line for each text or label that speaks for it.
 	Wording string
+	// Question is the text of the dialog or the small box that it stands in.
+	Question string
 }
 
 // Objection is a reason not to act.
 type Objection struct{ Rule, Evidence string }
 
-var credentialField = regexp.MustCompile(` (password|passwd|passcode|passphrase|pwd|pin|otp|one time code|username|user name|login|token|secret|api key|apikey|` +
-	`card|cc number|cc exp|cc csc|cvv|cvc|iban|ssn) `)
-
 // Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action may go ahead.
 func Refuse(do, text string, f Facts) *Objection {
 	switch do {
-	case Hover, Focus, Wheel, Scroll, Wait, Leave:
+	case Hover, Focus, Wheel, Scroll, Resize, Wait, Leave:
 		return nil
 	case Type:
 		return refuseCredential(f)
@@ -61,13 +59,13 @@ func refuseCredential(f Facts) *Objection {
 	if f.Tag != "input" && f.Tag != "textarea" {
 		return nil
 	}
-	switch name := credentialField.FindString(words(camelHump.ReplaceAllString(f.FieldNames, "$1 $2"))); {
+	switch _, name := findPhrase(f.FieldNames, credentialPhrases); {
 	case f.Type == "password":
 		return &Objection{"authentication", "a password field"}
 	case f.FormHasPassword:
 		return &Objection{"authentication", "a field of a form that has a password"}
-	case name != "":
-		return &Objection{"authentication", fmt.Sprintf("a field named %q", strings.TrimSpace(name))}
+	case name != "" && !slices.Contains([]string{"checkbox", "radio", "button", "submit", "image"}, f.Type):
+		return &Objection{"authentication", fmt.Sprintf("a field named %q", name)}
 	}
 	return nil
 }
@@ -87,6 +85,11 @@ func refuseActivation(f Facts) *Objection {
 	}
 	if line, phrase := findPhrase(f.Wording, destructivePhrases); phrase != "" {
 		return &Objection{"destructive-wording", fmt.Sprintf("%q says %q", line, phrase)}
+	}
+	if line, _ := findPhrase(f.Wording, assentPhrases); line != "" {
+		if question, phrase := findPhrase(f.Question, slices.Concat(destructivePhrases, authenticationPhrases)); phrase != "" {
+			return &Objection{"destructive-wording", fmt.Sprintf("%q answers %q, which says %q", line, question, phrase)}
+		}
 	}
 	if f.InForm && slices.Contains([]string{"submit", "image"}, f.Type) {
 		return &Objection{"form-submission", fmt.Sprintf("a %s of type %s in a form", f.Tag, f.Type)}

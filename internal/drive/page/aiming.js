@@ -1,25 +1,39 @@
-// Finding a control again, choosing the point to act on, and the facts by which the driver may decline it.
-import { collapse } from './base.js';
-import { handlersOn } from './listeners.js';
-import { nameOf, roleOf, wordsIn } from './roles.js';
-import { attribute, labelOf, lineage, queryAll, shadowOf } from './tree.js';
+// Finding a control again, and choosing the point to act on.
+import { config } from './base.js';
+import { nameOf, roleOf } from './roles.js';
+import { scrollRange } from './scrolling.js';
+import { attribute, focusedElement, labelOf, lineage, queryAll, shadowOf } from './tree.js';
 
-/** @typedef {{label: string, selector?: string, tag?: string, id?: string, class?: string, role?: string, name?: string, nth?: number, nthNamed?: number}} Control */
+/**
+ * @typedef {{label: string, selector?: string, tag?: string, id?: string, class?: string, role?: string, name?: string,
+ *   nth?: number, nthNamed?: number, box?: number[]}} Control
+ */
 
 export const NATIVE_CONTROLS = 'a[href], area[href], button, input, select, textarea, summary, label, [contenteditable]:not([contenteditable=false])';
-const SHORT_WORDING = 80;
+const FOCUSABLE = ':is(a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]):not(:disabled)';
 
 /** @param {Element} element @returns {boolean} */
 export const isShown = element => element.checkVisibility({ visibilityProperty: true });
 /** @param {Element} element @returns {string} */
 const classesOf = element => [...element.classList].sort().join(' ');
+/** @param {Element} element @returns {number[]} its left, top, right and bottom in the viewport */
+function edgesOf(element) {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  return [left, top, right, bottom].map(Math.round);
+}
+
+/** Spaces between tags come and go with the build. @param {string} name @returns {(element: Element) => boolean} */
+function calledBy(name) {
+  const letters = (/** @type {string} */ text) => text.replaceAll(' ', '').slice(0, 60), wanted = letters(name);
+  return element => letters(nameOf(element)) === wanted;
+}
 
 /** @param {Control} control @returns {Element[]} the shown elements of its tag, id and name, and of its classes if any are */
 function twinsOf({ tag = '', id = '', name = '', class: classes = '' }) {
   const kin = queryAll(CSS.escape(tag)).filter(element => attribute(element, 'id') === id && isShown(element));
   // An id alone tells an element, so that one whose text differs is still operated.
   if (id && kin.length === 1) return kin;
-  const alike = kin.filter(element => classesOf(element) === classes), named = (/** @type {Element} */ element) => nameOf(element) === name;
+  const alike = kin.filter(element => classesOf(element) === classes), named = calledBy(name);
   for (const found of [() => alike.filter(named), () => (name ? kin.filter(named) : []), () => (alike.length === 1 && classes ? alike : [])]) {
     const elements = found();
     if (elements.length) return elements;
@@ -29,8 +43,9 @@ function twinsOf({ tag = '', id = '', name = '', class: classes = '' }) {
 
 /** @param {Control} control @returns {Element[]} the innermost shown elements that a visitor would take for it */
 function namesakesOf({ role = '', name = '' }) {
-  const all = queryAll(role ? `${NATIVE_CONTROLS}, [role], h1, h2, h3, h4, h5, h6, img, nav, table` : 'body *')
-    .filter(element => roleOf(element) === role && isShown(element) && nameOf(element) === name);
+  const named = calledBy(name);
+  const all = queryAll(role ? `${NATIVE_CONTROLS}, [role], h1, h2, h3, h4, h5, h6, img, nav, table, dialog, progress, meter` : 'body *')
+    .filter(element => roleOf(element) === role && isShown(element) && named(element));
   return all.filter(element => !all.some(other => other !== element && element.contains(other)));
 }
 
@@ -40,16 +55,42 @@ export function describeControl(element) {
     label: labelOf(element), tag: element.localName, id: attribute(element, 'id'), class: classesOf(element), role: roleOf(element), name: nameOf(element),
   };
   const nthNamed = control.role ? namesakesOf(control).indexOf(element) : 0;
-  return { ...control, nth: Math.max(0, twinsOf(control).indexOf(element)), nthNamed: Math.max(0, nthNamed) };
+  return { ...control, nth: Math.max(0, twinsOf(control).indexOf(element)), nthNamed: Math.max(0, nthNamed), box: edgesOf(element) };
+}
+
+/** @param {Element} element @param {number[]} box @returns {boolean} */
+const fills = (element, box) => edgesOf(element).every((edge, i) => Math.abs(edge - box[i]) <= 1);
+
+/** @param {number[]} box @returns {Element | undefined} what fills a box; of several wrappers, the one that scrolls or takes the focus */
+function elementFilling(box) {
+  const filling = queryAll('*').filter(element => fills(element, box) && isShown(element));
+  return filling.find(element => Object.values(scrollRange(element)).some(Boolean)) ?? filling.find(element => element.matches(FOCUSABLE)) ?? filling.at(-1);
 }
 
 /** A selector is a position, not an identity, so a control is found by what it is. @param {Control} control @returns {Element | undefined} */
 export function resolveControl(control) {
   if (control.selector) return queryAll(control.selector).find(isShown);
   if (control.tag === 'html') return document.documentElement;
-  const twin = twinsOf(control)[control.nth ?? 0];
-  if (twin && (control.id || control.name || control.class || !control.role)) return twin;
-  return (control.role || control.name ? namesakesOf(control)[control.nthNamed ?? 0] : undefined) ?? twin;
+  const { box, role, name, nth = 0, nthNamed = 0 } = control, twin = twinsOf(control)[nth];
+  // In other markup the same tag and classes may be something else, and a visitor goes by the role and name, or else the place.
+  if (config.visible && box && !(twin && fills(twin, box))) {
+    const found = role ? namesakesOf(control)[nthNamed] : elementFilling(box);
+    if (found) return found;
+  }
+  if (twin && (control.id || name || control.class || !role)) return twin;
+  return (role || name ? namesakesOf(control)[nthNamed] : undefined) ?? twin;
+}
+
+/** @param {Element} element @returns {HTMLElement | undefined} itself if it takes the focus, or else the first thing in it that does */
+export function focusableIn(element) {
+  const inside = () => [element, shadowOf(element)].flatMap(root => [...root?.querySelectorAll(FOCUSABLE) ?? []]).find(isShown);
+  return /** @type {HTMLElement | undefined} */ (element.matches(FOCUSABLE) || element instanceof HTMLElement && element.tabIndex >= 0 ? element : inside());
+}
+
+/** Gives an element the focus as a keyboard would. Keys that a container listens for go to whatever in it has the focus. @param {Element} element */
+export function giveFocus(element) {
+  const target = focusableIn(element) ?? /** @type {HTMLElement} */ (element);
+  if (target === element || !lineage(focusedElement()).includes(element)) target.focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
 }
 
 /** @param {number} x @param {number} y @returns {Element | null} */
@@ -78,47 +119,4 @@ export function pointOn(element) {
     }
   }
   return second;
-}
-
-/** @param {Element} element @returns {boolean} */
-function isOperable(element) {
-  return element.matches(`${NATIVE_CONTROLS}, [role], [tabindex]`) || handlersOn(element).some(({ type }) => /click|down|up$/.test(type));
-}
-
-/**
- * What acting on an element would set off. A press goes to everything around it, so all of that is read.
- * @param {Element} hit the innermost element that the pointer or the key reaches
- */
-export function factsOf(hit) {
-  const line = lineage(hit);
-  const label = /** @type {HTMLLabelElement | undefined} */ (line.find(element => element instanceof HTMLLabelElement));
-  if (label?.control && !line.includes(label.control)) line.unshift(label.control);
-  /** @type {any} */
-  const field = line.find(element => element.matches('button, input, select, textarea'));
-  const link = line.find(element => element.matches('a[href], area[href], a[*|href]'));
-  const form = field?.form ?? line.find(element => element instanceof HTMLFormElement);
-  const wording = [];
-  for (const [depth, element] of line.entries()) {
-    if (element === document.body || element === document.documentElement || (depth > 1 && !isOperable(element))) continue;
-    const isOwn = element.matches(`${NATIVE_CONTROLS}, [role=button], [role=link], [role=menuitem]`);
-    const words = collapse(wordsIn(element, 200));
-    // The text of a wide container, or of a neighbouring control, says nothing about this spot.
-    if (isOwn || (words.length <= SHORT_WORDING && !element.querySelector(NATIVE_CONTROLS))) wording.push(nameOf(element), words);
-    wording.push(...['aria-label', 'title', 'alt', 'data-action'].map(name => attribute(element, name)));
-    // An icon button has only its markup to say what it does.
-    if ((isOwn || depth === 0) && !/\p{L}/u.test(words)) wording.push(`${attribute(element, 'id')} ${attribute(element, 'class')}`);
-  }
-  return {
-    page: location.href,
-    href: link ? URL.parse(attribute(link, 'href') || attribute(link, 'xlink:href'), document.baseURI)?.href ?? '' : '',
-    target: link ? attribute(link, 'target') || (document.querySelector('base[target]')?.getAttribute('target') ?? '') : '',
-    download: Boolean(link?.hasAttribute('download')),
-    tag: field?.localName ?? '',
-    type: field?.type ?? '',
-    fieldNames: field ? ['name', 'id', 'autocomplete', 'placeholder'].map(name => attribute(field, name)).join(' ') : '',
-    inForm: Boolean(form),
-    formHasPassword: Boolean(form?.querySelector('input[type=password]')),
-    isFrame: hit.localName === 'iframe',
-    wording: [...new Set(wording.map(collapse).filter(Boolean))].join('\n'),
-  };
 }

@@ -2,13 +2,13 @@
 import { collapse, config, hashText, shorten } from './base.js';
 import { animationWatchers, liveAnimations } from './animations.js';
 import { clock } from './time.js';
-import { UNREAD, allRoots, parentOf, rootWatchers, withoutOrigin } from './tree.js';
+import { UNREAD, allRoots, lineage, parentOf, rootWatchers, withoutOrigin } from './tree.js';
 
-const MAX_SAMPLES = 24, MAX_LISTED = 8;
+const MAX_SAMPLES = 24, MAX_LISTED = 8, MAX_HIDDEN = 300;
 const LOADERS = 'script, link, img, iframe, video, audio, source, object, embed';
 
 /** A run of values, kept as a hash and a thinned sample. @typedef {{count: number, hash: string, stride: number, samples: string[], last: string, at: number}} Series */
-/** @typedef {{series: Map<string, Series>, animations: Map<Animation, Record<string, string>>, passingText: string[], changedAt: number}} History */
+/** @typedef {{series: Map<string, Series>, animations: Map<Animation, Record<string, string>>, passingText: string[], changedAt: number, passedAt: number}} History */
 
 export const mutations = {
   /** Nodes whose attributes, text or children may differ from the last snapshot. @type {Set<Node>} */
@@ -23,6 +23,8 @@ let histories = new Map();
 let uncommitted = [];
 /** @type {{text: string, node: Node, around: Node[], at: number}[]} */
 let appeared = [];
+/** Elements that a visible snapshot leaves out, whose text may show before the next one. @type {Set<Element>} */
+const hiddenElements = new Set();
 let windowStart = 0;
 /** @type {MutationObserver | undefined} */
 let observer;
@@ -30,7 +32,7 @@ let observer;
 /** @param {Node} node @returns {History} */
 function historyOf(node) {
   let history = histories.get(node);
-  if (!history) histories.set(node, history = { series: new Map(), animations: new Map(), passingText: [], changedAt: 0 });
+  if (!history) histories.set(node, history = { series: new Map(), animations: new Map(), passingText: [], changedAt: 0, passedAt: 0 });
   return history;
 }
 
@@ -102,17 +104,48 @@ function textNodesIn(node) {
   return [...node.childNodes].flatMap(textNodesIn);
 }
 
+/** @param {Element} element */
+export function watchHidden(element) {
+  if (hiddenElements.size < MAX_HIDDEN && element.textContent.trim()) hiddenElements.add(element);
+}
+
+/** @param {Element | null} element @param {boolean} [opaque] whether to ask for some opacity too @returns {boolean} */
+function isSeen(element, opaque = true) {
+  let box = element;
+  while (box && !box.checkVisibility() && getComputedStyle(box).display === 'contents') box = parentOf(box);
+  return Boolean(box?.checkVisibility({ visibilityProperty: true, opacityProperty: opaque }));
+}
+
+/** @param {Text} node @param {boolean} [opaque] */
+function noteText(node, opaque) {
+  const text = collapse(node.data), parent = parentOf(node);
+  if (!text || !node.isConnected) return;
+  if (!config.visible || isSeen(parent, opaque)) appeared.push({ text, node, around: lineage(parent), at: clock.now - windowStart });
+  else if (parent) watchHidden(parent);
+}
+
+/** @param {Element} [fading] an element whose opacity is animated, which may rise and fall between two looks */
+function noteRevealed(fading) {
+  const revealed = [...fading ? [fading] : hiddenElements].filter(element => hiddenElements.has(element) && isSeen(element, !fading));
+  for (const element of revealed) hiddenElements.delete(element);
+  for (const node of new Set(revealed.flatMap(textNodesIn))) noteText(node, !fading);
+}
+
 /** Records the state that this instant ends in. What a script changed and changed back was never shown. */
 export function commitChanges() {
   if (observer) note(observer.takeRecords());
+  if (hiddenElements.size && config.virtual && (uncommitted.length || liveAnimations.size)) noteRevealed();
   if (!uncommitted.length) return;
   /** @type {Map<Node, Set<string | null>>} */
   const done = new Map();
   const gone = new Set(), fresh = new Set();
+  /** How many children each element has gained or lost. @type {Map<Node, number>} */
+  const growth = new Map();
   for (const { type, target, attributeName, oldValue, addedNodes, removedNodes } of uncommitted) {
     if (type === 'childList') {
       for (const node of removedNodes) for (const text of textNodesIn(node)) if (!fresh.has(text)) gone.add(collapse(text.data));
       for (const node of addedNodes) for (const text of textNodesIn(node)) fresh.add(text);
+      growth.set(target, (growth.get(target) ?? 0) + countContent(addedNodes) - countContent(removedNodes));
       continue;
     }
     const names = done.get(target) ?? new Set();
@@ -122,14 +155,14 @@ export function commitChanges() {
     else for (const text of textNodesIn(target)) gone.add(fresh.has(text) ? '' : collapse(oldValue ?? '')), fresh.add(text);
   }
   uncommitted = [];
-  for (const node of fresh) {
-    const text = collapse(node.data);
-    // Text that was taken out and put back is the same to a visitor.
-    if (!text || gone.has(text) || !node.isConnected || (config.visible && !parentOf(node)?.checkVisibility())) continue;
-    const around = [];
-    for (let at = parentOf(node); at; at = parentOf(at)) around.push(at);
-    appeared.push({ text, node, around, at: clock.now - windowStart });
-  }
+  // Text that was taken out and put back is the same to a visitor.
+  for (const node of fresh) if (!gone.has(collapse(node.data))) noteText(node);
+  for (const [parent, change] of growth) if (change) historyOf(parent).changedAt = clock.now - windowStart;
+}
+
+/** @param {NodeList} nodes @returns {number} how many are neither code nor blank */
+function countContent(nodes) {
+  return [...nodes].filter(node => (node instanceof Element ? !UNREAD.has(node.localName) : node instanceof Text && node.data.trim())).length;
 }
 
 /** @param {Animation} animation @returns {Record<string, string>} what it does, in the same words for CSS and for script */
@@ -153,20 +186,26 @@ function describeAnimation(animation) {
 /** @param {Animation} animation */
 function noteAnimation(animation) {
   const target = /** @type {KeyframeEffect | null} */ (animation.effect)?.target;
-  if (target) historyOf(target).animations.set(animation, describeAnimation(animation));
+  if (!target) return;
+  const described = describeAnimation(animation);
+  historyOf(target).animations.set(animation, described);
+  if (described.keyframes.includes('opacity') && animation.playState === 'running') noteRevealed(target);
 }
 animationWatchers.push(noteAnimation);
 
-/** @param {History} history @returns {Record<string, string>} */
-function motionOf({ series, animations, changedAt }) {
+/** @param {History} history @param {Node} node @returns {Record<string, string>} */
+function motionOf({ series, animations, changedAt, passedAt }, node) {
   /** @type {Record<string, string>} */
   const motion = {};
   for (const [key, { count, hash, samples, last, at }] of series) {
     if (config.visible && key.startsWith('@') && !/^@(transform|d|points|c?[xy][12]?|r|hidden)$/.test(key)) continue;
+    // However text is shown and hidden, it is compared as text.
+    if (config.visible && /^(@hidden|display|visibility)$/.test(key) && node.textContent?.trim()) continue;
     if (count === 1) changedAt = Math.max(changedAt, at);
     else motion[`path of ${key}`] = `${[...new Set([...samples, last])].join(' → ')} (${count} changes, #${hash})`;
   }
   if (changedAt && !config.visible) motion['time of change'] = `${changedAt} ms`;
+  if (passedAt) motion['time of brief text'] = `${passedAt} ms`;
   const described = [...animations].map(([animation, { pseudo, ...parts }]) => {
     const { progress, currentIteration } = animation.effect?.getComputedTiming() ?? {};
     const state = liveAnimations.has(animation) ? animation.playState : 'finished';
@@ -182,25 +221,32 @@ function motionOf({ series, animations, changedAt }) {
   return motion;
 }
 
-/** Ends the stretch between two checkpoints. @returns {Map<Node, {motion: Record<string, string>, passingText: string}>} */
+/** Ends the stretch between two checkpoints. @returns {Map<Node, {motion: Record<string, string>, passingText: string, changedAt: number}>} */
 export function takeHistories() {
   commitChanges();
   for (const animation of liveAnimations.keys()) if (animation.playState !== 'finished') noteAnimation(animation);
-  /** @type {Map<Node, string>} */
+  /** @type {Map<Node, Set<string>>} */
   const texts = new Map();
   for (const { text, node, around, at } of appeared) {
     const survivor = around.find(element => element.isConnected) ?? document;
-    const stays = node.isConnected && collapse(node.textContent ?? '') === text;
-    if (!stays && !texts.has(survivor)) texts.set(survivor, collapse(textNodesIn(survivor).map(other => other.data).join('\0')));
-    if (stays || texts.get(survivor)?.split('\0').some(other => other.trim() === text)) historyOf(survivor).changedAt = at;
-    else historyOf(config.visible ? document : survivor).passingText.push(text);
+    const shows = (/** @type {Node} */ other) => !config.visible || isSeen(parentOf(other));
+    const stays = node.isConnected && collapse(node.textContent ?? '') === text && shows(node);
+    if (!stays && !texts.has(survivor)) texts.set(survivor, new Set(textNodesIn(survivor).filter(shows).map(other => collapse(other.data))));
+    if (stays || texts.get(survivor)?.has(text)) {
+      const history = historyOf(config.visible ? node : survivor);
+      history.changedAt = Math.max(history.changedAt, at);
+      continue;
+    }
+    const history = historyOf(config.visible ? document : survivor);
+    if (history.passingText.push(text) === 1) history.passedAt = at;
   }
   const taken = new Map();
   for (const [node, history] of histories) {
     const all = history.passingText;
     const more = all.length > MAX_LISTED ? ` … (${all.length} in all, #${hashText(all.join('\n'))})` : '';
-    taken.set(node, { motion: motionOf(history), passingText: shorten(all.slice(0, MAX_LISTED).join(' → '), 600) + more });
+    taken.set(node, { motion: motionOf(history, node), changedAt: history.changedAt, passingText: shorten(all.slice(0, MAX_LISTED).join(' → '), 600) + more });
   }
   [histories, appeared, windowStart] = [new Map(), [], clock.now];
+  hiddenElements.clear();
   return taken;
 }

@@ -1,50 +1,72 @@
 // Finding what a visitor could operate. The driver decides what to do with it.
-import { realm } from './base.js';
-import { NATIVE_CONTROLS, describeControl, factsOf, isShown, pointOn } from './aiming.js';
+import { hashText, realm } from './base.js';
+import { NATIVE_CONTROLS, describeControl, focusableIn, isShown, pointOn } from './aiming.js';
+import { factsOf } from './facts.js';
 import { handlersOn, targetsWithHandlers } from './listeners.js';
 import { nameOf } from './roles.js';
 import { routeTo } from './scrolling.js';
-import { UNREAD, allRoots, attribute, idOf, labelOf, parentOf, queryAll } from './tree.js';
+import { UNREAD, allRoots, attribute, idOf, labelOf, lineage, parentOf, queryAll } from './tree.js';
 
-const MAX_CANDIDATES = 300, MAX_DELEGATES = 40;
+const MAX_CANDIDATES = 300, MAX_DELEGATES = 40, MAX_LINKS = 100;
 const WIDGET_ROLES = ['button', 'link', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'checkbox', 'radio', 'switch', 'option', 'slider', 'combobox', 'treeitem']
   .map(role => `[role=${role}]`).join();
 const DELEGATED = /^(click|dblclick|mousedown|pointerdown|mouseover|pointerover)$/;
 
 /** @type {Map<number, Element>} */
 const discovered = new Map();
-/** @type {WeakMap<CSSStyleSheet, {rules: number, selectors: string[]}>} */
-const hoverCache = new WeakMap();
+/** @typedef {'hover' | 'focus'} State */
+/** @type {WeakMap<CSSStyleSheet, {rules: number, hover: string[], focus: string[]}>} */
+const selectorCache = new WeakMap();
 
-/** @param {CSSRuleList} rules @param {string} outer @returns {string[]} selectors for the elements that some rule waits to be hovered */
-function hoverSelectorsIn(rules, outer) {
+/** @param {CSSRuleList} rules @param {State} state @param {string} outer @returns {string[]} selectors for the elements that some rule waits for to be in a state */
+function waitingSelectorsIn(rules, state, outer) {
   return [...rules].flatMap((/** @type {any} */ rule) => {
+    /** @type {string | undefined} */
     const own = rule.selectorText && (outer ? rule.selectorText.replaceAll('&', `:is(${outer})`) : rule.selectorText);
-    const hovered = own?.includes(':hover') ? own.split(/,(?![^(]*\))/).filter((/** @type {string} */ part) => part.includes(':hover')) : [];
-    const nested = rule.styleSheet ? hoverSelectors(rule.styleSheet) : rule.cssRules ? hoverSelectorsIn(rule.cssRules, own ?? outer) : [];
-    return [...hovered.map((/** @type {string} */ part) => part.slice(0, part.indexOf(':hover')).trim()).filter(Boolean), ...nested];
+    // An escaped colon, as in the class .md\:hover\:underline, is part of a name.
+    const at = (/** @type {string} */ part) => part.search(state === 'hover' ? /(?<!\\):hover/ : /(?<!\\):focus/);
+    const waiting = own?.includes(`:${state}`) ? own.split(/,(?![^(]*\))/).filter(part => at(part) >= 0) : [];
+    const nested = rule.styleSheet ? waitingSelectors(rule.styleSheet, state) : rule.cssRules ? waitingSelectorsIn(rule.cssRules, state, own ?? outer) : [];
+    const subject = (/** @type {string} */ part) => part.slice(0, at(part)).replace(/:(is|where|not)\($/, '').trimStart().replace(/^$|(?<=[ >+~])$/, state === 'focus' ? '*' : '');
+    return [...waiting.map(subject).filter(Boolean), ...nested];
   });
 }
 
-/** @param {CSSStyleSheet} sheet @returns {string[]} */
-function hoverSelectors(sheet) {
+/** @param {CSSStyleSheet} sheet @param {State} state @returns {string[]} */
+function waitingSelectors(sheet, state) {
   try {
-    if (hoverCache.get(sheet)?.rules !== sheet.cssRules.length) {
-      const usable = (/** @type {string} */ selector) => CSS.supports(`selector(${selector})`);
-      hoverCache.set(sheet, { rules: sheet.cssRules.length, selectors: [...new Set(hoverSelectorsIn(sheet.cssRules, ''))].filter(usable) });
+    if (selectorCache.get(sheet)?.rules !== sheet.cssRules.length) {
+      const usable = (/** @type {State} */ which) => [...new Set(waitingSelectorsIn(sheet.cssRules, which, ''))].filter(selector => CSS.supports(`selector(${selector})`));
+      selectorCache.set(sheet, { rules: sheet.cssRules.length, hover: usable('hover'), focus: usable('focus') });
     }
-    return hoverCache.get(sheet)?.selectors ?? [];
+    return selectorCache.get(sheet)?.[state] ?? [];
   } catch {
     return []; // Another origin's rules cannot be read.
   }
 }
 
+/** @param {Document | ShadowRoot} root @param {State} state @returns {string[]} */
+const selectorsOf = (root, state) => [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(sheet => waitingSelectors(sheet, state));
+
 /** @returns {Set<Element>} */
 function hoverStyled() {
   return new Set(allRoots().flatMap(root => {
-    const selector = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(hoverSelectors).join();
+    const selector = selectorsOf(root, 'hover').join();
     return selector ? [...root.querySelectorAll(selector)] : [];
   }));
+}
+
+/** @type {WeakMap<Element, string>} */
+const focusLooks = new WeakMap();
+
+/** @param {Element} element @returns {string} stands for the focus rules that applied to it when it was first seen */
+function focusLookOf(element) {
+  let look = focusLooks.get(element);
+  if (look === undefined) {
+    const applying = selectorsOf(/** @type {Document} */ (element.getRootNode()), 'focus').filter(selector => element.matches(selector));
+    focusLooks.set(element, look = applying.length ? hashText(applying.join()) : '');
+  }
+  return look;
 }
 
 /** @returns {Element[]} the outermost elements that show a hand */
@@ -63,12 +85,32 @@ function pointed() {
 /** @param {any} listening @returns {Element[]} the elements that a listener further out may be waiting for */
 function delegatesOf(listening) {
   const isGlobal = listening === realm || listening === document || listening === document.body;
-  const inside = [...(isGlobal ? document.body : listening)?.querySelectorAll('*') ?? []].filter(element => !UNREAD.has(element.localName));
-  const marked = (/** @type {Element} */ element) => element.getAttributeNames().some(name => name.startsWith('data-') && !name.startsWith('data-v-'));
   const leaf = (/** @type {Element} */ element) => !element.childElementCount && element.textContent.trim() && element.textContent.length < 80
     && (!isGlobal || element.matches('[id], [class], li, td, th'));
-  return inside.filter(element => (marked(element) && element.childElementCount < 4 || leaf(element)) && !parentOf(element)?.closest(NATIVE_CONTROLS))
-    .slice(0, MAX_DELEGATES);
+  /** @type {Element[][]} */
+  const [marked, plain] = [[], []];
+  for (const element of (isGlobal ? document.body : listening)?.querySelectorAll('*') ?? []) {
+    if (marked.length === MAX_DELEGATES) break;
+    const list = element.childElementCount < 4 && dataNames(element) ? marked : plain.length < MAX_DELEGATES && leaf(element) ? plain : undefined;
+    if (list && !UNREAD.has(element.localName) && !parentOf(element)?.closest(NATIVE_CONTROLS) && isShown(element)) list.push(element);
+  }
+  return [...marked, ...plain].slice(0, MAX_DELEGATES);
+}
+
+/** @param {Element} element @returns {string} the data attributes by which a delegated handler may pick it */
+function dataNames(element) {
+  return element.getAttributeNames().filter(name => name.startsWith('data-') && !name.startsWith('data-v-')).join(' ');
+}
+
+/** @param {EventTarget[]} listening @returns {{delegates: Set<Element>, typesFor: (element: Element) => string[]}} */
+function delegation(listening) {
+  const types = new Map(listening.map(target => [target, handlersOn(target).map(({ type }) => type).filter(type => DELEGATED.test(type))]));
+  const delegating = listening.filter(target => types.get(target)?.length && !(target instanceof Element && (!target.childElementCount || target.matches(NATIVE_CONTROLS))));
+  const around = (/** @type {Element} */ element) => [...lineage(element).slice(1), element.getRootNode(), document, realm];
+  return {
+    delegates: new Set(delegating.slice(0, 20).flatMap(delegatesOf)),
+    typesFor: element => (delegating.length ? [...new Set(around(element).flatMap(target => types.get(target) ?? []))] : []),
+  };
 }
 
 /** @param {EventTarget[]} targets @returns {Record<string, number>} for each type: 2 if it has code that never ran, 1 if a handler that never ran, else 0 */
@@ -86,6 +128,19 @@ function inputKind(element) {
   return element.localName === 'select' ? 'select' : /** @type {HTMLElement} */ (element).isContentEditable ? 'textarea' : '';
 }
 
+/** What filled the window before anything was operated: an app's shell or a backdrop. @type {Element[] | undefined} */
+let firstLayers;
+
+/** @returns {Element | undefined} a layer that has come to lie over the whole page, which no scrolling gets past */
+function overlay() {
+  const layers = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).filter(element => {
+    const { width, height } = element.getBoundingClientRect();
+    return width >= innerWidth - 20 && height >= innerHeight - 20 && getComputedStyle(element).position === 'fixed';
+  });
+  firstLayers ??= layers;
+  return document.querySelector('dialog:modal') ?? layers.find(layer => !firstLayers?.includes(layer));
+}
+
 /** @returns {object[]} the controls that can be reached now, the page itself first */
 export function discover() {
   const page = document.documentElement;
@@ -93,23 +148,29 @@ export function discover() {
   const globals = [realm, document, page, document.body].filter(Boolean);
   const listening = targetsWithHandlers(), hovered = hoverStyled();
   const native = new Set(queryAll(`${NATIVE_CONTROLS}, ${WIDGET_ROLES}`)), hand = new Set(pointed());
-  const delegates = new Set(listening.filter(target => handlersOn(target).some(({ type }) => DELEGATED.test(type))).slice(0, 20).flatMap(delegatesOf));
+  const { delegates, typesFor } = delegation(listening), ranges = new Map(), covering = overlay();
   const own = /** @type {Element[]} */ (listening.filter(target => target instanceof Element && !globals.includes(target)));
   const candidates = [];
+  let links = 0;
   discovered.clear();
-  for (const element of new Set([page, ...own, ...native, ...hand, ...queryAll('[draggable=true]'), ...hovered, ...delegates])) {
+  for (const element of new Set([page, ...own, ...native, ...hand, ...queryAll('[draggable=true]'), ...hovered, ...delegates, ...queryAll('[tabindex="0"]')])) {
     if (candidates.length === MAX_CANDIDATES) break;
     if (element === document.body || !isShown(element) || element.matches(':disabled')) continue;
-    const route = element === page ? { moves: [], reachable: true } : routeTo(element);
+    // Links to other pages are only ever declined, and must leave room for the rest.
+    if (element.matches('a[href]:not([href^="#"], [href^="javascript:"])') && !handlersOn(element).length && ++links > MAX_LINKS) continue;
+    const route = element === page ? { moves: [], reachable: true } : routeTo(element, ranges);
     const point = route.moves.length ? undefined : pointOn(element);
     if (!route.reachable || (!route.moves.length && !point && element !== page)) continue;
+    if (covering && route.moves.some(([box]) => box === window) && !lineage(element).includes(covering)) continue;
     discovered.set(idOf(element), element);
+    const handlers = noveltyByType(element === page ? globals : [element]), clickable = native.has(element) || hand.has(element);
+    const focusLook = /** @type {HTMLElement} */ (element).tabIndex >= 0 ? focusLookOf(element) : '';
+    const minds = focusLook !== '' || Object.keys(handlers).some(type => /^(key|focus|blur)/.test(type));
     candidates.push({
       id: idOf(element), label: element === page ? 'page' : labelOf(element), isPage: element === page, name: element === page ? '' : nameOf(element),
-      shape: `${element.localName} ${attribute(element, 'class')} ${attribute(element, 'type')}`,
-      handlers: noveltyByType(element === page ? globals : [element]),
-      clickable: native.has(element) || hand.has(element), delegate: delegates.has(element), hoverStyled: hovered.has(element),
-      focusable: /** @type {HTMLElement} */ (element).tabIndex >= 0 || element.hasAttribute('tabindex'),
+      shape: `${element.localName} ${attribute(element, 'class')} ${attribute(element, 'type')} ${dataNames(element)} ${attribute(element, 'data-action')}`,
+      handlers, clickable, delegated: clickable || delegates.has(element) ? typesFor(element) : [],
+      hoverStyled: hovered.has(element), focusLook, focusable: minds && Boolean(focusableIn(element)),
       draggable: attribute(element, 'draggable') === 'true', input: inputKind(element), facts: factsOf(point?.hit ?? element),
     });
   }

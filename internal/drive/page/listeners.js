@@ -93,7 +93,7 @@ export function installListeners() {
     if (found) unregister(target, other => other === found);
     return apply(original, self, found ? [args[0], found.wrapper, args[2]] : args);
   });
-  const owners = [Element, HTMLElement, SVGElement, Document].map(kind => kind.prototype);
+  const owners = [Element, HTMLElement, HTMLBodyElement, SVGElement, Document].map(kind => kind.prototype);
   for (const owner of [realm, ...owners]) {
     for (const name of Object.getOwnPropertyNames(owner)) if (name.startsWith('on')) hookHandlerProperty(owner, name);
   }
@@ -107,7 +107,8 @@ function hookHandlerProperty(owner, name) {
       return unwrapped.get(value) ?? value;
     },
     set(original, self, [listener]) {
-      const target = self ?? realm;
+      // The body's own handler properties, such as onresize, are the window's.
+      const target = owner === HTMLBodyElement.prototype ? realm : self ?? realm;
       unregister(target, other => other.slot === name);
       if (typeof listener !== 'function') return apply(original, self, [listener]);
       const handler = handlerFor(target, name.slice(2), listener);
@@ -120,7 +121,7 @@ function hookHandlerProperty(owner, name) {
 /** Brings a handler written as an attribute under watch, by assigning it again. @param {any} element @param {string} name */
 export function adoptAttributeHandler(element, name) {
   const listener = element[name];
-  if (typeof listener === 'function' && !registered(element, name, listener)) element[name] = listener;
+  if (typeof listener === 'function' && ![element, realm].some(target => registered(target, name, listener))) element[name] = listener;
 }
 
 /** @type {WeakSet<Element>} */
@@ -161,8 +162,8 @@ export function handlersOn(target) {
   const plumbing = (/** @type {any} */ { listener }) => /^bound /.test(listener.name) && !/^bound (on|handle)/.test(listener.name);
   const isReactRoot = target !== realm && Object.keys(target).some(key => key.startsWith('_reactListening'));
   // React also gives each clickable element an empty onclick, and listens on some for events that do not bubble.
-  const isReactOwned = all.some(({ slot }) => slot === 'react') || reactKeys.some(key => key in target);
-  return all.filter(r => r.slot === 'react' || !(isReactRoot && plumbing(r)) && !(isReactOwned && (plumbing(r) || isEmpty(r.listener))))
+  const isReactOwned = isReactRoot || all.some(({ slot }) => slot === 'react') || reactKeys.some(key => key in target);
+  return all.filter(r => r.slot === 'react' || !(isReactOwned && (plumbing(r) || isEmpty(r.listener))))
     .map(({ handler }) => handler);
 }
 

@@ -1,11 +1,12 @@
 // Installs the hooks before any of the page's own code, and gives the driver its handle.
 import { RealPromise, config, defineProperty, hook, hookConstructor, hookProperty, idle, inWindow, listen, realStringify, realm, scriptless } from './base.js';
-import { elementAt, factsOf, pointOn, resolveControl } from './aiming.js';
+import { elementAt, giveFocus, pointOn, resolveControl } from './aiming.js';
 import { animationWatchers, installAnimations } from './animations.js';
 import { installCanvas } from './canvas.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
 import { installDates, installStopwatches } from './dates.js';
 import { describeDiscovered, discover, recall, remember } from './discovery.js';
+import { factsOf } from './facts.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
 import { installMedia } from './media.js';
 import { installMessages } from './messages.js';
@@ -17,6 +18,7 @@ import { readStrictly } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
 import { installSheetWatch, takeStyles } from './style.js';
 import { beBornAt, clock, installTimers } from './time.js';
+import { holdGestures } from './touch.js';
 import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
 import { readVisibly } from './visible.js';
 import { installWork, pendingWork } from './work.js';
@@ -64,7 +66,8 @@ export const lent = { hook, hookConstructor, hookProperty, listen, clock, allRoo
 
 const handle = {
   lent,
-  begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, guardNavigation,
+  begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, guardNavigation, holdGestures,
+  width: () => innerWidth,
   now: () => clock.now,
   forgive: () => pendingWork.clear(),
   setStep: (/** @type {number} */ step) => void (progress.step = step),
@@ -91,7 +94,7 @@ const handle = {
     const isPage = aimedAt === document.documentElement;
     const element = /** @type {HTMLElement | null} */ (isPage ? focusedElement() : aimedAt);
     if (isPage) element?.blur();
-    else element?.focus({ preventScroll: true });
+    else if (element) giveFocus(element);
     if (window !== top) window.focus();
   },
   /** @returns {object} the facts of whatever a key would reach now */

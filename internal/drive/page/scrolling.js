@@ -35,15 +35,17 @@ function shiftToShow(centre, from, size, offset, range) {
 
 /**
  * Works out the scrolling that would show an element. Unlike scrollIntoView it leaves alone boxes whose overflow is hidden.
- * @param {Element} element @returns {{moves: [Element | Window, number, number][], reachable: boolean}}
+ * @param {Element} element @param {Map<Element | null, {x: number, y: number}>} [ranges] the ranges that are known already
+ * @returns {{moves: [Element | Window, number, number][], reachable: boolean}}
  */
-export function routeTo(element) {
+export function routeTo(element, ranges = new Map()) {
   const rect = element.getBoundingClientRect();
   let x = rect.left + rect.width / 2, y = rect.top + rect.height / 2;
   /** @type {[Element | Window, number, number][]} */
   const moves = [];
   for (const box of [...lineage(element).slice(1), null]) {
-    const range = scrollRange(box);
+    const range = ranges.get(box) ?? scrollRange(box);
+    ranges.set(box, range);
     if (!range.x && !range.y) continue;
     const frame = box?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
     const dx = shiftToShow(x, frame.left, frame.width, box?.scrollLeft ?? scrollX, range.x);

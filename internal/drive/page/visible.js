@@ -1,10 +1,11 @@
 // The visible snapshot: what a visitor gets, as a flat list that owes nothing to the markup.
 import { collapse, realStringify, shorten } from './base.js';
 import { readCanvas } from './canvas.js';
+import { watchHidden } from './changes.js';
 import { adoptAttributeHandler, adoptReactHandlers } from './listeners.js';
 import { bag, boxOf, documentLayout, marksOf, offerRow, stateOf } from './reading.js';
 import { drawnChildren, nameOf, roleOf } from './roles.js';
-import { UNREAD, attribute, focusedElement, idOf, labelOf } from './tree.js';
+import { UNREAD, attribute, focusedElement, idOf, labelOf, withoutOrigin } from './tree.js';
 
 /** These roles take their name from their text, and can be operated or jumped to. */
 const NAMED_BY_CONTENT = /^(button|link|heading|tab|menuitem\w*|option|checkbox|radio|switch|treeitem)$/;
@@ -12,22 +13,53 @@ const NAMED_BY_CONTENT = /^(button|link|heading|tab|menuitem\w*|option|checkbox|
 const GROUPING = /^(group|list|listitem|row|rowgroup|cell|paragraph|region|main|banner|contentinfo|complementary|article|document|application|form)$/;
 const BLANK = { dom: '', text: '', style: [], layout: '', motion: '', canvas: '', listener: '', marks: [], children: [] };
 
-/** The text of one block, however many inline elements it is split across. @typedef {{first: Text, owner: Element, text: string, rects: DOMRect[], marks: number[]}} Run */
-/** @typedef {{histories: ReturnType<typeof import('./changes.js').takeHistories>, items: (import('./reading.js').Row | Run)[], run?: Run, range: Range}} Survey */
+/** Text that reads as one piece, however many elements it is split across. @typedef {{first: Text, owner: Element, text: string, rects: DOMRect[], marks: number[], at: number}} Run */
+/**
+ * `gap` is what the markup has had since the run's last text: nothing, a space, or the end of a block or line.
+ * @typedef {{histories: ReturnType<typeof import('./changes.js').takeHistories>, items: (import('./reading.js').Row | Run)[], run?: Run, gap: '' | ' ' | 'break', range: Range}} Survey
+ */
+
+/**
+ * Within a line the distance decides, since blocks side by side look like one inline text.
+ * @param {DOMRect} before @param {DOMRect} after @param {Survey['gap']} gap @returns {string | undefined} what joins two texts, if they read as one
+ */
+function jointBetween(before, after, gap) {
+  const height = Math.min(before.height, after.height);
+  if (Math.min(before.bottom, after.bottom) - Math.max(before.top, after.top) < height / 2) return gap === 'break' ? undefined : gap;
+  const distance = Math.max(after.left - before.right, before.left - after.right);
+  return distance < -1 || distance > height / 2 ? undefined : distance > 1 ? ' ' : '';
+}
 
 /** @param {Text} node @param {Element} owner @param {number[]} marks @param {Survey} survey */
 function addText(node, owner, marks, survey) {
   if (!node.data.trim()) {
-    if (survey.run) survey.run.text += ' ';
+    survey.gap ||= ' ';
     return;
   }
   survey.range.selectNodeContents(node);
-  const rect = survey.range.getBoundingClientRect();
-  if (!rect.width || !rect.height) return;
-  if (!survey.run) survey.items.push(survey.run = { first: node, owner, text: '', rects: [], marks: [] });
-  survey.run.text += node.data;
-  survey.run.rects.push(rect);
+  const rects = [...survey.range.getClientRects()].filter(rect => rect.width && rect.height);
+  if (!rects.length) return;
+  const joint = survey.run && jointBetween(survey.run.rects[survey.run.rects.length - 1], rects[0], survey.gap);
+  if (!survey.run || joint === undefined) survey.items.push(survey.run = { first: node, owner, text: '', rects: [], marks: [], at: 0 });
+  survey.run.text += (joint ?? '') + asDrawn(node.data, owner);
+  survey.run.rects.push(...rects);
   survey.run.marks.push(...marks);
+  survey.run.at = Math.max(survey.run.at, survey.histories.get(node)?.changedAt ?? 0);
+  survey.gap = '';
+}
+
+/** @param {string} text @param {Element} owner @returns {string} */
+function asDrawn(text, owner) {
+  const transform = getComputedStyle(owner).textTransform;
+  if (transform === 'capitalize') return text.replace(/(?<=^|\s)\p{L}/gu, letter => letter.toUpperCase());
+  return transform === 'uppercase' ? text.toUpperCase() : transform === 'lowercase' ? text.toLowerCase() : text;
+}
+
+/** A link is never followed, so where it leads is compared. One within the page is clicked instead. @param {Element} element @returns {string} */
+function destinationOf(element) {
+  if (!(element instanceof HTMLAnchorElement) || element.protocol === 'javascript:' || element.href.split('#')[0] === location.href.split('#')[0]) return '';
+  const folder = location.href.replace(/[^/]*([?#].*)?$/, '');
+  return shorten(element.href.startsWith(folder) ? `/${element.href.slice(folder.length)}` : withoutOrigin(element.href), 300);
 }
 
 /** @param {Element} element @param {string} role @returns {Record<string, string | undefined>} */
@@ -36,6 +68,7 @@ function exposedState(element, role) {
   const { ':image': image, ...state } = stateOf(element);
   return {
     name: NAMED_BY_CONTENT.test(role) || /^(input|select|textarea|img)$/.test(element.localName) || aria('label') || aria('labelledby') ? nameOf(element) : '',
+    href: destinationOf(element),
     level: role === 'heading' ? aria('level') || element.localName.slice(1) : '',
     ':checked': aria('checked'), ...state,
     ':image': image === 'not loaded' ? image : '',
@@ -51,11 +84,11 @@ function surveyElement(element, inherited, survey) {
   for (const name of element.getAttributeNames()) if (name.startsWith('on')) adoptAttributeHandler(element, name);
   adoptReactHandlers(element);
   const { display, visibility, opacity } = getComputedStyle(element);
+  if (display === 'none' || visibility !== 'visible' || opacity === '0') watchHidden(element);
   if (display === 'none') return;
-  const breaks = !/^(inline|contents)$/.test(display), shown = visibility === 'visible';
+  const breaks = !/^(inline|contents)$/.test(display) || element.localName === 'br', shown = visibility === 'visible';
   const marks = [...inherited, ...marksOf(element)], label = labelOf(element);
-  if (breaks) survey.run = undefined;
-  else if (element.localName === 'br' && survey.run) survey.run.text += ' ';
+  if (breaks) survey.gap = 'break';
 
   const layout = () => bag({ box: boxOf(element.getBoundingClientRect()) });
   const motion = bag(survey.histories.get(element)?.motion ?? {});
@@ -77,7 +110,7 @@ function surveyElement(element, inherited, survey) {
     if (child instanceof Text && shown) addText(child, element, marks, survey);
     else if (child instanceof Element && !UNREAD.has(child.localName)) surveyElement(child, marks, survey);
   }
-  if (breaks) survey.run = undefined;
+  if (breaks) survey.gap = 'break';
 }
 
 /** @type {WeakMap<Element, object>} */
@@ -91,27 +124,26 @@ function motionKey(element) {
 }
 
 /** @param {Run} run @returns {import('./reading.js').Row} */
-function rowOfRun({ first, owner, text, rects, marks }) {
+function rowOfRun({ first, owner, text, rects, marks, at }) {
   const x = Math.min(...rects.map(rect => rect.left)), y = Math.min(...rects.map(rect => rect.top));
   const box = { x, y, width: Math.max(...rects.map(rect => rect.right)) - x, height: Math.max(...rects.map(rect => rect.bottom)) - y };
-  const transform = getComputedStyle(owner).textTransform, words = collapse(text);
-  const read = transform === 'uppercase' ? words.toUpperCase() : transform === 'lowercase' ? words.toLowerCase() : words;
   return {
     ...BLANK, id: idOf(first), tag: 'text', label: labelOf(owner), marks: [...new Set(marks)],
-    text: bag({ '': shorten(read, 2000) }), layout: bag({ box: boxOf(box) }),
+    text: bag({ '': shorten(collapse(text), 2000) }), layout: bag({ box: boxOf(box) }), motion: bag({ 'time of change': at ? `${at} ms` : '' }),
   };
 }
 
 /** @param {Survey['histories']} histories @returns {number} the id of the document's row */
 export function readVisibly(histories) {
   /** @type {Survey} */
-  const survey = { histories, items: [], range: document.createRange() };
+  const survey = { histories, items: [], gap: '', range: document.createRange() };
   if (document.documentElement) surveyElement(document.documentElement, [], survey);
   const rows = survey.items.map(item => ('rects' in item ? rowOfRun(item) : item));
   for (const row of rows) offerRow(row, realStringify);
   offerRow({
     ...BLANK, id: idOf(document), tag: '#document', children: rows.map(({ id }) => id), layout: bag(documentLayout()),
     text: bag({ title: document.title, 'between checkpoints': histories.get(document)?.passingText }),
+    motion: bag(histories.get(document)?.motion ?? {}),
   }, realStringify);
   return idOf(document);
 }

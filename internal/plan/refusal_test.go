@@ -1,0 +1,98 @@
+package plan_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/plan"
+)
+
+func ruleFor(do, text string, facts plan.Facts) string {
+	facts.Page = "https://shop.test/cart"
+	objection := plan.Refuse(do, text, facts)
+	if objection == nil {
+		return ""
+	}
+	Expect(objection.Evidence).NotTo(BeEmpty())
+	return objection.Rule
+}
+
+var _ = DescribeTable("A click is declined",
+	func(facts plan.Facts, rule string) { Expect(ruleFor(plan.Click, "", facts)).To(Equal(rule)) },
+	Entry("on a link to another origin", plan.Facts{Href: "https://other.test/cart"}, "cross-origin"),
+	Entry("on a mail link", plan.Facts{Href: "mailto:a@shop.test"}, "cross-origin"),
+	Entry("on a download", plan.Facts{Href: "https://shop.test/cart#a", Download: true}, "download"),
+	Entry("on a link with a target", plan.Facts{Href: "https://shop.test/cart#a", Target: "_blank"}, "new-browsing-context"),
+	Entry("on a frame that cannot be looked into", plan.Facts{IsFrame: true}, "new-browsing-context"),
+	Entry("on a link to another page", plan.Facts{Href: "https://shop.test/help#a"}, "navigation"),
+	Entry("on a file input", plan.Facts{Tag: "input", Type: "file"}, "file-picker"),
+	Entry("on a submit button", plan.Facts{Tag: "button", Type: "submit", InForm: true}, "form-submission"),
+	Entry("on a yes to a destructive question", plan.Facts{Wording: "Yes", Question: "Delete this file?"}, "destructive-wording"),
+	Entry("on a Thai yes to a destructive question", plan.Facts{Wording: "ตกลง", Question: "ต้องการลบไฟล์หรือไม่"}, "destructive-wording"),
+	Entry("but not on a no", plan.Facts{Wording: "ไม่ใช่", Question: "ต้องการลบไฟล์หรือไม่"}, ""),
+	Entry("but not on a yes to a harmless question", plan.Facts{Wording: "OK", Question: "Show the tour?"}, ""),
+	Entry("but not on a link within the page", plan.Facts{Href: "https://shop.test/cart#total"}, ""),
+	Entry("but not on a submit button without a form", plan.Facts{Tag: "button", Type: "submit"}, ""),
+	Entry("but not on a checkbox that shares a credential's name", plan.Facts{Tag: "input", Type: "checkbox", FieldNames: "Pin"}, ""),
+)
+
+var _ = DescribeTable("Wording is read",
+	func(rule string, texts ...string) {
+		for _, text := range texts {
+			Expect(ruleFor(plan.Click, "", plan.Facts{Wording: "More\n" + text})).To(Equal(rule), text)
+		}
+	},
+	Entry("in English", "destructive-wording", "Delete", "BUY NOW", "Pay $5", "Send", "Confirm", "Subscribe!"),
+	Entry("in Thai", "destructive-wording", "ลบบัญชี", "สั่งซื้อ", "ชำระเงิน", "ส่งข้อความ", "ยืนยัน", "สมัครรับข่าว", "สมัครเลย"),
+	Entry("for signing in and out", "authentication", "Sign-in", "Log out", "ออกจากระบบ", "สมัครสมาชิก"),
+	Entry("in names from code", "destructive-wording", "deleteRow", "icon-trash", "delete_forever"),
+	Entry("through invisible and wide letters", "destructive-wording", "De\u00adlete", "ล\u200bบ", "Ｄｅｌｅｔｅ"),
+	Entry("with a small word inside a phrase", "destructive-wording", "Cancel my subscription", "Close your account"),
+	Entry("in pictographs", "destructive-wording", "🗑\ufe0f", "🗑"),
+	Entry("by whole words", "", "Payload", "Sender", "Cancel", "Display"),
+	Entry("past Thai words that only hold a listed one", "", "อัลบั้ม", "ผลบอล"),
+)
+
+var _ = DescribeTable("The rules cover",
+	func(do, text string, facts plan.Facts, rule string) { Expect(ruleFor(do, text, facts)).To(Equal(rule)) },
+	Entry("Enter in a form", plan.Key, "Enter", plan.Facts{Tag: "input", Type: "text", InForm: true}, "form-submission"),
+	Entry("Enter on a declined control", plan.Key, "Enter", plan.Facts{Wording: "Delete"}, "destructive-wording"),
+	Entry("Space on a declined control", plan.Key, "Space", plan.Facts{Wording: "Delete"}, "destructive-wording"),
+	Entry("an arrow that changes a declined select", plan.Key, "ArrowDown", plan.Facts{Tag: "select", Wording: "Keep Delete"}, "destructive-wording"),
+	Entry("typing a password", plan.Type, "test", plan.Facts{Tag: "input", Type: "password"}, "authentication"),
+	Entry("typing beside a password", plan.Type, "test", plan.Facts{Tag: "input", Type: "email", FormHasPassword: true}, "authentication"),
+	Entry("typing in a field with a credential's name", plan.Type, "test", plan.Facts{Tag: "input", FieldNames: "\napiKey"}, "authentication"),
+	Entry("typing in a field with a Thai credential's name", plan.Type, "test", plan.Facts{Tag: "input", FieldNames: "กรอกรหัสผ่าน"}, "authentication"),
+	Entry("a drag", plan.Drag, "", plan.Facts{Wording: "Trash"}, "destructive-wording"),
+	Entry("a swipe", plan.Swipe, "", plan.Facts{Wording: "Slide to pay"}, "destructive-wording"),
+	Entry("neither Escape", plan.Key, "Escape", plan.Facts{Wording: "Delete"}, ""),
+	Entry("nor a hover", plan.Hover, "", plan.Facts{Wording: "Delete"}, ""),
+)
+
+var _ = Describe("Holding back", func() {
+	DescribeTable("applies to",
+		func(kind, method, url string, held bool) {
+			exemptions, err := plan.ParseExemptions([]string{"post /graphql", "WS /live", "GET /docs/*", "PUT https://*.shop.test/seen/*/now"})
+			Expect(err).NotTo(HaveOccurred())
+			Expect(exemptions.HoldsBack(kind, method, url)).To(Equal(held))
+		},
+		Entry("a state-changing request", "request", "DELETE", "https://shop.test/graphql", true),
+		Entry("a navigation", "navigation", "GET", "https://shop.test/help", true),
+		Entry("a WebSocket message", "websocket-message", "", "wss://shop.test/orders", true),
+		Entry("a GET that stands for a DELETE", "request", "GET", "https://shop.test/a?_method=DELETE", true),
+		Entry("a longer path than the allowed one", "request", "POST", "https://shop.test/graphql/admin", true),
+		Entry("a path that looks like the allowed host", "request", "PUT", "https://other.test/a.shop.test/seen/1/now", true),
+		Entry("a query that looks like the allowed path", "request", "PUT", "https://a.shop.test/seen/1?to=/now", true),
+		Entry("no read", "request", "GET", "https://shop.test/a", false),
+		Entry("no allowed request", "request", "POST", "https://shop.test/graphql?op=read", false),
+		Entry("no allowed URL", "request", "PUT", "https://a.shop.test/seen/1/now", false),
+		Entry("no allowed socket", "websocket-message", "", "wss://shop.test/live", false),
+		Entry("no allowed navigation", "navigation", "GET", "https://shop.test/docs/a/b", false),
+	)
+
+	It("refuses a pattern that is malformed or lets everything through", func() {
+		for _, pattern := range []string{"/graphql", "POST graphql", "POST /a /b", "* /a", "POST /*", "POST https://*/*", ""} {
+			Expect(plan.ParseExemptions([]string{pattern})).Error().To(MatchError(ContainSubstring("the allowed request")), pattern)
+		}
+	})
+})
