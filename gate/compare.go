@@ -61,6 +61,9 @@ func judgeAll(e evidence, o *options) *Report {
 		report.Timeline = append(report.Timeline, moment)
 		l.compareRequests(requests, requestKeys[step], step, o.compare == Visible)
 		l.compareEvents(checkpoints, local, o.compare)
+		if o.compare == Strict && e.sameSalt {
+			l.compareHeldBodies(checkpoints, local)
+		}
 		(&treeWalk{ledger: l, tolerance: o.tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
 	}
 	if e.cutShort != "" {
@@ -143,7 +146,7 @@ func (l *ledger) compareEvents(checkpoints []digest.Checkpoint, local []localise
 		for _, h := range checkpoints[i].Held {
 			// What a page tells its server is not shown to a visitor, but where it takes them is.
 			if comparison == Strict || h.Kind == "navigation" {
-				held = append(held, "held back "+h.Kind+" "+strings.TrimSpace(local[i].request(h.Method, h.URL)))
+				held = append(held, local[i].held(h))
 			}
 		}
 		return held

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/digest"
@@ -81,8 +80,6 @@ func whyNotRun(handler digest.Handler, transcript archive.Transcript) string {
 	switch {
 	case handler.Type == "submit":
 		return "forms are never submitted"
-	case strings.HasPrefix(handler.Type, "touch"):
-		return "the driver has no touch screen"
 	case !sent:
 		return "nothing sent this event, and the driver does not"
 	case !transcript.Interact:

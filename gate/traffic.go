@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/digest"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/proxy"
 	"github.com/clonegate/clonegate/internal/redact"
@@ -55,6 +56,10 @@ func (l localiser) address(text string) string {
 func (l localiser) request(method, rawURL string) string {
 	_, address, _ := strings.Cut(l.rules.Key(method, rawURL), " ")
 	return method + " " + l.address(address)
+}
+
+func (l localiser) held(h archive.Held) string {
+	return "held back " + h.Kind + " " + strings.TrimSpace(l.request(h.Method, h.URL))
 }
 
 // sighting is one request as a field sees it.
@@ -109,7 +114,6 @@ func answerOf(record proxy.Record, withBodies bool) string {
 	if record.Stilled != "" {
 		answer += " animated picture " + record.Stilled
 	}
-	short := func(digest string) string { return digest[max(0, len(digest)-8):] }
 	if withBodies && record.RequestDigest != "" {
 		answer += " for body " + short(record.RequestDigest)
 	}
@@ -119,6 +123,36 @@ func answerOf(record proxy.Record, withBodies bool) string {
 		}
 	}
 	return answer
+}
+
+func short(digest string) string { return digest[max(0, len(digest)-8):] }
+
+// compareHeldBodies judges what the page would have told its server on the way to a checkpoint.
+func (l *ledger) compareHeldBodies(checkpoints []digest.Checkpoint, local []localiser) {
+	bodies := map[string][][]string{}
+	for i, checkpoint := range checkpoints {
+		for _, h := range checkpoint.Held {
+			if h.Kind == "navigation" && h.Digest == "" {
+				continue
+			}
+			key, body := local[i].held(h), "no body"
+			if bodies[key] == nil {
+				bodies[key] = make([][]string, len(checkpoints))
+			}
+			if h.Digest != "" {
+				body = "body " + short(h.Digest)
+			}
+			bodies[key][i] = append(bodies[key][i], body)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(bodies)) {
+		r := reading{kind: Network, target: key}
+		for _, sent := range bodies[key] {
+			slices.Sort(sent)
+			r.values = append(r.values, strings.Join(slices.Compact(sent), ", "))
+		}
+		l.judge(r)
+	}
 }
 
 // values gives each pass's answers at one step. Uncounted requests are all judged at the first step that has one.

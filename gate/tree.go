@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/clonegate/clonegate/internal/digest"
 	"github.com/clonegate/clonegate/internal/identity"
@@ -15,6 +16,14 @@ var kindOf = [digest.Aspects]Kind{
 	digest.Motion: Motion, digest.Canvas: Canvas, digest.Listener: Listener,
 }
 
+// kindFor takes the markup of a SMIL animation for what it describes.
+func kindFor(n *digest.Node, aspect digest.Aspect) Kind {
+	if aspect == digest.DOM && slices.Contains([]string{"animate", "animateTransform", "animateMotion", "set"}, n.Tag) {
+		return Motion
+	}
+	return kindOf[aspect]
+}
+
 // treeWalk compares the trees of one checkpoint. It goes down only where their hashes differ.
 type treeWalk struct {
 	*ledger
@@ -23,6 +32,8 @@ type treeWalk struct {
 	addresses []func(string) string
 	// noisy are the viewport boxes of the elements that were unstable.
 	noisy []image.Rectangle
+	// lack is the latest element that some pass did not have.
+	lack *cause
 }
 
 // cause is a listed difference that others may merely be carried along by.
@@ -41,6 +52,8 @@ type surroundings struct {
 	origin offset
 	styles map[string]cause
 	shift  *cause
+	// lack is an element inside it that some pass does not have.
+	lack *cause
 }
 
 type offset struct{ x, y float64 }
@@ -55,27 +68,69 @@ func (w *treeWalk) walk(nodes []*digest.Node, around surroundings) (shift *cause
 	inside := around
 	inside.styles, inside.shift = nil, nil
 	worst := equal
+	// A box that only grew or shrank is judged after its children, since a missing one would explain it.
+	resized := len(first.Children) > 0 && staysInPlace(nodes)
 	for aspect := range digest.Aspects {
-		worst = max(worst, w.compareBags(nodes, aspect, around, &inside, &shift))
+		if aspect != digest.Layout || !resized {
+			worst = max(worst, w.compareBags(nodes, aspect, around, &inside, &shift))
+		}
+	}
+	lackBefore := w.lack
+	w.compareChildren(nodes, inside)
+	if resized {
+		if w.lack != lackBefore {
+			around.lack = w.lack
+		}
+		worst = max(worst, w.compareBags(nodes, digest.Layout, around, &inside, &shift))
 	}
 	if worst == unstable {
 		w.markNoisy(nodes, around.origin)
 	}
+	return shift
+}
 
-	children := make([][]*digest.Node, len(nodes))
+// staysInPlace is true if a node's corner is the same in every pass. A document has none, and stays.
+func staysInPlace(nodes []*digest.Node) bool {
+	corner := func(n *digest.Node) []float64 {
+		box := numbers(n.Bags[digest.Layout].Get("box"))
+		return box[:min(2, len(box))]
+	}
+	return !slices.ContainsFunc(nodes, func(n *digest.Node) bool { return !slices.Equal(corner(n), corner(nodes[0])) })
+}
+
+// inOrderOf puts the nodes that first has too in its order, each with the others that came after it.
+// A visible snapshot is a flat list of things that say where they are, so its order is only the markup's.
+func inOrderOf(first, nodes []*digest.Node) []*digest.Node {
+	places, ranks, rank := map[uint64][]int{}, map[*digest.Node]int{}, -1
+	for i, n := range first {
+		places[n.Hash] = append(places[n.Hash], i)
+	}
+	for _, n := range nodes {
+		if at := places[n.Hash]; len(at) > 0 {
+			rank, places[n.Hash] = at[0], at[1:]
+		}
+		ranks[n] = rank
+	}
+	return slices.SortedStableFunc(slices.Values(nodes), func(a, b *digest.Node) int { return ranks[a] - ranks[b] })
+}
+
+func (w *treeWalk) compareChildren(nodes []*digest.Node, inside surroundings) {
+	children, parent := make([][]*digest.Node, len(nodes)), inside.place
 	for pass, n := range nodes {
-		children[pass] = n.Children
+		if children[pass] = n.Children; pass > 0 && len(n.Children) > 0 && n.Children[0].Label != "" {
+			children[pass] = inOrderOf(children[0], n.Children)
+		}
 	}
 	slots := identity.Align(children)
-	for i, at := range placesOf(slots, around.place, children) {
+	for i, at := range placesOf(slots, parent, children) {
 		inside.place = at
 		if slices.Contains(slots[i].Nodes, nil) {
-			inside.shift = w.compareLack(slots[i], inside)
+			w.lack = w.compareLack(slots[i], inside)
+			inside.shift = w.lack
 		} else if moved := w.walk(slots[i].Nodes, inside); moved != nil && (inside.shift == nil || inside.shift.live != "") {
 			inside.shift = moved
 		}
 	}
-	return shift
 }
 
 // placesOf numbers each element among its siblings in the first pass that has it.
@@ -118,7 +173,7 @@ func marksOf(nodes []*digest.Node, inherited []int) []int {
 func (w *treeWalk) compareLack(slot identity.Slot, around surroundings) *cause {
 	n := slot.First()
 	// In a visible snapshot, what is missing is a text, a motion or a picture and not an element.
-	kind := DOM
+	kind := kindFor(n, digest.DOM)
 	if n.Label != "" {
 		kind = cmp.Or(map[string]Kind{"text": Text, "motion": Motion, "canvas": Canvas}[n.Tag], DOM)
 	}
@@ -160,6 +215,9 @@ func (w *treeWalk) compareBags(nodes []*digest.Node, aspect digest.Aspect, aroun
 		case aspect == digest.Layout && r.property == "box":
 			carrier = boxCarrier(&found, around.shift)
 		}
+		if aspect == digest.Layout && around.lack != nil && around.lack.verdict == verdict {
+			carrier = around.lack
+		}
 		if carrier != nil && verdict != allowed {
 			found.field = carrier.field
 			if found.field.moment == w.moment {
@@ -197,7 +255,7 @@ func (w *treeWalk) readings(nodes []*digest.Node, aspect digest.Aspect, around s
 			at, known := index[property]
 			if !known {
 				at, index[property] = len(all), len(all)
-				all = append(all, reading{kind: kindOf[aspect], target: around.place.label(), property: property, values: make([]string, len(nodes)), marks: around.marks})
+				all = append(all, reading{kind: kindFor(n, aspect), target: around.place.label(), property: property, values: make([]string, len(nodes)), marks: around.marks})
 			}
 			if n.Tag == "#document" && property == "address" {
 				value = w.addresses[pass](value)
@@ -208,7 +266,7 @@ func (w *treeWalk) readings(nodes []*digest.Node, aspect digest.Aspect, around s
 	for i, r := range all {
 		if aspect == digest.Layout {
 			all[i].agree = within(w.tolerance.LayoutPx)
-		} else if aspect == digest.Motion && r.property == "time of change" {
+		} else if aspect == digest.Motion && strings.HasPrefix(r.property, "time of ") {
 			all[i].agree = atAboutTheSameTime
 		}
 	}
