@@ -44,6 +44,20 @@ var _ = Describe("Generate", func() {
 		Expect(code).To(Equal(2))
 	})
 
+	It("logs in, also where deleting an account takes a login", func(ctx SpecContext) {
+		app := ingested(ctx, "", smallApp(`
+const users = [];
+app.post('/users', (req, res) => res.status(201).json({ id: users.push({ name: req.body.name, password: req.body.password }) }));
+app.post('/login', (req, res) => users.some((user) => user.name === req.body.name && user.password === req.body.password)
+  ? res.cookie('session', 'on').json({}) : res.status(401).json({}));
+app.delete('/users/:id', (req, res) => res.sendStatus(req.headers.cookie === 'session=on' ? 204 : 401));`))
+		install(app)
+		result, err := rebuild.Generate(ctx, app, rebuild.Options{})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(result).To(And(HaveField("Complete", true), HaveField("UnrunnableTests", BeEmpty())))
+		Expect(read(result.OutputDir, "tests/visible/delete-users-id.test.js")).To(ContainSubstring("with no credentials answers 401"))
+	})
+
 	It("counts only what it can trust", func(ctx SpecContext) {
 		files := smallApp(`
 const { z } = require('zod');

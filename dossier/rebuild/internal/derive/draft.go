@@ -72,7 +72,8 @@ func (d *draft) finish(e *endpoint, step *scenario.Step) *scenario.Step {
 	if path := findKey(response.Body, scenario.IsIdentity); path != nil {
 		step.ID = scenario.Ref{Step: step, Path: path}
 	}
-	if e.deleter != nil && step.Repeat == 0 {
+	// Deleting an account may take a login, and that would take another account.
+	if e.deleter != nil && step.Repeat == 0 && (!e.registers() || e.deleter.valid[0] == 0) {
 		step.Undo = d.build(e.deleter, e.deleter.valid, 0, nil)
 	}
 	return step

@@ -85,7 +85,8 @@ func (x *explorer) lookAfter(d *draft, e *endpoint, step *scenario.Step) {
 	if e.reads() || maker == nil || d.items[maker] == nil {
 		return
 	}
-	gone := e == maker.deleter && d.response(step).OK() && scenario.Equal(d.run.Resolve(step.Path), d.run.Resolve(d.items[maker].Undo.Path))
+	undo := d.items[maker].Undo
+	gone := e == maker.deleter && undo != nil && d.response(step).OK() && scenario.Equal(d.run.Resolve(step.Path), d.run.Resolve(undo.Path))
 	if maker.reader != nil {
 		read := d.response(d.send(maker.reader, 0, nil))
 		gone = gone || e.method == "DELETE" && !read.OK()
