@@ -98,7 +98,9 @@ func (p *Page) begin(r *realm) {
 	if r.begun {
 		return
 	}
-	r.begun = true
+	if r.begun = true; r.frame == nil {
+		return
+	}
 	if p.virtual() {
 		p.session.Post("Animation.setPlaybackRate", cdp.Params{"playbackRate": 0})
 	}
@@ -171,6 +173,10 @@ func (p *Page) finishInstant(ctx context.Context, thorough bool) error {
 
 // serveOne hands the page one message or response, or waits a moment for work that is under way.
 func (p *Page) serveOne(ctx context.Context, waitedFor time.Duration) (acted, waited bool, err error) {
+	p.awaitWorkers(ctx)
+	if !p.topIsLeaving() && slices.ContainsFunc(p.liveRealms(), func(r *realm) bool { return !r.begun }) {
+		return false, true, p.pollAll(ctx, pollOptions{})
+	}
 	pending, streaming, leaving := p.total().Work, len(p.streams()) > 0, p.topIsLeaving()
 	waitForWork := func(limit time.Duration) (bool, bool, error) {
 		if waitedFor > limit {

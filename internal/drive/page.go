@@ -74,7 +74,7 @@ type Page struct {
 	crashed bool
 	realms  []*realm
 	frames  []*frame
-	workers int
+	workers workers
 	network network
 	log     eventLog
 	guard   guard
@@ -88,7 +88,7 @@ func Open(ctx context.Context, config Config) (_ *Page, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{config: config, origin: target.Scheme + "://" + target.Host, changed: make(chan struct{}), network: newNetwork()}
+	p := &Page{config: config, origin: target.Scheme + "://" + target.Host, changed: make(chan struct{}), network: newNetwork(), workers: newWorkers()}
 	if p.context, err = config.Browser.NewContext(ctx, config.Proxy.URL(), p.attached); err != nil {
 		return nil, err
 	}
@@ -200,7 +200,7 @@ func (p *Page) Navigate(ctx context.Context) error {
 		status, cause := document.Result()
 		switch p.status = status; {
 		case document.Outcome() == archive.Unanswered:
-			return &LoadError{fmt.Errorf("no answer in %v", proxy.Patience)}
+			return &LoadError{fmt.Errorf("no answer in %v", pagePatience)}
 		case cause != nil:
 			return &LoadError{cause}
 		}

@@ -32,6 +32,7 @@ type realm struct {
 	// frame is nil, and contextID 0, for a worker.
 	frame     *frame
 	contextID int
+	ordinal   int
 
 	// These belong to the driving goroutine.
 	begun   bool
@@ -141,7 +142,7 @@ func (p *Page) liveRealms() []*realm {
 
 func (r *realm) order() int {
 	if r.frame == nil {
-		return 1 << 30
+		return 1<<30 + r.ordinal
 	}
 	return r.frame.target.ID
 }

@@ -23,6 +23,8 @@ const (
 	slowAnswer   = time.Second
 	slowStrikes  = 3
 	pollPatience = 500 * time.Millisecond
+	// The page and its own code are never long polls, and a development server can take long to build them.
+	pagePatience = 20 * time.Second
 	// showLimit is how long the browser gets to bring a request to the driver or the proxy, and takeLimit to take in a response.
 	showLimit = 2 * time.Second
 	takeLimit = 10 * time.Second
@@ -108,6 +110,7 @@ func (r *request) announceOverdue() bool { return time.Since(r.pausedAt) > 200*t
 
 // releaseNext gives the page its next response, and waits until the page has taken it. It is false if none was waiting.
 func (p *Page) releaseNext(ctx context.Context) (bool, error) {
+	p.awaitReconnections(ctx)
 	r, answeredElsewhere := p.nextInTurn(ctx)
 	if r == nil {
 		return false, nil
@@ -116,7 +119,11 @@ func (p *Page) releaseNext(ctx context.Context) (bool, error) {
 	if answeredElsewhere {
 		return true, p.awaitTaken(ctx, r, r.hops, bodies)
 	}
-	if r.resource == "document" {
+	// The top frame takes no command while it navigates, so its time goes with the response alone.
+	if r.resource == "document" && p.now > 0 {
+		r.exchange.Stamp(p.now)
+	}
+	if r.resource == "document" && !p.topIsLeaving() {
 		if err := p.announceBirth(ctx); err != nil {
 			return false, err
 		}
@@ -124,8 +131,11 @@ func (p *Page) releaseNext(ctx context.Context) (bool, error) {
 	p.mu.Lock()
 	x, hop, path := r.exchange, r.hops, r.method+" "+pathOf(r.url)
 	patience := proxy.Patience
-	if p.network.slow[path] >= slowStrikes && r.rank == rankOf("fetch", "") {
+	switch {
+	case p.network.slow[path] >= slowStrikes && r.rank == rankOf("fetch", ""):
 		patience = pollPatience
+	case x == p.network.document, r.rank < rankOf("fetch", "") && r.resource != "document" && hostOf(r.url) == p.origin:
+		patience = pagePatience
 	}
 	p.network.generation = r.generation
 	r.letGo(patience)
@@ -268,6 +278,9 @@ func (p *Page) deliverNext(ctx context.Context) (bool, error) {
 	before := r.progress
 	p.mu.Unlock()
 	_, last := r.stream.Deliver(p.now)
+	if last && r.resource == "eventsource" {
+		p.noteRetry(r)
+	}
 	limit := showLimit
 	if r.unread {
 		limit = 0

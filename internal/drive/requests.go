@@ -26,6 +26,9 @@ type network struct {
 	// slow counts the requests to each path that were slow or never answered.
 	slow     map[string]int
 	lastPath string
+	// reconnecting counts, for each address, the event sources that the browser is about to open again, and retryMs is their delay.
+	reconnecting map[string]int
+	retryMs      map[string]int64
 	// document is the top frame's latest request.
 	document *proxy.Exchange
 }
@@ -34,6 +37,7 @@ func newNetwork() network {
 	return network{
 		byID: map[string]*request{}, sessions: map[*cdp.Session]*archive.Target{},
 		sockets: map[string]int{}, blocking: map[string]int{}, slow: map[string]int{},
+		reconnecting: map[string]int{}, retryMs: map[string]int64{},
 	}
 }
 
@@ -119,8 +123,8 @@ func (p *Page) onNetwork(s *cdp.Session, method string, params json.RawMessage) 
 		return
 	}
 	var event struct {
-		RequestID, LoaderID, FrameID, Type, URL string
-		Request                                 struct{ URL, Method, InitialPriority string }
+		RequestID, LoaderID, FrameID, Type, URL, DocumentURL string
+		Request                                              struct{ URL, Method, InitialPriority string }
 	}
 	_ = json.Unmarshal(params, &event)
 	n := &p.network
@@ -137,12 +141,19 @@ func (p *Page) onNetwork(s *cdp.Session, method string, params json.RawMessage) 
 		r = p.track(event.RequestID, event.Request.Method, event.Request.URL, resource)
 		r.session, r.frameID, r.loaderID, r.resource = s, event.FrameID, event.LoaderID, resource
 		r.rank = rankOf(resource, event.Request.InitialPriority)
+		// A worker's script is asked for under the id that the worker will have.
+		if resource == "script" && event.LoaderID == "" && event.DocumentURL == event.Request.URL {
+			p.workers.ordinal(event.RequestID)
+		}
 		// The page's own requests may be waiting for a service worker's.
 		if target := n.sessions[s]; target != nil && target.Kind == "service-worker" {
 			r.rank = 0
 		}
 		if r.exchange != nil {
 			r.exchange.SetResource(resource)
+		}
+		if resource == "eventsource" {
+			p.noteEventSource(r)
 		}
 	case "Network.webSocketCreated":
 		r = p.track(event.RequestID, "GET", event.URL, "websocket")

@@ -64,28 +64,6 @@ func (p *Page) closePopup(target browser.Target) {
 	p.config.Browser.Root.Post("Target.closeTarget", cdp.Params{"targetId": target.ID})
 }
 
-func (p *Page) adoptWorker(target browser.Target, parent int) {
-	s := target.Session
-	record := p.log.addTarget(strings.ReplaceAll(target.Type, "_", "-"), target.URL, parent, p.now)
-	p.network.sessions[s] = record
-	p.workers++
-	s.Handle(func(method string, params json.RawMessage) { p.handle(s, record.ID, method, params) })
-	p.watch(s)
-	s.Post("Network.setUserAgentOverride", cdp.Params{"userAgent": p.config.Settings.UserAgent, "acceptLanguage": p.config.Settings.Locale})
-	r := &realm{session: s, begun: true, status: status{Next: never}}
-	ready := r.evaluate(fmt.Sprintf("%s\n__clonegate.begin(%d)", p.script(p.workers), p.now))
-	s.Post("Runtime.runIfWaitingForDebugger", nil)
-	// It cannot answer until its script has loaded, which the driver must be free to release.
-	go func() {
-		if ready.Wait(context.Background(), nil) == nil {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.realms = append(p.realms, r)
-			p.signal()
-		}
-	}()
-}
-
 // handle takes an event from the page's session or a worker's, whose row in the targets is owner.
 func (p *Page) handle(s *cdp.Session, owner int, method string, params json.RawMessage) {
 	p.mu.Lock()
@@ -100,6 +78,10 @@ func (p *Page) handle(s *cdp.Session, owner int, method string, params json.RawM
 		p.onPage(method, params)
 	case "Runtime":
 		p.onRuntime(s, method, params)
+	case "Debugger":
+		if method == "Debugger.paused" {
+			p.hookWorker(s)
+		}
 	case "Input":
 		var event struct{ Data json.RawMessage }
 		_ = json.Unmarshal(params, &event)
@@ -129,6 +111,7 @@ func (p *Page) forgetSession(s *cdp.Session) {
 	if record := p.network.sessions[s]; record != nil {
 		record.WentMs = new(p.now)
 	}
+	delete(p.workers.starting, s)
 	p.drop(func(r *realm) bool { return r.session == s })
 	p.network.abandon(func(r *request) bool { return r.session == s })
 }
@@ -157,6 +140,7 @@ func (p *Page) ensureFrame(id, parentID string) *frame {
 func (p *Page) onPage(method string, params json.RawMessage) {
 	var event struct {
 		FrameID, ParentFrameID, URL, Type, Message, Disposition, Reason string
+		Delay                                                           float64
 		Frame                                                           struct{ ID, ParentID, URL, LoaderID, UnreachableURL string }
 	}
 	_ = json.Unmarshal(params, &event)
@@ -168,6 +152,10 @@ func (p *Page) onPage(method string, params json.RawMessage) {
 			f.navigating = time.Now()
 			// A form or a link that targets an empty frame does not give it content: it acts.
 			f.loaded = f.loaded || strings.HasPrefix(event.Reason, "formSubmission") || event.Reason == "anchorClick"
+		}
+	case "Page.frameScheduledNavigation":
+		if f != nil && strings.HasSuffix(event.Reason, "Refresh") {
+			p.scheduleRefresh(f, event.URL, event.Delay)
 		}
 	case "Page.navigatedWithinDocument":
 		if f != nil {
@@ -201,6 +189,19 @@ func (p *Page) onPage(method string, params json.RawMessage) {
 	case "Page.javascriptDialogOpening":
 		p.log.addDialog(archive.Dialog{AtMs: p.now, Kind: event.Type, Message: event.Message})
 		p.session.Post("Page.handleJavaScriptDialog", cdp.Params{"accept": false})
+	}
+}
+
+// scheduleRefresh moves a meta tag's or header's refresh from the real clock to the page's.
+func (p *Page) scheduleRefresh(f *frame, url string, seconds float64) {
+	if seconds == 0 {
+		f.navigating = time.Now()
+		return
+	}
+	for _, r := range p.realms {
+		if r.frame == f && p.virtual() {
+			r.post("refreshAfter", url, seconds*1000)
+		}
 	}
 }
 
@@ -241,9 +242,12 @@ func (p *Page) onRuntime(s *cdp.Session, method string, params json.RawMessage) 
 	case "Runtime.executionContextsCleared":
 		p.drop(func(r *realm) bool { return r.session == s && r.frame != nil })
 	case "Runtime.bindingCalled":
-		if what, url, _ := strings.Cut(event.Payload, " "); what == "blocking" {
+		switch what, url, _ := strings.Cut(event.Payload, " "); what {
+		case "blocking":
 			p.releaseBlocking(url)
-		} else {
+		case "reconnecting":
+			p.noteReconnecting(url)
+		default:
 			p.log.addHeld(archive.Held{Action: p.guard.step, Kind: "navigation", Method: "GET", URL: url})
 		}
 	default:

@@ -34,6 +34,7 @@ type Exchange struct {
 	releasing        sync.Once
 	patience         time.Duration
 	resource         string
+	stampMs          int64
 	stream           *Stream
 	begunAs          archive.Outcome
 	record           Record
@@ -138,6 +139,9 @@ func (x *Exchange) SetResource(resource string) {
 		x.resource = resource
 	}
 }
+
+// Stamp, before Release, has the response tell its document the page time, as a Server-Timing metric that is not recorded.
+func (x *Exchange) Stamp(nowMs int64) { x.stampMs = nowMs }
 
 func isClosed(c chan struct{}) bool {
 	select {

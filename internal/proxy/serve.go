@@ -117,6 +117,9 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 		return
 	}
 	writeHeader(w.Header(), entry)
+	if x.stampMs > 0 {
+		w.Header().Add("Server-Timing", fmt.Sprintf("clonegate;dur=%d", x.stampMs))
+	}
 	flusher := http.NewResponseController(w)
 	if got.stream != nil {
 		w.WriteHeader(entry.Status)
@@ -127,6 +130,11 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 			}
 			return flusher.Flush()
 		})
+		// The browser would wait on the real clock before it reconnects. The driver makes it wait in page time.
+		if driven && x.resource == "eventsource" {
+			_, _ = io.WriteString(w, got.stream.noRetryDelay())
+			_ = flusher.Flush()
+		}
 		if got.stream.wasCut() {
 			panic(http.ErrAbortHandler)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 )
 
-// A live stream is listened to in real time, from its opening or from the page's last message.
+// A live stream is listened to in real time: for listenFor from its opening, and after a message from the page until it has been quiet for listenQuiet.
 const (
 	listenFor   = 8 * time.Second
 	listenQuiet = 2500 * time.Millisecond
@@ -184,16 +184,24 @@ func (s *Stream) Due(ctx context.Context, untilMs int64) (int64, bool) {
 func (s *Stream) dueAsHeard(ctx context.Context, untilMs int64) (int64, bool) {
 	from := s.anchors[s.anchored-1]
 	closes := earliest(from.real.Add(listenFor), latest(from.real, s.lastHeard).Add(listenQuiet))
+	closes = latest(closes, s.anchors[0].real.Add(listenFor))
+	var margin time.Duration
 	if s.plan != nil {
-		closes = closes.Add(-guideMargin)
+		margin = guideMargin
 	}
-	reached := from.real.Add(time.Duration(untilMs-from.pageMs) * time.Millisecond)
+	closes = closes.Add(-margin)
+	reached := from.real.Add(time.Duration(untilMs-from.pageMs)*time.Millisecond - margin)
 	for len(s.inbox) == 0 && s.await(ctx, earliest(closes, reached)) {
 	}
 	if len(s.inbox) == 0 || s.inbox[0].heard.After(closes) {
 		return 0, false
 	}
-	due := from.pageMs + max(0, s.inbox[0].heard.Sub(from.real).Milliseconds())
+	after := s.inbox[0].heard.Sub(from.real)
+	// What piled up while this pass was waiting for its guide says nothing about the server.
+	if s.plan != nil && s.anchored > 1 && after < 0 {
+		return 0, false
+	}
+	due := from.pageMs + max(0, (after+margin).Milliseconds())
 	return due, due <= untilMs
 }
 

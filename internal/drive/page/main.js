@@ -5,6 +5,7 @@ import { animationWatchers, installAnimations } from './animations.js';
 import { installCanvas } from './canvas.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
 import { installDates, installStopwatches } from './dates.js';
+import { installDelays, refreshAfter, releasedAt } from './delays.js';
 import { describeDiscovered, discover, recall, remember } from './discovery.js';
 import { factsOf } from './facts.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
@@ -67,6 +68,7 @@ export const lent = { hook, hookConstructor, hookProperty, listen, clock, allRoo
 const handle = {
   lent,
   begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, guardNavigation, holdGestures,
+  refreshAfter,
   width: () => innerWidth,
   now: () => clock.now,
   forgive: () => pendingWork.clear(),
@@ -134,6 +136,7 @@ const handle = {
 
 function install() {
   defineProperty(realm, '__clonegate', { value: handle });
+  const bornAt = releasedAt();
   installRandom();
   installDates();
   if (inWindow && !config.plain) {
@@ -147,10 +150,12 @@ function install() {
   installTimers();
   installStopwatches();
   installWork();
+  installDelays();
   installMessages();
   installStepping();
   if (!inWindow) return;
   installMedia();
+  if (bornAt) begin(bornAt);
   try {
     // A frame that a script has just made starts at its parent's time.
     if (realm.parent !== realm && /^(about|blob):/.test(location.href)) begin(realm.parent.__clonegate.now());

@@ -3,7 +3,7 @@ import { RealPromise, apply, config, construct, hookConstructor, idle, inWindow,
 import { advanceAnimations, collectAnimations, collectSmil, nextPhaseChange, phases } from './animations.js';
 import { commitChanges, mutations, watchChanges } from './changes.js';
 import { advanceMedia, collectMedia, nextMediaEvent } from './media.js';
-import { messages } from './messages.js';
+import { deliverReplies, messages, nextReply } from './messages.js';
 import { GRID_MS, clock, nextCallback, runOneCallback, setTime } from './time.js';
 import { pendingWork, traffic } from './work.js';
 
@@ -36,7 +36,7 @@ export function survey() {
 
 /** @returns {number} */
 function nextEvent() {
-  return Math.min(nextCallback(), driverDue, inWindow ? Math.min(nextPhaseChange(), nextMediaEvent()) : Infinity);
+  return Math.min(nextCallback(), nextReply(), driverDue, inWindow ? Math.min(nextPhaseChange(), nextMediaEvent()) : Infinity);
 }
 
 /** @param {number} time */
@@ -88,7 +88,9 @@ export async function run(limit, drawn) {
   if (inWindow) watchChanges();
   for (;;) {
     if (clock.wantsDriver || pendingWork.size) return status(false);
-    if (runOneCallback()) {
+    const replied = nextReply() <= clock.now;
+    if (replied) await deliverReplies();
+    if (replied || runOneCallback()) {
       driverDue = Math.ceil(clock.now / GRID_MS) * GRID_MS;
       await drain();
       continue;

@@ -47,6 +47,11 @@ export function schedule(run, delay, repeats = false) {
   return lastHandle;
 }
 
+/** @param {number} handle */
+export function cancel(handle) {
+  timers.delete(handle);
+}
+
 /** @returns {[number, Timer] | undefined} */
 function firstTimer() {
   let first;

@@ -91,12 +91,10 @@ function installRequests() {
     if (socket.readyState === WebSocket.OPEN) workUntil(socket, ['close']);
     return apply(original, socket, args);
   });
-  for (const name of ['WebSocket', 'EventSource']) {
-    hookConstructor(name, (original, args, newTarget) => {
-      clock.wantsDriver = true;
-      return construct(original, args, newTarget);
-    });
-  }
+  hookConstructor('WebSocket', (original, args, newTarget) => {
+    clock.wantsDriver = true;
+    return construct(original, args, newTarget);
+  });
   hookProperty(Response.prototype, 'body', {
     get(original, self) {
       traffic.bodiesOpened++;

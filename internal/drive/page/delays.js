@@ -1,0 +1,88 @@
+// Delays that the browser would time on the real clock: a request's timeout, a refresh, and an event stream's reconnection.
+import { apply, construct, hook, hookConstructor, hookProperty, idle, inWindow, listen, realm, tellDriver } from './base.js';
+import { cancel, clock, schedule } from './time.js';
+
+function installRequestTimeouts() {
+  /** @type {WeakMap<XMLHttpRequest, {ms: number, sentAt: number, timer: number, expired: boolean}>} */
+  const timeouts = new WeakMap();
+  /** @param {XMLHttpRequest} request */
+  function timeoutOf(request) {
+    const known = timeouts.get(request);
+    if (known) return known;
+    const timeout = { ms: 0, sentAt: -1, timer: 0, expired: false };
+    timeouts.set(request, timeout);
+    listen(request, 'readystatechange', () => request.readyState === request.DONE && arm(request, -1), { capture: true });
+    listen(request, 'abort', event => {
+      if (!timeout.expired) return;
+      timeout.expired = false;
+      event.stopImmediatePropagation();
+      request.dispatchEvent(new ProgressEvent('timeout'));
+    }, { capture: true });
+    return timeout;
+  }
+  /** @param {XMLHttpRequest} request @param {number} sentAt the page time of its sending, or -1 if it is not under way */
+  function arm(request, sentAt) {
+    const timeout = timeoutOf(request);
+    cancel(timeout.timer);
+    timeout.sentAt = sentAt;
+    if (sentAt < 0 || !timeout.ms) return;
+    timeout.timer = schedule(() => {
+      timeout.expired = true;
+      request.abort();
+      timeout.expired = false;
+    }, Math.max(0, sentAt + timeout.ms - clock.now));
+  }
+  const prototype = realm.XMLHttpRequest?.prototype;
+  hookProperty(prototype, 'timeout', {
+    get: (_original, request) => timeoutOf(request).ms,
+    set(_original, request, [ms]) {
+      timeoutOf(request).ms = ms >>> 0;
+      arm(request, timeoutOf(request).sentAt);
+    },
+  });
+  hook(prototype, 'open', (original, request, args) => (arm(request, -1), apply(original, request, args)));
+  hook(prototype, 'send', (original, request, args) => {
+    apply(original, request, args);
+    if (request.readyState === request.OPENED) arm(request, clock.now);
+  });
+}
+
+function installReconnection() {
+  hookConstructor('EventSource', (original, args, newTarget) => {
+    const source = /** @type {EventSource} */ (construct(original, args, newTarget));
+    clock.wantsDriver = true;
+    // The page's own handler may close it.
+    listen(source, 'error', () => idle().then(() => source.readyState === source.CONNECTING && tellDriver('reconnecting', source.url)));
+    return source;
+  });
+}
+
+/** Has the refresh that the browser has just scheduled happen in page time. @param {string} url @param {number} ms */
+export function refreshAfter(url, ms) {
+  if (!realm.navigation) return;
+  let due = false;
+  listen(realm.navigation, 'navigate', event => {
+    if (!due && event.destination.url === url && !event.userInitiated && !event.sourceElement && calledByBrowser()) event.preventDefault();
+  });
+  schedule(() => {
+    due = true;
+    if (url === location.href) location.reload();
+    else location.replace(url);
+  }, ms);
+}
+
+/** @returns {boolean} whether no script of the page's is on the stack */
+function calledByBrowser() {
+  return !/https?:|blob:/.test(String(new Error().stack));
+}
+
+export function installDelays() {
+  installRequestTimeouts();
+  installReconnection();
+}
+
+/** @returns {number | undefined} the page time at which the proxy released this document */
+export function releasedAt() {
+  const [navigation] = inWindow ? /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation')) : [];
+  return navigation?.serverTiming?.find(({ name }) => name === 'clonegate')?.duration;
+}
