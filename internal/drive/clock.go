@@ -208,11 +208,11 @@ func (p *Page) serveOne(ctx context.Context, waitedFor time.Duration) (acted, wa
 	case pending.Body > 0:
 		// It is probably the body of a stream that is still open.
 		return waitForWork(100 * time.Millisecond)
-	case p.unbalanced > 0 && waitedFor < messageLimit:
+	case p.unbalanced > 0 && (waitedFor < messageLimit || waitedFor < workLimit && !p.losesMessages):
 		time.Sleep(min(waitedFor/4, 10*time.Millisecond))
 		return false, true, p.pollAll(ctx, pollOptions{})
 	}
-	p.unbalanced = 0
+	p.losesMessages, p.unbalanced = p.losesMessages || p.unbalanced > 0, 0
 	return false, false, nil
 }
 

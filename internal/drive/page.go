@@ -62,6 +62,7 @@ type Page struct {
 	spent         archive.Budgets
 	wantsFrame    bool
 	unbalanced    int
+	losesMessages bool
 	sawClosedRoot bool
 	// unpainted is the last screenshot, for as long as nothing has been painted since.
 	unpainted []byte
@@ -75,6 +76,7 @@ type Page struct {
 	realms  []*realm
 	frames  []*frame
 	workers workers
+	popups  []string
 	network network
 	log     eventLog
 	guard   guard

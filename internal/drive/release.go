@@ -26,7 +26,7 @@ const (
 	// The page and its own code are never long polls, and a development server can take long to build them.
 	pagePatience = 20 * time.Second
 	// showLimit is how long the browser gets to bring a request to the driver or the proxy, and takeLimit to take in a response.
-	showLimit = 2 * time.Second
+	showLimit = 5 * time.Second
 	takeLimit = 10 * time.Second
 )
 
@@ -106,7 +106,7 @@ func (p *Page) nextInTurn(ctx context.Context) (next *request, moved bool) {
 	}
 }
 
-func (r *request) announceOverdue() bool { return time.Since(r.pausedAt) > 200*time.Millisecond }
+func (r *request) announceOverdue() bool { return time.Since(r.pausedAt) > showLimit/5 }
 
 // releaseNext gives the page its next response, and waits until the page has taken it. It is false if none was waiting.
 func (p *Page) releaseNext(ctx context.Context) (bool, error) {
@@ -218,7 +218,7 @@ func (p *Page) awaitTaken(ctx context.Context, r *request, hop, bodiesBefore int
 	// A large body is waited for as long as it keeps coming.
 	for seen, progress := -1, 0; seen != progress; {
 		seen = progress
-		if p.await(ctx, showLimit, func() bool { progress = r.progress; return ended() }) {
+		if p.await(ctx, takeLimit, func() bool { progress = r.progress; return ended() }) {
 			break
 		}
 	}
@@ -282,7 +282,7 @@ func (p *Page) deliverNext(ctx context.Context) (bool, error) {
 		p.noteRetry(r)
 	}
 	limit := showLimit
-	if r.unread {
+	if r.unread || r.resource == "fetch" && p.total().Work.Body == 0 && p.total().Bodies == 0 {
 		limit = 0
 	}
 	// A page that does not read a stream gives no sign, and is then not waited for again.

@@ -13,6 +13,9 @@ import (
 	"github.com/clonegate/clonegate/internal/cdp"
 )
 
+// maxPopups is how many blank popups stay open.
+const maxPopups = 8
+
 // frame is the top frame or an iframe, which outlives the documents in it.
 type frame struct {
 	id     string
@@ -47,7 +50,7 @@ func (p *Page) adopt(target browser.Target, parent int) {
 			}
 		})
 	case target.Type == "page":
-		p.closePopup(target)
+		p.stallPopup(target)
 	case strings.HasSuffix(target.Type, "worker"):
 		p.adoptWorker(target, parent)
 	default:
@@ -56,12 +59,26 @@ func (p *Page) adopt(target browser.Target, parent int) {
 	}
 }
 
-// closePopup ends a popup before it has asked for anything. Page.windowOpen records it.
-func (p *Page) closePopup(target browser.Target) {
+// stallPopup keeps a popup blank. Closing it would let its request go, and tell its opener at a moment of the browser's choosing.
+// Page.windowOpen records it.
+func (p *Page) stallPopup(target browser.Target) {
 	s := target.Session
+	s.Handle(func(method string, params json.RawMessage) {
+		var paused pausedRequest
+		switch _ = json.Unmarshal(params, &paused); method {
+		case "Fetch.requestPaused":
+			s.Post("Fetch.failRequest", cdp.Params{"requestId": paused.RequestID, "errorReason": "Aborted"})
+		case "Page.javascriptDialogOpening":
+			s.Post("Page.handleJavaScriptDialog", cdp.Params{"accept": false})
+		}
+	})
+	s.Post("Page.enable", nil)
 	s.Post("Fetch.enable", cdp.Params{"patterns": []cdp.Params{{"urlPattern": "*"}}})
 	s.Post("Runtime.runIfWaitingForDebugger", nil)
-	p.config.Browser.Root.Post("Target.closeTarget", cdp.Params{"targetId": target.ID})
+	if p.popups = append(p.popups, target.ID); len(p.popups) > maxPopups {
+		p.config.Browser.Root.Post("Target.closeTarget", cdp.Params{"targetId": p.popups[0]})
+		p.popups = p.popups[1:]
+	}
 }
 
 // handle takes an event from the page's session or a worker's, whose row in the targets is owner.
@@ -184,7 +201,7 @@ func (p *Page) onPage(method string, params json.RawMessage) {
 			p.detachFrame(f)
 		}
 	case "Page.windowOpen":
-		p.log.addTarget("popup", event.URL, 1, p.now).WentMs = new(p.now)
+		p.log.addTarget("popup", event.URL, 1, p.now)
 		p.log.addHeld(archive.Held{Action: p.guard.step, Kind: "navigation", Method: "GET", URL: event.URL})
 	case "Page.javascriptDialogOpening":
 		p.log.addDialog(archive.Dialog{AtMs: p.now, Kind: event.Type, Message: event.Message})

@@ -62,6 +62,7 @@ func (d *download) run(request *http.Request, send func(*http.Request) (*http.Re
 		close(d.responded)
 		return
 	}
+	d.live.lastResponse.Store(d.firstByte.UnixNano())
 	defer d.response.Body.Close()
 	body, understood := decoded(d.response.Body, d.response.Header.Values("Content-Encoding"))
 	d.encoded = !understood

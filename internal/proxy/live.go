@@ -49,6 +49,8 @@ type live struct {
 	proxy  *Proxy
 	config LiveConfig
 	bytes  atomic.Int64
+	// lastResponse is when the origin last answered, in Unix nanoseconds.
+	lastResponse atomic.Int64
 
 	mu      sync.Mutex
 	ranged  map[string]archive.Entry
@@ -148,14 +150,23 @@ func (s *live) prepare(x *Exchange, r *http.Request, body []byte) func() answer 
 	return func() answer { return s.take(r.Context(), x, d) }
 }
 
-// take waits for a download, records it, and returns what the page is to get.
-func (s *live) take(ctx context.Context, x *Exchange, d *download) answer {
-	record := &x.record
-	patience := time.NewTimer(x.patience)
+// awaitResponse is false for a request that is not going to be answered. Its patience runs from its sending or from
+// the last response to any other, so that long polls which are open together are waited for once.
+func (s *live) awaitResponse(x *Exchange, d *download) bool {
+	from := latest(x.record.Started, time.Unix(0, s.lastResponse.Load()))
+	patience := time.NewTimer(time.Until(from.Add(x.patience)))
 	defer patience.Stop()
 	select {
 	case <-d.responded:
 	case <-patience.C:
+	}
+	return isClosed(d.responded)
+}
+
+// take waits for a download, records it, and returns what the page is to get.
+func (s *live) take(ctx context.Context, x *Exchange, d *download) answer {
+	record := &x.record
+	if !s.awaitResponse(x, d) {
 		record.Outcome = archive.Unanswered
 		return answer{}
 	}

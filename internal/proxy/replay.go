@@ -158,7 +158,9 @@ func (s *replayed) socket(x *Exchange, r *http.Request) socketAnswer {
 	if entry == nil || entry.Status != http.StatusSwitchingProtocols {
 		return socketAnswer{}
 	}
-	return socketAnswer{stream: s.stream(x, entry)}
+	stream := s.stream(x, entry)
+	// The gate compares what the page sent.
+	return socketAnswer{stream: stream, finish: func() { x.record.Messages = stream.dialogue() }}
 }
 
 func (s *replayed) stream(x *Exchange, entry *archive.Entry) *Stream {

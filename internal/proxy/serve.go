@@ -146,7 +146,10 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 		got.body, size, x.record.Stilled = stilled(entry, got.body)
 	}
 	x.begin(entry.Outcome, nil)
-	if size, whole := wholeRange(entry); whole && size == entry.Body.Size {
+	covered, whole := wholeRange(entry)
+	// The clock moves a video by seeking, which the browser does only where ranges are served.
+	playable := driven && x.resource == "media" && entry.Status == http.StatusOK && entry.Outcome == archive.Answered && !entry.Encoded
+	if whole && covered == entry.Body.Size || playable {
 		w.Header().Del("Content-Range")
 		w.Header().Del("Etag")
 		r.Header.Del("If-Range")

@@ -264,6 +264,12 @@ func (s *Stream) run(ctx context.Context, x *Exchange, driven bool, write func(m
 	}
 }
 
+func (s *Stream) dialogue() []archive.Message {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.log
+}
+
 func (s *Stream) wasCut() bool { return s.ended != nil && s.ended.cut }
 
 // outcome says how the stream ended, once run has returned.

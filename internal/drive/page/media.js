@@ -25,11 +25,12 @@ function playbackOf(media) {
   const on = (/** @type {string} */ types, /** @type {(event: Event) => void} */ listener) =>
     types.split(' ').forEach(type => listen(media, type, listener, { capture: true }));
   on('ratechange', event => playback.ownRate-- > 0 && event.stopImmediatePropagation());
-  on('seeking seeked timeupdate waiting canplay canplaythrough playing', event => playback.ownSeek && event.isTrusted && event.stopImmediatePropagation());
   on('emptied', () => void (playback.seconds = 0));
   on('loadstart', () => awaitMedia(media));
   on('canplaythrough seeked error emptied abort', () => media.seeking || endMediaWork(playback));
   on('suspend loadeddata', () => media.paused && !media.autoplay && !media.seeking && media.readyState >= 2 && endMediaWork(playback));
+  // This comes last, because it hides the events from the listeners above too.
+  on('seeking seeked timeupdate waiting canplay canplaythrough playing', event => playback.ownSeek && event.isTrusted && event.stopImmediatePropagation());
   if (media.networkState === media.NETWORK_LOADING && media.readyState < media.HAVE_ENOUGH_DATA) awaitMedia(media);
   return playback;
 }
@@ -43,7 +44,11 @@ function endMediaWork(playback) {
 /** @param {HTMLMediaElement} media */
 function awaitMedia(media) {
   const fetchesNothing = media.srcObject || (media.preload === 'none' && media.paused && !media.autoplay && !media.readyState);
-  if (!fetchesNothing && !media.error) playbackOf(media).endWork ??= beginWork('network');
+  if (fetchesNothing || media.error) return;
+  const playback = playbackOf(media);
+  // The driver may have given up on the work before this one.
+  endMediaWork(playback);
+  playback.endWork = beginWork('network');
 }
 
 export function collectMedia() {
