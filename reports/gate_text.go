@@ -31,10 +31,10 @@ func GateText(w io.Writer, r *gate.Report) error {
 		fmt.Fprintf(&out, "\n%s more did not fit the report's lists.\n", count(r.Omitted, "field"))
 	}
 	writeCoverage(&out, r)
+	writeNotes(&out, gateNotes(r))
 	if r.Verdict == gate.Incomplete && len(r.SuggestedAllows) > 0 {
 		out.WriteString("\nIf this variation is expected, add this to clonegate.yaml with your reasons, and pass it with --config:\n\n" + AllowYAML(r.SuggestedAllows))
 	}
-	writeNotes(&out, gateNotes(r))
 	_, err := io.WriteString(w, out.String())
 	return err
 }
@@ -64,8 +64,12 @@ func GateSummary(r *gate.Report) string {
 	case r.Verdict == gate.Fail:
 		return fmt.Sprintf("the %s differs in %s", r.Sides.Replay.Name, count(len(r.Residual), "field"))
 	case r.Verdict == gate.Pass:
-		return fmt.Sprintf("no difference in %s at %s, over %d + %d passes",
+		summary := fmt.Sprintf("no difference in %s at %s, over %d + %d passes",
 			count(r.Compared, "reading"), count(len(r.Timeline), "checkpoint"), r.BaselinePasses.Live, r.BaselinePasses.Replay)
+		if len(r.Allowed) > 0 {
+			summary += ", except " + count(len(r.Allowed), "allowed field")
+		}
+		return summary
 	case len(r.Unstable)+len(r.Unobserved) == 0:
 		return "nothing could be compared"
 	}

@@ -3,11 +3,7 @@ package reports_test
 import (
 	"testing"
 
-	. "github.com/onsi/ginkgo/v2"
-	. "github.com/onsi/gomega"
+	"github.com/clonegate/clonegate/gate/gatetest"
 )
 
-func TestReports(t *testing.T) {
-	RegisterFailHandler(Fail)
-	RunSpecs(t, "reports")
-}
+func TestReports(t *testing.T) { gatetest.RunSpecs(t, "reports") }

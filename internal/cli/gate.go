@@ -29,6 +29,20 @@ type gateFlags struct {
 	measurePerturbation      bool
 }
 
+func addGateFlags(cmd *cobra.Command) *gateFlags {
+	g, flags := &gateFlags{cmd: cmd, driving: addDrivingFlags(cmd), files: addReportFlags(cmd)}, cmd.Flags()
+	flags.StringVar(&g.against, "against", "", "the URL or archive to hold against the reference")
+	flags.StringVar(&g.run.Out, "out", "", "keep the captured archive as this `directory`, or a config's archives inside it")
+	flags.IntVar(&g.passes, "passes", 3, "how often each side is driven")
+	flags.StringVar(&g.compare, "compare", "strict", "strict, or visible for only what a visitor gets")
+	flags.BoolVar(&g.measurePerturbation, "measure-perturbation", false, "also check whether clonegate's own clock and hooks change the page")
+	flags.StringVar(&g.config, "config", "", "read pages, steps, tolerances and allow entries from this `file`")
+	flags.StringVar(&g.run.Shard, "shard", "", "gate only every N-th page of the config, from the I-th, given as `I/N`")
+	flags.BoolVar(&g.run.PartialOK, "partial-ok", false, "let a shard exit 0 if its own pages pass")
+	completeWith(cmd, "compare", "strict", "visible")
+	return g
+}
+
 func gateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gate [TARGET] [--against TARGET] [--config FILE]",
@@ -45,16 +59,7 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
   clonegate gate --config clonegate.yaml --html report.html`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	g, flags := &gateFlags{cmd: cmd, driving: addDrivingFlags(cmd), files: addReportFlags(cmd)}, cmd.Flags()
-	flags.StringVar(&g.against, "against", "", "the URL or archive to hold against the reference")
-	flags.StringVar(&g.run.Out, "out", "", "keep the captured archive as this `directory`, or a config's archives inside it")
-	flags.IntVar(&g.passes, "passes", 3, "how often each side is driven")
-	flags.StringVar(&g.compare, "compare", "strict", "strict, or visible for only what a visitor gets")
-	flags.BoolVar(&g.measurePerturbation, "measure-perturbation", false, "also check whether clonegate's own clock and hooks change the page")
-	flags.StringVar(&g.config, "config", "", "read pages, steps, tolerances and allow entries from this `file`")
-	flags.StringVar(&g.run.Shard, "shard", "", "gate only every N-th page of the config, from the I-th, given as `I/N`")
-	flags.BoolVar(&g.run.PartialOK, "partial-ok", false, "let a shard exit 0 if its own pages pass")
-	completeWith(cmd, "compare", "strict", "visible")
+	g := addGateFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if err := g.files.prepare(g.run.Out, g.config); err != nil {
 			return err
