@@ -2,24 +2,15 @@ package cli
 
 import (
 	"io"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/onsi/gomega"
-	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/clonegate/clonegate/internal/tools"
 )
 
-func TestDossierCommands(t *testing.T) {
-	exits := func(ts *testscript.TestScript, _ bool, args []string) {
-		if code := strconv.Itoa(Main(args[1:], ts.Stdout(), ts.Stderr())); code != args[0] {
-			ts.Fatalf("exit code %s, want %s", code, args[0])
-		}
-	}
-	testscript.Run(t, testscript.Params{Dir: "testdata/dossier", Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits}})
-}
+func TestDossierCommands(t *testing.T) { runScenarios(t, "testdata/dossier") }
 
 func TestLineAsker(t *testing.T) {
 	g := gomega.NewWithT(t)
