@@ -12,6 +12,7 @@ import (
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/dossier/internal/secrets"
 	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/redact"
@@ -97,6 +98,9 @@ func visitAll(ctx context.Context, pages *frontier, options CrawlOptions) (*Site
 		page := Page{Path: maskSeen(pathOf(next.url)), LinkedFrom: next.linkedFrom}
 		progress.Report(ctx, "visiting page %d, %s", len(site.Pages)+1, page.Path)
 		visit, err := visitor.Visit(ctx, next.url.String())
+		if answer, ok := errors.AsType[*drive.NoPageError](err); ok {
+			visit, err = &capture.Visit{Status: answer.Status}, nil
+		}
 		if _, refused := errors.AsType[*upstream.PrivateAddressError](err); refused || visit == nil && len(site.Pages) == 0 {
 			return nil, err
 		} else if ctx.Err() != nil {

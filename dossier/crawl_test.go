@@ -75,6 +75,20 @@ var _ = Describe("Crawl", func() {
 		Expect(reingest(state.Root, app(routes+"app.get('/extra', h);")).Open()).To(HaveLen(2))
 	})
 
+	It("records the status of a download and of an empty answer", func(ctx context.Context) {
+		server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/" {
+				w.WriteHeader(http.StatusNoContent)
+				return
+			}
+			w.Header().Set("Content-Disposition", "attachment")
+			fmt.Fprint(w, "a,b")
+		})
+		options.MaxPages = 2
+		Expect(dossier.Crawl(ctx, state.Root, server.URL, options)).To(And(HaveField("RoutesVisited", 2), HaveField("Failed", 0)))
+		Expect(load(state.Root).Evidence.Site.Pages).To(HaveExactElements(HaveField("Status", 204), HaveField("Status", 200)))
+	})
+
 	It("counts what lies beyond its limit", func(ctx context.Context) {
 		options.MaxPages = 1
 		Expect(dossier.Crawl(ctx, state.Root, server.URL, options)).To(And(

@@ -211,6 +211,9 @@ func (p *Page) Navigate(ctx context.Context) error {
 	if err := p.wait(ctx, navigation, &result); err != nil {
 		return err
 	}
+	if result.ErrorText == "net::ERR_ABORTED" && p.status/100 == 2 {
+		return &LoadError{&NoPageError{p.status}}
+	}
 	// For an error status with no body the browser shows a page of its own, but the server did answer.
 	if result.ErrorText != "" && p.status < 400 {
 		return &LoadError{errors.New(result.ErrorText)}
@@ -241,6 +244,13 @@ type LoadError struct{ Cause error }
 func (e *LoadError) Error() string { return "the page did not load: " + e.Cause.Error() }
 
 func (e *LoadError) Unwrap() error { return e.Cause }
+
+// NoPageError is the cause of a LoadError when the server gave a good answer that is not a page.
+type NoPageError struct{ Status int }
+
+func (e *NoPageError) Error() string {
+	return fmt.Sprintf("the server answered %d with a download or with nothing to show", e.Status)
+}
 
 // Now returns the page time in milliseconds.
 func (p *Page) Now() int64 {

@@ -227,6 +227,7 @@ func explain(address string, err error) error {
 	var private *upstream.PrivateAddressError
 	var certificate *tls.CertificateVerificationError
 	var load *drive.LoadError
+	var noPage *drive.NoPageError
 	switch {
 	case errors.As(err, &private):
 		return private
@@ -234,6 +235,8 @@ func explain(address string, err error) error {
 		return fmt.Errorf("%s has a bad certificate (%w); if you trust its authority, pass it with --ca-file", address, certificate.Err)
 	case errors.Is(err, upstream.ErrBlocked):
 		return fmt.Errorf("%s, or a page that it redirects to, is ruled out by --only-host or --block-host; allow its host", address)
+	case errors.As(err, &noPage):
+		return fmt.Errorf("%s did not load (%w); check that the URL is a page", address, noPage)
 	case errors.As(err, &load):
 		return fmt.Errorf("%s did not load (%s); check that the server is up and that the URL is a page", address, redact.Text(load.Cause.Error()))
 	}
