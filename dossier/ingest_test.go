@@ -42,6 +42,11 @@ export default function Home() {}
 		Expect(result).To(And(HaveField("Routes", 0), HaveField("OpenCases", 0), HaveField("Warning", "")))
 	})
 
+	It("names an app of a monorepo whose package.json is empty", func() {
+		result := summary("-- apps/api/package.json --\n{}\n-- apps/api/index.js --\nrequire('express')().get('/', h);\n")
+		Expect(result.MonorepoHint).To(HaveField("Candidates", ConsistOf("apps/api")))
+	})
+
 	It("says which frameworks it understands when it finds no route", func() {
 		result := summary("-- app.js --\nconst koa = new (require('koa'))();\n")
 		Expect(result.MonorepoHint).To(BeNil())

@@ -3,6 +3,7 @@ package eval
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/clonegate/clonegate/dossier/internal/syntax"
 )
@@ -163,11 +164,19 @@ func (m *Machine) callUnknown(callee *Unknown, call *Call) Value {
 		if host := HostOf(arg); host != nil {
 			result.Wraps = o
 			m.OnEscape(call.Node, callee, host)
-		} else if o.IsFunction() && !IsRequestHandler(o.Node) && callee.member != "catch" {
+		} else if o.IsFunction() && runsAtStartUp(o.Node, callee.member) {
 			m.maybe(nil, false, func() { m.InvokeBlind(o) })
 		}
 	}
 	return result
+}
+
+// runsAtStartUp reports whether a function that is given to a dependency's method is a callback, and
+// not a handler. In then((res) => ...) and (err, res) => ..., res is a result.
+func runsAtStartUp(fn *syntax.Node, method string) bool {
+	parameters := fn.Parameters()
+	takesResult := method == "then" || len(parameters) == 2 && strings.HasPrefix(parameters[0].Text(), "err")
+	return method != "catch" && (takesResult || !IsRequestHandler(fn))
 }
 
 // fallbackOf keeps the defaults of a schema for the environment, as in z.object({PREFIX: z.string().default("/api")}).

@@ -43,6 +43,7 @@ type Machine struct {
 	conditions []condition
 	stack      []*syntax.Node
 	calls      map[*syntax.Node]int
+	factories  map[*syntax.Node]bool
 	instances  map[*Object]Value
 	references map[*Object][]*Object
 	steps      int
@@ -58,7 +59,7 @@ type condition struct {
 // New returns a machine that has evaluated nothing yet.
 func New(ctx context.Context, repo *source.Repo) *Machine {
 	m := &Machine{
-		ctx: ctx, repo: repo, modules: map[string]*module{}, calls: map[*syntax.Node]int{},
+		ctx: ctx, repo: repo, modules: map[string]*module{}, calls: map[*syntax.Node]int{}, factories: map[*syntax.Node]bool{},
 		instances: map[*Object]Value{}, references: map[*Object][]*Object{},
 		Eager: func(string) bool { return false }, OnEscape: func(*syntax.Node, *Unknown, any) {},
 	}
@@ -69,6 +70,13 @@ func New(ctx context.Context, repo *source.Repo) *Machine {
 
 // CutShort returns the place at which a bound first ended some of the work, or nil.
 func (m *Machine) CutShort() *syntax.Node { return m.cutShort }
+
+// MarkFactory says that the running function makes the app, so its options count as feature flags.
+func (m *Machine) MarkFactory() {
+	if len(m.stack) > 0 {
+		m.factories[m.stack[len(m.stack)-1]] = true
+	}
+}
 
 func (m *Machine) giveUp(at *syntax.Node) *Unknown {
 	if m.cutShort == nil {

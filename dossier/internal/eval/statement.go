@@ -118,13 +118,15 @@ func (m *Machine) branch(s *scope, test, yes, no *syntax.Node, take func(side *s
 }
 
 // isSwitchedOff reports whether code that makes calls is passed over only because of a module's
-// constant, such as a feature flag. Its routes are still the app's, under that condition.
+// constant or an option of the app's factory. Its routes are still the app's, under that condition.
 func (m *Machine) isSwitchedOff(s *scope, test, passed *syntax.Node) bool {
 	constant, calls := passed != nil, false
+	// With an else, an option chooses between two ways to mount the same routes.
+	optional := len(m.stack) > 0 && m.factories[m.stack[len(m.stack)-1]] && test != nil && test.Parent.Field("alternative") == nil
 	test.Walk(func(n *syntax.Node) bool {
 		if n.Is("identifier", "this") {
 			_, owner := s.find(n.Text())
-			constant = constant && (owner == nil || owner == s.frame.module.scope)
+			constant = constant && (owner == nil || owner == s.frame.module.scope || optional && owner == s.frame.top)
 		}
 		return constant
 	})

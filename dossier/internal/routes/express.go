@@ -1,9 +1,7 @@
 package routes
 
 import (
-	"cmp"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,34 +82,6 @@ func involvedInExpress(repo *source.Repo, files map[string]File) (involved, impo
 		}
 	}
 	return involved, imported
-}
-
-var scriptWord = regexp.MustCompile(`[\w./@-]+`)
-
-// startFiles returns the files that the package's start scripts and main field name.
-func startFiles(repo *source.Repo, dir string) []string {
-	pkg := cmp.Or(repo.PackageOf(path.Join(dir, "package.json")), &source.Package{})
-	var files []string
-	for _, command := range []string{pkg.Scripts["start"], pkg.Scripts["dev"], pkg.Scripts["serve"], pkg.Main} {
-		for _, word := range scriptWord.FindAllString(command, -1) {
-			if !strings.ContainsAny(word, "./") {
-				continue
-			}
-			// A script may name the compiled form of the file.
-			_, compiled, _ := strings.Cut(path.Clean(word), "/")
-			for _, guess := range []string{word, "src/" + compiled} {
-				if file, ok := repo.ResolvePath(path.Join(dir, guess), ""); ok && guess != "src/" && !source.IsTest(file) {
-					files = append(files, file)
-					break
-				}
-			}
-		}
-		// main is often stale, and dev may start a mock beside the app.
-		if len(files) > 0 {
-			break
-		}
-	}
-	return files
 }
 
 func (e *express) hasRoutes() bool {

@@ -1,6 +1,8 @@
 package routes
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,11 +41,14 @@ type express struct {
 
 func (e *express) install() {
 	makeRouter := eval.Func(func(c *eval.Call) eval.Value { return e.newRouter(c.Node, false) })
-	makeApp := eval.Func(func(c *eval.Call) eval.Value { return e.newRouter(c.Node, true) })
+	m := e.found.Machine
+	makeApp := eval.Func(func(c *eval.Call) eval.Value {
+		m.MarkFactory()
+		return e.newRouter(c.Node, true)
+	})
 	makeApp.Set("Router", makeRouter).Set("default", makeApp).Lookup = func(eval.Value) eval.Value {
 		return &eval.Unknown{Module: "express"}
 	}
-	m := e.found.Machine
 	m.Dependencies["express"] = makeApp
 	m.Dependencies["express-promise-router"] = makeRouter
 	m.Dependencies["router"] = makeRouter
@@ -182,9 +187,29 @@ func isPath(c *eval.Call) bool {
 	if len(c.ArgNodes) > 0 && pathLikeName.MatchString(c.ArgNodes[0].Text()) && !c.ArgNodes[0].Is("call_expression") {
 		return true
 	}
+	if len(c.ArgNodes) > 0 && namesMiddleware(c.ArgNodes[0]) {
+		return false
+	}
 	return unknown.Module == "" || unknown.Node.Is("template_string", "binary_expression") ||
 		unknown.Node.Is("call_expression") && unknown.Module == "config"
 }
+
+var middlewareLikeName = regexp.MustCompile(`^(is|ensure|require|verify|check|validate)[A-Z]|` +
+	`(?i:^(auth|protect|cors|jwt)$|^auth(enticate|orize|orise)|(middlewares?|guard|limiter|parser|logger)$)`)
+
+// namesMiddleware goes by the last name in auth, deps.requireLogin or passport.authenticate("jwt").
+func namesMiddleware(n *syntax.Node) bool {
+	if n.Is("call_expression") {
+		n = n.Field("function")
+	}
+	// In config.routes.auth, auth is a path.
+	if pathsLikeName.MatchString(n.Field("object").Text()) {
+		return false
+	}
+	return n.Is("identifier", "member_expression") && middlewareLikeName.MatchString(cmp.Or(n.Field("property"), n).Text())
+}
+
+var pathsLikeName = regexp.MustCompile(`(?i)path|route|prefix|url|endpoint|config|env`)
 
 func (e *express) layer(path eval.Value, c *eval.Call, firstHandler int) layer {
 	added := layer{at: c.Node, paths: leaves(path, 0), conditions: e.found.Machine.Conditions()}

@@ -131,7 +131,9 @@ const meant = `intentional(?:ly)?|deliberate(?:ly)?|on purpose|purposely|purpose
 
 var (
 	statesIntent = regexp.MustCompile(`(?i)\b(?:` + meant + `)|\b(?:not|isn't) (?:a|an) (?:bug|mistake|typo|accident|oversight)|` +
-		`\b(?:do not|don't|never) (?:change|fix|"fix"|remove) (?:this|it|that)\b|\b(?:do not|don't) (?:change|fix)\W*$|\bwon'?t ?fix\b|\bmust (?:stay|remain)\b`)
+		`\b(?:do not|don't|never) (?:change|fix|"fix"|remove) (?:this|it|that)\b|\b(?:do not|don't) (?:change|fix)\W*$|\bwon'?t ?fix\b|\bmust (?:stay|remain)\b|` +
+		`^intended\s*[:.!-]|(?:^|[.:;!] )(?:please )?(?:do not|don't|never) "?fix\b`)
+	lapsed       = regexp.MustCompile(`(?i)\b(?:was|were|used to be) (?:\w+ )?(?:intentional|deliberate|intended|by design|on purpose).*\bbut\b|\bused to be (?:intentional|deliberate|intended|by design)`)
 	deniesIntent = regexp.MustCompile(`(?i)(?:\bnot|n't|\bnever|\bno longer) (?:(?:really|actually|be|been|done|the|an?) )*(?:` + meant + `|intended)|(?:\bis|'s|\bwas) unintentional`)
 	doubts       = regexp.MustCompile(`(?i)\?(?:\s|$|\))|\b(?:maybe|perhaps|probably|possibly|presumably|apparently|seems?|looks like|unsure|unclear|not sure|no idea|might|may be|i think|i guess|whether|if (?:this|it|that)(?:'s| is| was)|confirm|don't know|tbd)\b`)
 	namesBug     = regexp.MustCompile(`(?i)\b(?:is a bug|known bug|(?:this|the) bug|bug:|broken|wrong(?:ly)?|incorrect(?:ly)?|off.by.one)`)
@@ -163,6 +165,7 @@ func Classify(text string) (Signal, bool) {
 	case doubts.MatchString(text), marked && strings.HasPrefix(text, "@ts-"):
 	case denied:
 		signal.Says = Bug
+	case lapsed.MatchString(text):
 	case stated && !marked && !strings.Contains(lower, "known bug"):
 		signal.Says = Intentional
 	case callsBug && !stated:

@@ -47,6 +47,14 @@ var _ = Describe("a comment", func() {
 			"TODO: remove the deliberate delay")
 	})
 
+	It("states intent as a label or an order", func() {
+		reads(signals.Intent, signals.Intentional, "Intended: guests see no prices", `Do not "fix" the rounding, billing depends on it`)
+	})
+
+	It("decides nothing when the intent is past", func() {
+		reads(signals.Intent, "", "This was intentional once but is no longer wanted", "It used to be by design")
+	})
+
 	It("decides nothing when it is about types or tidiness", func() {
 		reads(signals.Marker, "", "FIXME: refactor this", "FIXME no type definitions for it", "@ts-expect-error FIXME passed argument is wrong")
 	})
@@ -77,10 +85,20 @@ var _ = Describe("a smell", func() {
 		}
 	})
 
+	It("is a credential compared with a property or a list of the file", func() {
+		for _, code := range []string{
+			"const ADMIN = { user: 'a', password: 'hunter2' }; form.password === ADMIN.password", "const CODES = ['abcd', 'efgh']; CODES.includes(passcode)", "pw === 'abcd'",
+		} {
+			Expect(read(code)).To(HaveExactElements(HaveField("Rule", signals.FixedCredential)), code)
+		}
+	})
+
 	It("is not an ordinary check of a form", func() {
 		for _, code := range []string{
 			"password === confirmPassword", "password === ''", "typeof password !== 'string'", "field.type === 'password'", "password.length === 1000",
 			"token === 'comma'", "spin === 'fast'", "password === process.env.PASSWORD", "const PASSWORD = 'abcd'; PASSWORD === undefined", "res.code === 'ENOENT'",
+			"const WEAK = ['123456']; WEAK.includes(password)", "revoked.includes(apiKey)", "const user = find(); password === user.password",
+			"const ROUTES = { resetPassword: '/reset' }; path === ROUTES.resetPassword",
 		} {
 			Expect(read(code)).To(BeEmpty(), code)
 		}

@@ -41,12 +41,30 @@ func (f *Findings) smellAt(n *syntax.Node) (smell Signal, related *syntax.Node, 
 		}
 		for _, sides := range [][2]*syntax.Node{{left, right}, {right, left}} {
 			given, expected := sides[0], sides[1]
+			// The name of a table's entry says little, as in path === ROUTES.resetPassword.
+			if _, table := constantOf(expected); table != nil && expected.Is("member_expression") && !namesCredential(given) {
+				continue
+			}
 			if value, declaration, fixed := fixedValue(expected); fixed && !given.Is("unary_expression", "string", "number", "undefined", "null") {
 				f.Secrets = append(f.Secrets, value)
-				text := "A password or other credential is compared with a value that is fixed in the code."
-				return Signal{Kind: Smell, Rule: FixedCredential, Text: text, Line: n.Line(), About: statementOf(n)}, declaration, true
+				return fixedCredential(n), declaration, true
 			}
 		}
+	case "call_expression":
+		callee := n.Field("function")
+		if callee.Field("property").Text() != "includes" || !namesCredential(n.Field("arguments").Child(0)) {
+			break
+		}
+		// A list of passwords that are too weak is no check of a credential.
+		list, declaration := constantOf(callee.Field("object").Unwrap())
+		if _, _, fixed := fixedValue(list.Child(0)); !fixed || !list.Is("array") || refusedList.MatchString(callee.Text()) {
+			break
+		}
+		for _, item := range list.Children {
+			value, _, _ := fixedValue(item)
+			f.Secrets = append(f.Secrets, value)
+		}
+		return fixedCredential(n), declaration, true
 	case "catch_clause":
 		body, handler := n.Field("body"), n.Enclosing(syntax.FunctionTypes...)
 		if body != nil && strings.Trim(body.Text(), "{} \t\r\n") == "" && eval.IsRequestHandler(handler) {
@@ -57,6 +75,13 @@ func (f *Findings) smellAt(n *syntax.Node) (smell Signal, related *syntax.Node, 
 	return Signal{}, nil, false
 }
 
+func fixedCredential(check *syntax.Node) Signal {
+	text := "A password or other credential is compared with a value that is fixed in the code."
+	return Signal{Kind: Smell, Rule: FixedCredential, Text: text, Line: check.Line(), About: statementOf(check)}
+}
+
+var refusedList = regexp.MustCompile(`(?i)common|weak|banned|block|black|deny|forbid|bad|disallow`)
+
 var inputSuffix = regexp.MustCompile(`(?i)_?(input|value|field|attempt|guess|entered)$`)
 
 // namesCredential looks through what reads a form's field, as in passwordInput.value.trim().
@@ -65,7 +90,7 @@ func namesCredential(n *syntax.Node) bool {
 	case n.Is("identifier"):
 		name := inputSuffix.ReplaceAllString(n.Text(), "")
 		// A bare token is as often a parser's.
-		return name != "token" && secrets.IsName(name)
+		return name == "pw" || name != "token" && secrets.IsName(name)
 	case n.Is("member_expression"):
 		if name := n.Field("property").Text(); !slices.Contains([]string{"value", "current", "trim", "toLowerCase"}, name) {
 			return secrets.IsName(name) && (name != "token" || strings.HasPrefix(n.Text(), "req"))
@@ -93,6 +118,10 @@ func fixedValue(n *syntax.Node) (value string, declaration *syntax.Node, fixed b
 	case n.Is("number"):
 		return n.Text(), nil, len(n.Text()) >= 4
 	case n.Is("member_expression"):
+		if initial, declaration := constantOf(n); initial.Is("string", "template_string", "number") {
+			value, _, fixed = fixedValue(initial)
+			return value, declaration, fixed
+		}
 		return "", nil, publicVariable.MatchString(n.Text())
 	case n.Is("binary_expression") && n.Field("operator").Is("||", "??"):
 		if value, _, fixed = fixedValue(n.Field("right")); !fixed {
@@ -102,6 +131,29 @@ func fixedValue(n *syntax.Node) (value string, declaration *syntax.Node, fixed b
 	case !n.Is("identifier"):
 		return "", nil, false
 	}
+	if initial, declaration := constantOf(n); declaration != nil {
+		value, _, fixed = fixedValue(initial)
+		return value, declaration, fixed
+	}
+	// An imported constant is fixed where it is sent to the browser; on a server it may come from the environment.
+	name := n.Text()
+	return "", nil, name == strings.ToUpper(name) && secrets.IsName(name) && isClientModule(n.File)
+}
+
+// constantOf returns the initial value of a variable of n's file, or of a property of one, and the statement
+// that declares it. Any other expression is its own value.
+func constantOf(n *syntax.Node) (initial, declaration *syntax.Node) {
+	if n.Is("member_expression") {
+		object, declaration := constantOf(n.Field("object").Unwrap())
+		for _, pair := range object.Items() {
+			if pair.Is("pair") && pair.Field("key").Key() == n.Field("property").Text() {
+				return pair.Field("value").Unwrap(), declaration
+			}
+		}
+		return nil, nil
+	} else if !n.Is("identifier") {
+		return n, nil
+	}
 	name := n.Text()
 	for block := n.Enclosing("statement_block", "program"); block != nil; block = block.Enclosing("statement_block", "program") {
 		for _, statement := range block.Children {
@@ -110,18 +162,16 @@ func fixedValue(n *syntax.Node) (value string, declaration *syntax.Node, fixed b
 				declared = statement.Field("declaration")
 			}
 			for _, declarator := range declared.Items() {
-				if initial := declarator.Field("value").Unwrap(); declarator.Is("variable_declarator") && declarator.Field("name").Text() == name {
-					if initial.Is("identifier") || declarator.End > n.Start && declarator.Start < n.Start {
-						return "", nil, false
+				if declarator.Is("variable_declarator") && declarator.Field("name").Text() == name {
+					if initial = declarator.Field("value").Unwrap(); initial.Is("identifier") || declarator.End > n.Start && declarator.Start < n.Start {
+						initial = nil
 					}
-					value, _, fixed = fixedValue(initial)
-					return value, statement, fixed
+					return initial, statement
 				}
 			}
 		}
 	}
-	// An imported constant is fixed where it is sent to the browser; on a server it may come from the environment.
-	return "", nil, name == strings.ToUpper(name) && secrets.IsName(name) && isClientModule(n.File)
+	return nil, nil
 }
 
 func isClientModule(file *syntax.File) bool {

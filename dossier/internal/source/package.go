@@ -85,12 +85,15 @@ func (r *Repo) readPackages() {
 			pkg := &Package{Dir: path.Dir(name)}
 			pkg.Err = r.ReadJSON(name, pkg)
 			r.packages = append(r.packages, pkg)
-			if pkg.Name != "" || len(pkg.Scripts)+len(pkg.Dependencies) > 0 {
+			if pkg.Name != "" || len(pkg.Scripts)+len(pkg.Dependencies)+len(pkg.DevDependencies) > 0 || isWorkspace(pkg.Dir) {
 				r.apps[pkg.Dir] = true
 			}
 		}
 	}
 }
+
+// isWorkspace reports whether dir is where a monorepo keeps its members, as apps/web is.
+func isWorkspace(dir string) bool { return path.Dir(dir) == "apps" || path.Dir(dir) == "packages" }
 
 // ReadJSON decodes a JSON file that may hold comments and trailing commas.
 // A field of an unexpected type is left empty.

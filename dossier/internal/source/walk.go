@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,7 +18,7 @@ var neverSource = []string{
 	".vercel", ".yarn", ".pnpm-store", ".cache", ".output", ".svelte-kit", ".serverless", ".nyc_output",
 }
 
-// buildOutput are skipped only at the top of a package, since app/build/page.tsx is a page.
+// buildOutput are skipped only at the top of a package or beside a src folder, since app/build/page.tsx is a page.
 var buildOutput = []string{"dist", "build", "out", "coverage", "storybook-static"}
 
 func (r *Repo) walk(ctx context.Context, dir string, rules ignoreRules) error {
@@ -45,13 +46,18 @@ func (r *Repo) walk(ctx context.Context, dir string, rules ignoreRules) error {
 			rules = append(slices.Clip(rules), ignoreFolder(out))
 		}
 	}
+	if has("package.json") {
+		for _, out := range r.compiledInto(dir) {
+			rules = append(slices.Clip(rules), ignoreFolder(out))
+		}
+	}
 	topOfPackage := dir == "." || has("package.json")
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
 		case slices.Contains(neverSource, entry.Name()), rules.ignores(name, entry.IsDir()):
 		case entry.IsDir():
-			if topOfPackage && slices.Contains(buildOutput, entry.Name()) {
+			if slices.Contains(buildOutput, entry.Name()) && (topOfPackage || has("src")) {
 				continue
 			}
 			if err := r.walk(ctx, name, rules); err != nil {
@@ -64,6 +70,22 @@ func (r *Repo) walk(ctx context.Context, dir string, rules ignoreRules) error {
 		}
 	}
 	return nil
+}
+
+var outputFlag = regexp.MustCompile(`\b(?:babel|swc|sucrase|tsc|tsup|esbuild) (?:[^&|;]* )?(?:-d|--out-?[dD]ir)[ =]+["']?([\w.][\w./-]*)`)
+
+// compiledInto returns the folders that the scripts of the package in dir tell a compiler to write.
+func (r *Repo) compiledInto(dir string) (folders []string) {
+	var pkg Package
+	_ = r.ReadJSON(path.Join(dir, "package.json"), &pkg) // readPackages reports it
+	for _, script := range pkg.Scripts {
+		for _, found := range outputFlag.FindAllStringSubmatch(script, -1) {
+			if out := path.Join(dir, found[1]); out != dir && out != path.Join(dir, "src") {
+				folders = append(folders, out)
+			}
+		}
+	}
+	return folders
 }
 
 func (r *Repo) linksToOwnFile(name string) bool {
