@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,6 +76,32 @@ func expectResult(result mutate.Result, status mutate.Status, evidence string) {
 	Expect(fmt.Sprintln(result.Status, result.Reason, result.CaughtBy, result.Nearest, result.Output)).To(And(HavePrefix(string(status)), ContainSubstring(evidence)))
 }
 
+// batch runs the bugs of a table as one corpus, so that the unpatched tests are linked once.
+type batch struct {
+	bugs    []bug
+	results []mutate.Result
+}
+
+func (t *batch) entry(name string, b bug, status mutate.Status, evidence string) TableEntry {
+	t.bugs = append(t.bugs, b)
+	return Entry(name, Offset(1), b, status, evidence)
+}
+
+func (t *batch) result(ctx context.Context, dir string, b bug) mutate.Result {
+	GinkgoHelper()
+	// A process that runs only some of the specs would pay for the rest.
+	if config, _ := GinkgoConfiguration(); len(config.FocusStrings) > 0 || config.ParallelTotal > 1 {
+		return only(mutate.Run(ctx, withCorpus(dir, b)))
+	}
+	if t.results == nil {
+		report, err := mutate.Run(ctx, withCorpus(dir, t.bugs...))
+		Expect(err).NotTo(HaveOccurred())
+		t.results = report.Results
+	}
+	id := fmt.Sprint("bug-", slices.Index(t.bugs, b))
+	return t.results[slices.IndexFunc(t.results, func(result mutate.Result) bool { return result.ID == id })]
+}
+
 func snapshot(dir string) map[string]time.Time {
 	times := map[string]time.Time{}
 	Expect(filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
@@ -90,50 +117,57 @@ var _ = Describe("a run", func() {
 	price := func(in, find, replace string) bug {
 		return bug{File: "cmd/price/main.go", In: in, Find: find, Replace: replace, Package: "e2e", Expect: "TestProgram"}
 	}
+	goTests := &batch{}
 	DescribeTable("of go tests",
 		func(ctx SpecContext, b bug, status mutate.Status, evidence string) {
 			before := snapshot(shop)
-			expectResult(only(mutate.Run(ctx, withCorpus(shop, b))), status, evidence)
+			expectResult(goTests.result(ctx, shop, b), status, evidence)
 			Expect(snapshot(shop)).To(Equal(before))
 		},
-		Entry("catches a bug", boundary("TestFree"), mutate.Caught, "charged for shipping"),
-		Entry("catches it in a subtest", boundary("TestFree/at the limit (50)"), mutate.Caught, "charged for shipping"),
-		Entry("catches a crash, and adds its import", inFree("os.Exit(1); return true"), mutate.Caught, "[TestFree]"),
-		Entry("catches a bug in an embedded file", bug{File: "page.js", Find: ">= 50", Replace: "> 50", Expect: "TestPage"}, mutate.Caught, "[TestPage]"),
-		Entry("catches a bug that orphans an import", bug{In: "Label", Find: "strconv.Itoa(total)", Replace: `strings.Repeat("I", total)`, Expect: "TestTax"}, mutate.Caught, "[TestTax]"),
-		Entry("reports a survivor", bug{In: "Untested", Find: "total + 1", Replace: "total", Expect: "TestFree"}, mutate.Survived, "every test of package . passes"),
-		Entry("does not credit a test that is red anyway", bug{File: "red/red.go", In: "One", Find: "1", Replace: "2", Package: "red", Expect: "TestGreen"}, mutate.Survived, "did not fail without"),
-		Entry("does not credit a test that the bug skips", bug{In: "Supported", Find: "true", Replace: "false", Expect: "TestTax"}, mutate.Survived, "skips itself"),
-		Entry("names the test that did catch it", boundary("TestFree/above"), mutate.WrongTest, "[TestFree/at_the_limit_(50)]"),
-		Entry("does not credit a crash before the test", bug{In: "rate", Find: "20", Replace: `func() int { panic("early") }()`, Expect: "TestTax"}, mutate.WrongTest, "outside any test"),
-		Entry("shows what is near a stale patch", bug{In: "Free", Find: "total >= 40", Expect: "TestFree"}, mutate.NotApplied, "cart.go 13 Free total >= 50"),
-		Entry("does not apply to a missing file", bug{File: "gone.go", In: "F", Find: "1", Expect: "TestFree"}, mutate.NotApplied, "there is no file gone.go"),
-		Entry("does not apply to a file behind a build tag", bug{File: "cart_other.go", In: "Hidden", Find: "1", Replace: "2", Expect: "TestFree"}, mutate.NotApplied, "build tags"),
-		Entry("does not apply to a file that is not embedded", bug{File: "notes.txt", Find: "not", Expect: "TestFree"}, mutate.NotApplied, "nor embedded"),
-		Entry("does not apply to a package that is not imported", bug{File: "red/red.go", In: "One", Find: "1", Replace: "2", Expect: "TestFree"}, mutate.NotApplied, "not built from red/red.go"),
-		Entry("does not credit a compile error", inFree("return missing"), mutate.NotBuilt, "cart.go:13:36: undefined: missing"),
-		Entry("reports a test that is gone", boundary("TestFre"), mutate.NoSuchTest, `no test called "TestFre"`),
-		Entry("reports a subtest that is gone", boundary("TestFree/below"), mutate.NoSuchTest, "no test or spec"),
-		Entry("reports a test that is skipped", boundary("TestSkipped"), mutate.NoSuchTest, "skipped"),
-		Entry("reaches a program that the test builds", price("main", "100", "200"), mutate.Caught, "40"),
-		Entry("reports a survivor in such a program", price("unused", "1", "2"), mutate.Survived, "passes"),
-		Entry("does not credit a compile error in such a program", price("main", "100", "missing"), mutate.NotBuilt, "undefined: missing"),
-		Entry("does not credit a signature that breaks such a program", bug{In: "Tax", Find: "total int", Replace: "total, _ int", Package: "e2e", Expect: "TestProgram"}, mutate.NotBuilt, "not enough arguments"),
-		Entry("does not apply to a package that the test never builds", bug{File: "red/red.go", In: "One", Find: "1", Replace: "2", Package: "e2e", Expect: "TestProgram"}, mutate.NotApplied, "neither import nor build"),
+		goTests.entry("catches a bug", boundary("TestFree"), mutate.Caught, "charged for shipping"),
+		goTests.entry("catches it in a subtest", boundary("TestFree/at the limit (50)"), mutate.Caught, "charged for shipping"),
+		goTests.entry("catches a crash, and adds its import", inFree("os.Exit(1); return true"), mutate.Caught, "[TestFree]"),
+		goTests.entry("catches a bug in an embedded file", bug{File: "page.js", Find: ">= 50", Replace: "> 50", Expect: "TestPage"}, mutate.Caught, "[TestPage]"),
+		goTests.entry("catches a bug that orphans an import", bug{In: "Label", Find: "strconv.Itoa(total)", Replace: `strings.Repeat("I", total)`, Expect: "TestTax"}, mutate.Caught, "[TestTax]"),
+		goTests.entry("reports a survivor", bug{In: "Untested", Find: "total + 1", Replace: "total", Expect: "TestFree"}, mutate.Survived, "every test of package . passes"),
+		goTests.entry("does not credit a test that is red anyway", bug{File: "red/red.go", In: "One", Find: "1", Replace: "2", Package: "red", Expect: "TestGreen"}, mutate.Survived, "did not fail without"),
+		goTests.entry("does not credit a test that the bug skips", bug{In: "Supported", Find: "true", Replace: "false", Expect: "TestTax"}, mutate.Survived, "skips itself"),
+		goTests.entry("names the test that did catch it", boundary("TestFree/above"), mutate.WrongTest, "[TestFree/at_the_limit_(50)]"),
+		goTests.entry("does not credit a crash before the test", bug{In: "rate", Find: "20", Replace: `func() int { panic("early") }()`, Expect: "TestTax"}, mutate.WrongTest, "outside any test"),
+		goTests.entry("shows what is near a stale patch", bug{In: "Free", Find: "total >= 40", Expect: "TestFree"}, mutate.NotApplied, "cart.go 13 Free total >= 50"),
+		goTests.entry("does not apply to a missing file", bug{File: "gone.go", In: "F", Find: "1", Expect: "TestFree"}, mutate.NotApplied, "there is no file gone.go"),
+		goTests.entry("does not apply to a file behind a build tag", bug{File: "cart_other.go", In: "Hidden", Find: "1", Replace: "2", Expect: "TestFree"}, mutate.NotApplied, "build tags"),
+		goTests.entry("does not apply to a file that is not embedded", bug{File: "notes.txt", Find: "not", Expect: "TestFree"}, mutate.NotApplied, "nor embedded"),
+		goTests.entry("does not apply to a package that is not imported", bug{File: "red/red.go", In: "One", Find: "1", Replace: "2", Expect: "TestFree"}, mutate.NotApplied, "not built from red/red.go"),
+		goTests.entry("does not credit a compile error", inFree("return missing"), mutate.NotBuilt, "cart.go:13:36: undefined: missing"),
+		goTests.entry("reports a test that is gone", boundary("TestFre"), mutate.NoSuchTest, `no test called "TestFre"`),
+		goTests.entry("reports a subtest that is gone", boundary("TestFree/below"), mutate.NoSuchTest, "no test or spec"),
+		goTests.entry("reports a test that is skipped", boundary("TestSkipped"), mutate.NoSuchTest, "skipped"),
+		goTests.entry("reaches a program that the test builds", price("main", "100", "200"), mutate.Caught, "40"),
+		goTests.entry("reports a survivor in such a program", price("unused", "1", "2"), mutate.Survived, "passes"),
+		goTests.entry("does not credit a compile error in such a program", price("main", "100", "missing"), mutate.NotBuilt, "undefined: missing"),
+		goTests.entry("does not credit a signature that breaks such a program", bug{In: "Tax", Find: "total int", Replace: "total, _ int", Package: "e2e", Expect: "TestProgram"}, mutate.NotBuilt, "not enough arguments"),
+		goTests.entry("does not apply to a package that the test never builds", bug{File: "red/red.go", In: "One", Find: "1", Replace: "2", Package: "e2e", Expect: "TestProgram"}, mutate.NotApplied, "neither import nor build"),
 	)
 
+	spec := func(in, find, replace, expect string) bug {
+		return bug{"mutate/testdata/specs/specs.go", in, find, replace, "mutate/testdata/specs", "Shipping (EU) " + expect}
+	}
+	wholeSuite := spec("wait", "{}", "{ <-done }", "")
+	wholeSuite.Expect = "TestSpecs"
+	specs := &batch{}
 	DescribeTable("of Ginkgo specs",
-		func(ctx SpecContext, in, find, replace, expect string, status mutate.Status, evidence string) {
-			b := bug{"mutate/testdata/specs/specs.go", in, find, replace, "mutate/testdata/specs", "Shipping (EU) " + expect}
-			expectResult(only(mutate.Run(ctx, withCorpus(".", b))), status, evidence)
+		func(ctx SpecContext, b bug, status mutate.Status, evidence string) {
+			expectResult(specs.result(ctx, ".", b), status, evidence)
 		},
-		Entry("catches a bug", "free", "50", "51", "is free at $50", mutate.Caught, "wrong"),
-		Entry("catches a crash", "free", "return total >= 50", `go panic("lost"); select {}`, "is free at $50", mutate.Caught, "lost"),
-		Entry("does not credit a spec with a like name", "free", "50", "51", "is free", mutate.WrongTest, "[Express Shipping (EU) is free Shipping (EU) is free at $50]"),
-		Entry("does not credit a failed set-up", "setUp", "true", "false", "is free", mutate.WrongTest, "[BeforeSuite]"),
-		Entry("does not credit a spec's own timeout", "wait", "{}", "{ <-done }", "is prompt", mutate.TimedOut, "time limit of its own"),
-		Entry("reports a pending spec", "free", "50", "51", "is pending", mutate.NoSuchTest, "pending"),
-		Entry("reports a spec that is gone", "free", "50", "51", "is", mutate.NoSuchTest, "no test or spec"),
+		specs.entry("catches a bug", spec("free", "50", "51", "is free at $50"), mutate.Caught, "wrong"),
+		specs.entry("catches a crash", spec("free", "return total >= 50", `go panic("lost"); select {}`, "is free at $50"), mutate.Caught, "lost"),
+		specs.entry("does not credit a spec with a like name", spec("free", "50", "51", "is free"), mutate.WrongTest, "[Express Shipping (EU) is free Shipping (EU) is free at $50]"),
+		specs.entry("does not credit a failed set-up", spec("setUp", "true", "false", "is free"), mutate.WrongTest, "[BeforeSuite]"),
+		specs.entry("does not credit a spec's own timeout", spec("wait", "{}", "{ <-done }", "is prompt"), mutate.TimedOut, "time limit of its own"),
+		specs.entry("does not credit that timeout to the go test that runs the specs", wholeSuite, mutate.TimedOut, "time limit of its own"),
+		specs.entry("reports a pending spec", spec("free", "50", "51", "is pending"), mutate.NoSuchTest, "pending"),
+		specs.entry("reports a spec that is gone", spec("free", "50", "51", "is"), mutate.NoSuchTest, "no test or spec"),
 	)
 
 	It("does not credit a hang", func(ctx SpecContext) {

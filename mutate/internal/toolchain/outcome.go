@@ -122,6 +122,14 @@ func (o *Outcome) addSpecs(suite *Suite, focus, path string) {
 	}
 }
 
+// inheritExpiry makes the go test that ran Ginkgo Expired, if it failed only by a spec's time limit.
+func (o *Outcome) inheritExpiry(suite *Suite, name, path string) {
+	specs := Outcome{states: map[string]State{}, messages: map[string]string{}}
+	if specs.addSpecs(suite, "", path); specs.AnyExpired() && len(specs.Failures()) == 0 {
+		o.states[name] = Expired
+	}
+}
+
 const (
 	// frameMark starts the testing package's own lines under -test.v=test2json, so a test's output cannot pass for them.
 	frameMark = '\x16'

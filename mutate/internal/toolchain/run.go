@@ -82,6 +82,8 @@ func (b *Binary) Run(ctx context.Context, name string, limit time.Duration) (Out
 	}
 	if name == "" || !b.suite.IsGoTest(name) {
 		outcome.addSpecs(b.suite, name, report)
+	} else if b.suite.RunsSpecs(name) {
+		outcome.inheritExpiry(b.suite, name, report)
 	}
 	outcome.settle()
 	return outcome, nil
