@@ -310,14 +310,16 @@ func (p *Page) step(ctx context.Context, until int64) (reached bool, err error) 
 	}
 	var after status
 	p.begin(runner)
+	p.setRunning(true)
 	err = p.call(ctx, runner, &after, "run", limit, runner.drawn)
+	p.setNow(after.Now)
+	p.setRunning(false)
 	if runner.drawn = false; p.survives(runner, err) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
 	p.note(runner, after)
-	p.setNow(after.Now)
 	for _, r := range others {
 		r.post("advanceTo", p.now)
 	}

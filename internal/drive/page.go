@@ -76,6 +76,8 @@ type Page struct {
 	realms  []*realm
 	frames  []*frame
 	workers workers
+	running bool
+	undated []func(now int64)
 	popups  []string
 	network network
 	log     eventLog

@@ -139,6 +139,10 @@ func (p *Page) onNetwork(s *cdp.Session, method string, params json.RawMessage) 
 			return
 		}
 		r = p.track(event.RequestID, event.Request.Method, event.Request.URL, resource)
+		// Only the renderer knows the order of asking: the browser pauses requests as they happen to get ready.
+		if at := slices.Index(n.open, r); at >= 0 {
+			n.open = append(slices.Delete(n.open, at, at+1), r)
+		}
 		r.session, r.frameID, r.loaderID, r.resource = s, event.FrameID, event.LoaderID, resource
 		r.rank = rankOf(resource, event.Request.InitialPriority)
 		// A worker's script is asked for under the id that the worker will have.

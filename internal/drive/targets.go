@@ -54,7 +54,7 @@ func (p *Page) adopt(target browser.Target, parent int) {
 	case strings.HasSuffix(target.Type, "worker"):
 		p.adoptWorker(target, parent)
 	default:
-		p.network.sessions[s] = p.log.addTarget(target.Type, target.URL, parent, p.now)
+		p.network.sessions[s] = p.came(target.Type, target.URL, parent)
 		s.Post("Runtime.runIfWaitingForDebugger", nil)
 	}
 }
@@ -97,7 +97,7 @@ func (p *Page) handle(s *cdp.Session, owner int, method string, params json.RawM
 		p.onRuntime(s, method, params)
 	case "Debugger":
 		if method == "Debugger.paused" {
-			p.hookWorker(s)
+			p.atPageTime(func(int64) { p.hookWorker(s) })
 		}
 	case "Input":
 		var event struct{ Data json.RawMessage }
@@ -126,7 +126,7 @@ func (p *Page) handle(s *cdp.Session, owner int, method string, params json.RawM
 
 func (p *Page) forgetSession(s *cdp.Session) {
 	if record := p.network.sessions[s]; record != nil {
-		record.WentMs = new(p.now)
+		p.went(record)
 	}
 	delete(p.workers.starting, s)
 	p.drop(func(r *realm) bool { return r.session == s })
@@ -145,7 +145,7 @@ func (p *Page) ensureFrame(id, parentID string) *frame {
 	if f == nil {
 		f = &frame{id: id, parent: p.frameByID(parentID)}
 		if f.parent != nil {
-			f.target = p.log.addTarget("frame", "about:blank", f.parent.target.ID, p.now)
+			f.target = p.came("frame", "about:blank", f.parent.target.ID)
 		} else {
 			f.target = &archive.Target{ID: 1, Kind: "page"}
 		}
@@ -201,10 +201,10 @@ func (p *Page) onPage(method string, params json.RawMessage) {
 			p.detachFrame(f)
 		}
 	case "Page.windowOpen":
-		p.log.addTarget("popup", event.URL, 1, p.now)
+		p.came("popup", event.URL, 1)
 		p.log.addHeld(archive.Held{Action: p.guard.step, Kind: "navigation", Method: "GET", URL: event.URL})
 	case "Page.javascriptDialogOpening":
-		p.log.addDialog(archive.Dialog{AtMs: p.now, Kind: event.Type, Message: event.Message})
+		p.atPageTime(func(now int64) { p.log.addDialog(archive.Dialog{AtMs: now, Kind: event.Type, Message: event.Message}) })
 		p.session.Post("Page.handleJavaScriptDialog", cdp.Params{"accept": false})
 	}
 }
@@ -223,7 +223,7 @@ func (p *Page) scheduleRefresh(f *frame, url string, seconds float64) {
 }
 
 func (p *Page) detachFrame(f *frame) {
-	f.target.WentMs = new(p.now)
+	p.went(f.target)
 	p.frames = slices.DeleteFunc(p.frames, func(other *frame) bool { return other == f })
 	p.drop(func(r *realm) bool { return r.frame == f })
 	p.network.abandon(func(r *request) bool { return r.frameID == f.id })

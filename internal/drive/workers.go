@@ -38,7 +38,7 @@ func (w *workers) ordinal(targetID string) int {
 
 func (p *Page) adoptWorker(target browser.Target, parent int) {
 	s := target.Session
-	record := p.log.addTarget(strings.ReplaceAll(target.Type, "_", "-"), target.URL, parent, p.now)
+	record := p.came(strings.ReplaceAll(target.Type, "_", "-"), target.URL, parent)
 	p.network.sessions[s] = record
 	p.workers.starting[s] = &startingWorker{targetID: target.ID}
 	s.Handle(func(method string, params json.RawMessage) { p.handle(s, record.ID, method, params) })

@@ -11,13 +11,13 @@ function installRequestTimeouts() {
     if (known) return known;
     const timeout = { ms: 0, sentAt: -1, timer: 0, expired: false };
     timeouts.set(request, timeout);
-    listen(request, 'readystatechange', () => request.readyState === request.DONE && arm(request, -1), { capture: true });
+    listen(request, 'readystatechange', () => request.readyState === request.DONE && arm(request, -1));
     listen(request, 'abort', event => {
       if (!timeout.expired) return;
       timeout.expired = false;
       event.stopImmediatePropagation();
       request.dispatchEvent(new ProgressEvent('timeout'));
-    }, { capture: true });
+    });
     return timeout;
   }
   /** @param {XMLHttpRequest} request @param {number} sentAt the page time of its sending, or -1 if it is not under way */
@@ -32,6 +32,12 @@ function installRequestTimeouts() {
       timeout.expired = false;
     }, Math.max(0, sentAt + timeout.ms - clock.now));
   }
+  // Listeners on a request run in the order of their adding, so these must be the first.
+  hookConstructor('XMLHttpRequest', (original, args, newTarget) => {
+    const request = /** @type {XMLHttpRequest} */ (construct(original, args, newTarget));
+    timeoutOf(request);
+    return request;
+  });
   const prototype = realm.XMLHttpRequest?.prototype;
   hookProperty(prototype, 'timeout', {
     get: (_original, request) => timeoutOf(request).ms,
@@ -79,6 +85,8 @@ function calledByBrowser() {
 export function installDelays() {
   installRequestTimeouts();
   installReconnection();
+  // A document that is leaving must not run on to the driver's next turn.
+  if (realm.navigation) listen(realm.navigation, 'navigate', event => void (clock.wantsDriver ||= !event.destination.sameDocument));
 }
 
 /** @returns {number | undefined} the page time at which the proxy released this document */
