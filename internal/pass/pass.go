@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"runtime/debug"
 
 	"github.com/clonegate/clonegate/archive"
@@ -245,7 +246,7 @@ func explain(address string, err error) error {
 
 // BrowserNotes says so if a was captured by another version of the browser than this pass's.
 func (r *Result) BrowserNotes(a *archive.Archive) []string {
-	if recorded := a.Environment.Browser; a.Transcript.Driven && recorded != r.Browser {
+	if recorded := a.Environment.Browser; a.Transcript.Driven && path.Base(recorded) != path.Base(r.Browser) {
 		return []string{fmt.Sprintf("%s was captured with %s and replayed with %s, which may ask for other things", a.Dir, recorded, r.Browser)}
 	}
 	return nil
