@@ -136,8 +136,9 @@ var _ = g.Describe("Suggested entries", func() {
 		Expect(entries).To(Equal([]Allow{{Field: "style:#app[color]", Category: "server-variation"}}))
 	})
 
-	g.It("say when they fall short", func() {
-		entries, settles := suggest(twice(pricedPass("10"), showing(pricedPass("10"), screenshot(patch{image.Rect(150, 90, 160, 100), 9}))))
+	g.It("fall short, and say so, sooner than cover a large container", func() {
+		page := documentOf(line("title", "Lamps", 0), having(element("main", "rest", line("price", "10", 1)), digest.Layout, "box", "0 30 200 90"))
+		entries, settles := suggest(twice(passOf(page), showing(passOf(page), screenshot(patch{image.Rect(150, 90, 160, 100), 9}))))
 		Expect(entries).To(BeEmpty())
 		Expect(settles).To(BeFalse())
 	})

@@ -84,8 +84,12 @@ func (a *adviser) coverPixels(unstable []Field) {
 					smallest, least = at.place, box.Dx()*box.Dy()
 				}
 			})
-			if smallest != nil && a.selectorFor(smallest.label()) != "" {
-				a.add(Allow{Selector: a.selectorFor(smallest.label())}, Pixels)
+			// A large container is merely what the noise happens to lie on.
+			if smallest == nil || len(smallest.node.Children) > 0 && least > a.live[0].Used.Width*a.live[0].Used.Height/4 {
+				continue
+			}
+			if selector := a.selectorFor(smallest.label()); selector != "" {
+				a.add(Allow{Selector: selector}, Pixels)
 			}
 		}
 	}

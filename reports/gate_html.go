@@ -99,8 +99,9 @@ func pageOf(r *gate.Report, budget int) gatePage {
 			page.Sections = append(page.Sections, fieldSection{list.heading, list.name, rowsByCause(r, list.fields)})
 		}
 	}
-	for _, f := range slices.Concat(r.Residual, r.Unstable, r.Allowed) {
-		if c := chartOf(f); c != nil && len(page.Charts) < maxCharts {
+	for i, f := range slices.Concat(r.Residual, r.Unstable, r.Allowed) {
+		// One curve alone says something only where the other side surely has none.
+		if c := chartOf(f); c != nil && len(page.Charts) < maxCharts && (i < len(r.Residual) || c.Live != "" && c.Replay != "") {
 			page.Charts = append(page.Charts, c)
 		}
 	}
