@@ -91,6 +91,18 @@ var _ = Describe("clonegate serve", func() {
 		Eventually(session, patience).Should(gbytes.Say("outside the allowed paths"))
 	})
 
+	It("refuses more calls than it can hold, and still answers a ping", func() {
+		session, input := start(nil, "--max-calls", "1")
+		for id := range 97 {
+			fmt.Fprintln(input, message(id, "tools/call", object{"name": "capture_page", "arguments": w.hangingCapture(fmt.Sprint(id))}))
+		}
+		Eventually(session, patience).Should(gbytes.Say("96 calls in hand; try again"))
+		fmt.Fprintln(input, message("ping", "ping", nil))
+		Eventually(session, patience).Should(gbytes.Say(`"id":"ping","result":{}`))
+		Eventually(session.Terminate(), patience).Should(gexec.Exit(0))
+		w.expectNothingLeft()
+	})
+
 	DescribeTable("stops a running call and cleans up",
 		func(end func(*gexec.Session, io.Closer)) {
 			session, input := start(nil)

@@ -72,6 +72,7 @@ var _ = Describe("a reply", Ordered, func() {
 	It("names arguments where the library names flags", func() {
 		tool, _ := tools.Find("check_equivalence")
 		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q}`, sampleArchive))).Error().To(MatchError(ContainSubstring("add against with")))
+		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q, "against": %[1]q, "passes": 99}`, sampleArchive))).Error().To(MatchError(HavePrefix("passes is 99")))
 	})
 })
 

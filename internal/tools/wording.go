@@ -15,22 +15,24 @@ var argumentOfFlag = map[string]string{
 }
 
 // flagPattern asks for a space, so that it leaves a page's var(--out) alone.
-var flagPattern = regexp.MustCompile(` --[a-z][a-z-]*`)
+var flagPattern = regexp.MustCompile(`(^| )--[a-z][a-z-]*`)
 
 var toolsForCommands = strings.NewReplacer(
 	"`clonegate dossier cases`", "get_case_queue",
 	"`clonegate dossier resolve REPO ID intentional|bug`", "resolve_case",
 	"`clonegate dossier cases --interactive`", "get_case_queue with interactive",
 	"clonegate inspect --json", "inspect_archive",
+	"which --json lists", "which the structured result lists",
 )
 
 // flagsAsArguments rewrites the libraries' advice, which speaks of flags, for a caller who has only this tool's arguments.
 func flagsAsArguments(tool Tool, text string) string {
-	return flagPattern.ReplaceAllStringFunc(toolsForCommands.Replace(text), func(flag string) string {
-		if name := argumentOfFlag[flag[1:]]; tool.InputSchema().Properties[name] != nil {
-			return " " + name
+	return flagPattern.ReplaceAllStringFunc(toolsForCommands.Replace(text), func(match string) string {
+		flag := strings.TrimSpace(match)
+		if name := argumentOfFlag[flag]; tool.InputSchema().Properties[name] != nil {
+			return strings.TrimSuffix(match, flag) + name
 		}
-		return flag
+		return match
 	})
 }
 
