@@ -40,17 +40,17 @@ func ServeStdio(ctx context.Context, in io.Reader, out io.Writer, options Option
 	go func() { ended <- stdio.Listen(ctx, input, out) }()
 	select {
 	case err = <-ended:
-		if ctx.Err() == nil {
-			return err
-		}
 	case <-stopping.Done():
 		// A client that has stopped reading would keep Listen from returning.
 		select {
-		case <-ended:
+		case err = <-ended:
 		case <-time.After(cleanUpLimit):
 		}
 	}
-	return nil
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
 }
 
 // endingReader calls atEnd before it passes on the end of its input.

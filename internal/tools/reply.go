@@ -54,14 +54,12 @@ type envelope struct {
 	Notice  string   `json:"notice,omitempty"`
 }
 
-// paging says how a tool's result is kept within its budget.
+// paging says how a tool's result is kept within its budget. The zero value cuts it, and adds no arguments.
 type paging int
 
 const (
-	// cutToFit is for results that are small but for accidents.
-	cutToFit paging = iota
 	// withView adds the arguments of view.
-	withView
+	withView paging = iota + 1
 	// byItself is for a tool with an offset of its own, which cutting would falsify.
 	byItself
 )
