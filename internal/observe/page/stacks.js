@@ -30,7 +30,10 @@ export function callStack() {
   /** @type {Call[]} */
   const calls = [];
   // Inside the page's own prepareStackTrace, V8 gives text.
-  for (const site of Array.isArray(sites) ? sites : []) {
+  if (!Array.isArray(sites)) return calls;
+  // The driver calls its handle from a script with no name.
+  if (!sites.at(-1)?.getFileName() && sites.at(-2)?.getScriptNameOrSourceURL() === 'clonegate:driver') sites.pop();
+  for (const site of sites) {
     if (!site.getLineNumber() || site.getScriptNameOrSourceURL()?.startsWith('clonegate:')) continue;
     const name = site.getFunctionName() ?? '';
     calls.push({ name, url: site.getFileName() ?? '', line: site.getLineNumber(), column: site.getColumnNumber() });
