@@ -43,6 +43,9 @@ var kinds = []struct {
 	{"a transition that a script set", effect{extract.CSSTransition, "#scripted", "page.js", "scripted", "click", 140, "ease"}},
 	{"a constructed Animation", effect{extract.WAAPI, "#constructed", "page.js", "constructed", "load", 230, "ease-in"}},
 	{"an animation that waits for a click", effect{extract.WAAPI, "#held", "page.js", "held", "click", 240, "ease-out"}},
+	{"an inline script that has a sourceURL", effect{extract.WAAPI, "#named", "index.html", "named", "load", 250, "linear"}},
+	{"a handler in an attribute", effect{extract.WAAPI, "#handled", "index.html", "handled", "click", 260, "linear"}},
+	{"paused keyframes that a click resumes", effect{extract.CSSKeyframes, "#resumed", "page.css", "resumed", "click", 2000, "ease"}},
 	{"a frame's inline script", effect{extract.WAAPI, "#inner >>> #framed", "frame.html", "framed", "load", 220, "linear"}},
 	{"a srcdoc frame's script", effect{extract.WAAPI, "#embedded >>> #within", "index.html", "srcdoc", "load", 210, "linear"}},
 	{"the first of two equal SMIL elements", effect{extract.SMIL, "#one", "index.html", "one", "load", 1000, "linear"}},
@@ -63,7 +66,7 @@ var _ = Describe("A page with many kinds of effect", Ordered, ContinueOnFailure,
 
 	BeforeAll(func(ctx SpecContext) {
 		site := testsite.Serve(GinkgoTB(), testsite.Config{Dir: "testdata/kinds"})
-		dir = captured(ctx, site.URL, clicking("#go"))
+		dir = captured(ctx, site.URL, clicking("#go", "#handled"))
 		site.SetOffline(true)
 		graph = extracted(ctx, dir, extract.Options{})
 		Expect(site.OfflineContacts()).To(BeZero())
@@ -95,7 +98,7 @@ var _ = Describe("A page with many kinds of effect", Ordered, ContinueOnFailure,
 		for _, entry := range graph.Unrepresented {
 			listed = append(listed, entry.Kind+" "+entry.Subject)
 		}
-		Expect(listed).To(ConsistOf("moved #counter", "declared smil cy on #idle", "declared @keyframes unused", "declared transition: opacity 900ms linear"))
+		Expect(listed).To(ConsistOf("moved #counter", "declared waapi opacity on b", "declared smil cy on #idle", "declared @keyframes unused", "declared transition: opacity 900ms linear"))
 	})
 
 	It("lists the page's listeners and contexts, and none of its own", func() {

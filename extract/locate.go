@@ -153,6 +153,11 @@ func (l *locator) ownCall(d *document, stack []observe.Call) (site Site, library
 		if !isServed {
 			continue
 		}
+		if call.Alias != "" && at.file.Kind == served.Document {
+			if at.line, at.column, isServed = at.file.InNamedScript(call.Alias, call.Line-1, call.Column-1); !isServed {
+				continue
+			}
+		}
 		found := l.locate(at.file, at.line, at.column)
 		frame := Frame{call.Name, *found.Origin, found.Original, cmp.Or(call.Library, found.library), call.Async}
 		frame.Excerpt = ""

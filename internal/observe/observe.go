@@ -129,8 +129,10 @@ type Record struct {
 // Call is one frame of a stack. URL is empty for code that was not served, such as eval's.
 type Call struct {
 	Name, URL, Library string
-	Line, Column       int
-	Async              bool
+	// Alias is the script's sourceURL comment. An inline script that has one counts lines from its own start.
+	Alias        string
+	Line, Column int
+	Async        bool
 }
 
 // Element describes an element well enough to find its tag in the served markup.

@@ -46,7 +46,8 @@ var number = regexp.MustCompile(`-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`)
 
 func numbersIn(text string) (numbers []float64) {
 	for _, digits := range number.FindAllString(text, -1) {
-		if n, err := strconv.ParseFloat(digits, 64); err == nil {
+		// A larger one could overflow on the way to a curve.
+		if n, err := strconv.ParseFloat(digits, 64); err == nil && math.Abs(n) < 1e15 {
 			numbers = append(numbers, n)
 		}
 	}
@@ -104,7 +105,7 @@ func Plot(f Func) (points [][2]float64) {
 	return points
 }
 
-func round(n float64) float64 { return math.Round(n*1000)/1000 + 0 }
+func round(n float64) float64 { return math.Round(n*1000) / 1000 }
 
 // named is a customary curve. css is empty if no CSS function equals it.
 type named struct {

@@ -28,6 +28,7 @@ type Measurement struct {
 const (
 	// tolerance is the root mean square error, as a share of the distance, up to which a curve fits.
 	tolerance = 0.004
+	exact     = 0.00005
 	// minFitted is how many samples it takes to tell curves apart.
 	minFitted = 6
 	maxPoints = 48
@@ -144,6 +145,9 @@ func fit(all []point) (best named, duration float64, ok bool) {
 		if misfit < leastError*0.9-1e-6 {
 			best, start, duration, leastError = candidate, from, to-from, misfit
 		}
+		if leastError < exact {
+			break
+		}
 	}
 	if leastError > tolerance+grain(all) {
 		return best, 0, false
@@ -151,11 +155,11 @@ func fit(all []point) (best named, duration float64, ok bool) {
 	// The samples cannot tell nearby durations apart, so the roundest that fits as well is given.
 	for _, unit := range []float64{100, 50, 10} {
 		rounded := math.Round(duration/unit) * unit
-		for shift := -2.0; shift <= 2; shift += 0.25 {
-			for _, from := range []float64{start + shift, math.Round(start) + shift, first} {
-				if rounded > 0 && misfitOf(points, best.f, from, from+rounded) <= leastError*1.25+2e-5 {
-					return best, rounded, true
-				}
+		// Some curves look the same from any start, so the end may be what is certain.
+		for _, from := range []float64{first, first - gap, start, start + duration - rounded} {
+			isPossible := rounded > 0 && from >= first-gap-1 && from <= all[1].t
+			if isPossible && misfitOf(points, best.f, from, from+rounded) <= leastError*1.25+grain(all)+exact {
+				return best, rounded, true
 			}
 		}
 	}

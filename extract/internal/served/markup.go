@@ -53,6 +53,20 @@ func (f *File) blockAt(offset int) (Tag, bool) {
 	return Tag{}, false
 }
 
+// InNamedScript turns a position in the inline script with this sourceURL comment into one in the document.
+func (f *File) InNamedScript(name string, line, column int) (int, int, bool) {
+	for _, tag := range f.Tags() {
+		if tag.Name == "script" && tag.TextEnd > tag.End && strings.Contains(f.Content[tag.End:tag.TextEnd], "sourceURL="+name) {
+			firstLine, firstColumn := f.Position(tag.End)
+			if line == 0 {
+				column += firstColumn
+			}
+			return firstLine + line, column, true
+		}
+	}
+	return 0, 0, false
+}
+
 // Is reports whether the tag has this name and at least these attributes.
 func (t Tag) Is(name string, attributes map[string]string) bool {
 	for key, value := range attributes {

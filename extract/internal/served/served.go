@@ -215,7 +215,7 @@ func (f *File) mapOf(start, end int) (*sourcemap.Map, error) {
 }
 
 // mapComment matches the comment only at the end of the code, and so not inside a string.
-var mapComment = regexp.MustCompile(`^/[/*][#@][ \t]*sourceMappingURL=(\S+?)\s*(\*/)?\s*(//.*\s*|/\*(?s:.*?)\*/\s*)*$`)
+var mapComment = regexp.MustCompile(`^/[/*][#@][ \t]*sourceMappingURL=([^\s*]+)\s*(\*/)?(\s*//.*|\s*/\*(?s:.*?)\*/)*\s*$`)
 
 func mapReference(code string) string {
 	at := strings.LastIndex(code, "sourceMappingURL=")

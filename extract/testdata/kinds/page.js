@@ -18,6 +18,8 @@ new Animation(new KeyframeEffect(byId('constructed'), { opacity: [0, 1] }, { dur
 const held = byId('held').animate([{ opacity: 0, easing: 'ease-out' }, { opacity: 1 }], 240); // held
 held.pause();
 
+document.createElement('b').animate({ opacity: 0 }, 100);
+
 byId('scripted').style.transition = 'opacity 140ms ease'; // scripted
 
 setTimeout(() => {

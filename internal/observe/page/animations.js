@@ -71,6 +71,9 @@ function describeTimeline({ timeline, rangeStart, rangeEnd }) {
   return { timeline: `${timeline.subject ? 'view' : 'scroll'}(${timeline.axis})${source ? ` of ${nameOf(source).target}` : ''}`, range: `${edge(rangeStart)} to ${edge(rangeEnd)}` };
 }
 
+/** @param {Animation} animation @returns {boolean} */
+const isHeldAtStart = animation => animation.playState === 'paused' && !animation.currentTime;
+
 /** @param {Animation} animation */
 function noteAnimation(animation) {
   const effect = animation.effect, element = effect instanceof KeyframeEffect ? effect.target : null;
@@ -83,7 +86,7 @@ function noteAnimation(animation) {
   const stack = fromCss ? inlineTransitions.get(element) : madeAt.get(animation) ?? withScheduler(callStack());
   const scrolls = realm.ScrollTimeline && animation.timeline instanceof realm.ScrollTimeline;
   if (scrolls) Object.assign(facts.details, describeTimeline(animation));
-  const timing = `${facts.durationMs} ${facts.easing}`;
+  const wasConnected = element.isConnected, timing = `${facts.durationMs} ${facts.easing}`;
   const rule = fromCss ? ruleNumber(element, pseudo, keyframes, property, keyframes ? '' : `${timing} ${facts.delayMs}`) : 0;
   const name = keyframes || property || animation.id || facts.properties.join(', ');
   const trigger = scrolls ? 'scroll' : fromCss ? triggerOfStyle(element) : triggerNow();
@@ -92,7 +95,13 @@ function noteAnimation(animation) {
   animationRecords.set(animation, log('effect', element, [name, pseudo, declared, fromCss || stackKey(stack ?? [])].join('\n'), () => ({
     mechanism: scrolls ? 'scroll-timeline' : keyframes ? 'css-keyframes' : property ? 'css-transition' : 'waapi',
     name, pseudo, trigger, rule, stack: keyframes ? undefined : stack, ...facts,
-  })));
+  }), record => {
+    if (record.unplayed === false) return;
+    // Libraries try the API out on elements that are never shown.
+    const waits = record.runs === 1 && isHeldAtStart(animation), isShown = wasConnected || element.isConnected;
+    if (record.unplayed && !waits && fromCss) record.trigger = triggerOfStyle(element);
+    record.unplayed = waits || !isShown;
+  }));
 }
 
 /** @param {string} name @returns {Element} */
@@ -133,8 +142,8 @@ export function installAnimations() {
     return animation;
   });
   hook(Animation.prototype, 'play', (original, animation, args) => {
-    const record = animationRecords.get(animation), wasHeld = record?.runs === 1 && animation.playState === 'paused' && !animation.currentTime;
-    if (wasHeld && record.trigger !== 'scroll') record.trigger = triggerNow();
+    const record = animationRecords.get(animation);
+    if (record?.runs === 1 && isHeldAtStart(animation)) Object.assign(record, { trigger: triggerNow(), unplayed: false });
     return apply(original, animation, args);
   });
   for (const owner of [Document.prototype, Element.prototype]) {

@@ -33,7 +33,8 @@ export function isGsapWriting(element) {
 /** @param {RegExp} entrance the names of the functions by which a page calls in @returns {Call[]} */
 function stackIntoGsap(entrance) {
   const stack = callStack();
-  const last = stack.slice(0, 4).findLastIndex(({ name }) => entrance.test(name));
+  let last = stack.slice(0, 4).findIndex(({ name }) => entrance.test(name));
+  if (/(^|\.)(quickTo|stagger(To|From|FromTo))$/.test(stack[last + 1]?.name)) last++;
   return withScheduler(stack.map((call, i) => (i <= Math.max(last, 0) ? { ...call, library: 'gsap' } : call)));
 }
 
@@ -132,7 +133,7 @@ function meetTween(tween) {
   if (!Array.isArray(tween._targets) || typeof tween.totalTime !== 'function') return;
   if (!hookedPrototypes.has(Object.getPrototypeOf(tween))) hookTweens(Object.getPrototypeOf(tween));
   if (tween.vars.duration === 0 && !tween.vars.keyframes) return;
-  const stack = stackIntoGsap(/(^|\.)(to|from|fromTo|quickTo|stagger(To|From|FromTo))$/), trigger = triggerNow(), at = now();
+  const stack = stackIntoGsap(/(^|\.)(to|from|fromTo)$/), trigger = triggerNow(), at = now();
   // Its constructor has not finished.
   realMicrotask(() => quietly(() => logTween(tween, stack, trigger, at)));
 }
@@ -141,7 +142,7 @@ function meetTween(tween) {
 function meetScrollTrigger(trigger) {
   if (!trigger.vars || scrollTriggers.has(trigger)) return;
   scrollTriggers.add(trigger);
-  const stack = stackIntoGsap(/(^|\.)(create|batch)$/);
+  const stack = stackIntoGsap(/(^|\.)create$/);
   realMicrotask(() => quietly(() => {
     if (trigger.animation) return;
     const name = String(trigger.vars.id ?? (trigger.pin ? 'pin' : trigger.vars.toggleClass ? 'toggleClass' : 'callbacks'));
