@@ -84,8 +84,9 @@ var _ = Describe("A page with many kinds of effect", Ordered, ContinueOnFailure,
 		Expect(graph.Partial).To(BeFalse())
 	})
 
-	It("gives the column of the rule", func() {
+	It("gives the column in inline code", func() {
 		Expect(graph).To(HaveBehaviour(extract.CSSKeyframes, "#first", HaveField("Site.Origin.Column", len("<style>#first { animation: first 1s infinite } @"))))
+		Expect(graph).To(HaveBehaviour(extract.WAAPI, "#handled", HaveField("Site.Origin.Column", len(`  onclick="this.a`))))
 	})
 
 	It("names the library, and keeps its frames in the stack", func() {

@@ -99,9 +99,11 @@ func (l *locator) textOf(source *sourcemap.Source) *served.Text {
 	return text
 }
 
+const srcdocURL = "about:srcdoc"
+
 // inDocument finds a position, counted from 0, of the file at address or of the srcdoc attribute that d came from.
 func (l *locator) inDocument(d *document, address string, line, column int) (filePosition, bool) {
-	if address != "about:srcdoc" {
+	if address != srcdocURL {
 		file := l.files.Get(address)
 		return filePosition{file, line, column}, file != nil
 	}
@@ -153,10 +155,8 @@ func (l *locator) ownCall(d *document, stack []observe.Call) (site Site, library
 		if !isServed {
 			continue
 		}
-		if call.Alias != "" && at.file.Kind == served.Document {
-			if at.line, at.column, isServed = at.file.InNamedScript(call.Alias, call.Line-1, call.Column-1); !isServed {
-				continue
-			}
+		if at.file.Kind == served.Document && call.URL != srcdocURL {
+			at.line, at.column = at.file.InlineCall(call.Name, call.Alias, call.Line-1, call.Column-1)
 		}
 		found := l.locate(at.file, at.line, at.column)
 		frame := Frame{call.Name, *found.Origin, found.Original, cmp.Or(call.Library, found.library), call.Async}

@@ -2,6 +2,7 @@ package served
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -53,18 +54,52 @@ func (f *File) blockAt(offset int) (Tag, bool) {
 	return Tag{}, false
 }
 
-// InNamedScript turns a position in the inline script with this sourceURL comment into one in the document.
-func (f *File) InNamedScript(name string, line, column int) (int, int, bool) {
-	for _, tag := range f.Tags() {
-		if tag.Name == "script" && tag.TextEnd > tag.End && strings.Contains(f.Content[tag.End:tag.TextEnd], "sourceURL="+name) {
-			firstLine, firstColumn := f.Position(tag.End)
-			if line == 0 {
-				column += firstColumn
+// InlineCall corrects the position that V8 gives for a call in a document. A script with a sourceURL
+// comment, alias, counts from its own start, and a handler in an attribute from the end of its tag.
+func (f *File) InlineCall(function, alias string, line, column int) (int, int) {
+	from := func(start, line, column int) (int, int) {
+		firstLine, firstColumn := f.Position(start)
+		if line == 0 {
+			column += firstColumn
+		}
+		return firstLine + line, column
+	}
+	offset, _ := f.Offset(line, column)
+	_, isInBlock := f.blockAt(offset)
+	for _, tag := range slices.Backward(f.Tags()) {
+		if alias != "" && tag.Name == "script" && tag.TextEnd > tag.End && strings.Contains(f.Content[tag.End:tag.TextEnd], "sourceURL="+alias) {
+			return from(tag.End, line, column)
+		}
+		// A handler's position can fall inside a script that follows it.
+		if alias != "" || tag.End > offset+1 || isInBlock && tag.Attributes[function] == "" {
+			continue
+		}
+		if start, lines, ok := f.handlerIn(tag, function); ok {
+			endLine, endColumn := f.Position(tag.End)
+			if below := line - endLine; below == 0 {
+				return from(start, 0, max(0, column-endColumn))
+			} else if below > 0 && below < lines {
+				return from(start, below, column)
 			}
-			return firstLine + line, column, true
 		}
 	}
-	return 0, 0, false
+	return line, column
+}
+
+var handlerStart = regexp.MustCompile(`(?i)\s(on[a-z]+)\s*=\s*["']?`)
+
+// handlerIn returns where the code of the tag's handler of this name starts, or else of its last one, and how many lines it has.
+func (f *File) handlerIn(tag Tag, name string) (start, lines int, ok bool) {
+	raw := f.Content[tag.Start:tag.End]
+	for _, at := range handlerStart.FindAllStringSubmatchIndex(raw, -1) {
+		attribute := strings.ToLower(raw[at[2]:at[3]])
+		if code, has := tag.Attributes[attribute]; has {
+			if start, lines, ok = tag.Start+at[1], strings.Count(code, "\n")+1, true; attribute == name {
+				break
+			}
+		}
+	}
+	return start, lines, ok
 }
 
 // Is reports whether the tag has this name and at least these attributes.

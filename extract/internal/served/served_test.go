@@ -53,6 +53,7 @@ func FuzzDocument(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content, srcdoc string, line, column int) {
 		file := &File{Kind: Document, Text: NewText(content), files: &Files{}, maps: map[int]mapOutcome{}}
 		_, _ = file.Original(line, column)
+		file.InlineCall("onclick", srcdoc, line, column)
 		for _, declaration := range file.Declarations() {
 			file.Excerpt(file.Position(declaration.Offset))
 		}

@@ -110,7 +110,10 @@ function elementNamed(name) {
   return all.find(element => getComputedStyle(element).viewTransitionName === name) ?? document.documentElement;
 }
 
-/** Makes one effect of the animations of one name's group, old image and new image. @param {any} animation @param {string} pseudo @param {ReturnType<describeEffect>} facts */
+/**
+ * Makes one effect of the animations of one name's group, old image and new image.
+ * @param {any} animation @param {string} pseudo @param {ReturnType<typeof describeEffect>} facts
+ */
 function noteViewTransitionPart(animation, pseudo, facts) {
   animationRecords.set(animation, undefined);
   const name = /\((.*)\)/.exec(pseudo)?.[1] ?? 'root', run = viewTransition ??= { stack: [], trigger: 'load', parts: new Map() };
@@ -120,9 +123,9 @@ function noteViewTransitionPart(animation, pseudo, facts) {
   }
   const record = run.parts.get(name);
   if (!record || record.runs > 1) return;
-  const { properties, details: _details, ...timing } = facts, isAuthored = !/^-ua-/.test(animation.animationName ?? '');
-  if (facts.durationMs > record.durationMs || (isAuthored && facts.durationMs === record.durationMs)) Object.assign(record, timing);
-  record.properties = [...new Set([...record.properties, ...properties])];
+  const { properties, details } = record, isAuthored = !/^-ua-/.test(animation.animationName ?? '');
+  if (facts.durationMs > record.durationMs || (isAuthored && facts.durationMs === record.durationMs)) Object.assign(record, facts, { details });
+  record.properties = [...new Set([...properties, ...facts.properties])];
   if (isAuthored) record.details[pseudo] = `${animation.animationName ?? animation.transitionProperty} ${facts.durationMs}ms ${facts.easing}`;
 }
 

@@ -84,7 +84,7 @@ function carryingCause(callback, delay) {
 
 /** @param {Event} event */
 function noteInput(event) {
-  let kind = INPUT_KINDS[/** @type {keyof INPUT_KINDS} */ (event.type)];
+  let kind = INPUT_KINDS[/** @type {keyof typeof INPUT_KINDS} */ (event.type)];
   const before = lastInput?.at === now() ? lastInput.kind : '';
   if (!event.isTrusted || running) return;
   if (event.type === 'pointermove' && /** @type {PointerEvent} */ (event).buttons) kind = 'drag';

@@ -40,6 +40,7 @@ function stackIntoGsap(entrance) {
 
 /** @param {any} tween @returns {any[]} the tween and the timelines around it, without the global one */
 function ancestry(tween) {
+  /** @type {any[]} */
   const line = [];
   for (let at = tween; at && at.vars?.id !== 'root' && !line.includes(at); at = at.parent ?? at._dp) line.push(at);
   return line;
