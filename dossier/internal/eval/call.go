@@ -146,6 +146,10 @@ func (m *Machine) apply(fn *Object, call *Call, prepare func(*scope)) Value {
 	if m.block(s, body.Children) != returned {
 		s.frame.returns = append(s.frame.returns, nil)
 	}
+	// A generator is run to its end at once, and stands for the list of what it yields.
+	if n.Token("*") != nil {
+		return array(s.frame.yields...)
+	}
 	return join(s.frame.returns...)
 }
 

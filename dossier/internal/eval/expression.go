@@ -75,6 +75,14 @@ func (m *Machine) eval(s *scope, n *syntax.Node) Value {
 			results = append(results, m.eval(s, side))
 		})
 		return join(results...)
+	case "yield_expression":
+		yielded := []Value{m.eval(s, n.Child(0))}
+		if n.Token("*") != nil {
+			yielded = elements(yielded[0], n)
+		}
+		if s.frame.yields = append(s.frame.yields, yielded...); len(s.frame.yields) > maxItems {
+			s.frame.yields = []Value{m.giveUp(n)}
+		}
 	case "sequence_expression":
 		var last Value
 		for _, part := range n.Children {

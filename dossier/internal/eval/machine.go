@@ -131,6 +131,7 @@ type frame struct {
 	top     *scope
 	module  *module
 	returns []Value
+	yields  []Value
 }
 
 func (s *scope) child() *scope { return &scope{parent: s, frame: s.frame} }

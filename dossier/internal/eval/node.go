@@ -173,9 +173,17 @@ func (m *Machine) glob(c *Call) Value {
 				patterns = append(patterns, strings.Replace(pattern, group, choice, 1))
 			}
 		}
+		var excluded []string
+		if group := negation.FindStringSubmatch(pattern); group != nil {
+			patterns = []string{strings.Replace(pattern, group[0], "*", 1)}
+			for choice := range strings.SplitSeq(group[1], "|") {
+				excluded = append(excluded, strings.Replace(pattern, group[0], choice, 1))
+			}
+		}
 		var names []string
 		for _, file := range m.repo.Files {
-			if m.steps++; !slices.ContainsFunc(patterns, func(glob string) bool { return source.Match(glob, file) }) {
+			matches := func(glob string) bool { return source.Match(glob, file) }
+			if m.steps++; !slices.ContainsFunc(patterns, matches) || slices.ContainsFunc(excluded, matches) {
 				continue
 			}
 			if absolute || m.Get(c.Arg(1), "absolute", nil) == true {
@@ -192,3 +200,6 @@ func (m *Machine) glob(c *Call) Value {
 		return texts(names)
 	})(c)
 }
+
+// negation is the !(a|b) of a glob.
+var negation = regexp.MustCompile(`!\(([^()]*)\)`)
