@@ -31,7 +31,12 @@ func (v *Verification) gatePages(ctx context.Context, root, url string, gated []
 		if page.StorageState != "" {
 			page.StorageState = cmp.Or(storageState, page.StorageState)
 		}
+		// A dev server's first render of a page can outlast the gate's patience. Only a gate that gave no verdict is run again.
+		scenario.NewRun(url).Send(ctx, &scenario.Step{Method: "GET", Path: scenario.Text{page.Path}})
 		report, err := gatePage(ctx, root, url, page)
+		if err != nil && ctx.Err() == nil {
+			report, err = gatePage(ctx, root, url, page)
+		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
