@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -16,12 +17,20 @@ import (
 
 const maxFindings = 20
 
-func reachable(ctx context.Context, url string) error {
-	step := &scenario.Step{Method: "OPTIONS", Path: scenario.Text{"/"}}
-	if err := scenario.NewRun(url).Send(ctx, step).Err; err != nil {
-		return fmt.Errorf("nothing answers at %s: %w", url, err)
+// compileTries of a request's own timeout are given to a dev server to compile a page.
+const compileTries = 12
+
+// awaitAnswer asks for a path until the server answers, for as long as it is only slow.
+func awaitAnswer(ctx context.Context, url, path string) error {
+	step := &scenario.Step{Method: "GET", Path: scenario.Text{path}}
+	for try := 1; ; try++ {
+		err := scenario.NewRun(url).Send(ctx, step).Err
+		if err == nil {
+			return nil
+		} else if !os.IsTimeout(err) || try == compileTries {
+			return fmt.Errorf("nothing answers at %s: %w", url, err)
+		}
 	}
-	return nil
 }
 
 // gatePages holds each page against its archive. A gate that gives no verdict leaves the page unproven.
@@ -32,7 +41,7 @@ func (v *Verification) gatePages(ctx context.Context, root, url string, gated []
 			page.StorageState = cmp.Or(storageState, page.StorageState)
 		}
 		// A dev server's first render of a page can outlast the gate's patience. Only a gate that gave no verdict is run again.
-		scenario.NewRun(url).Send(ctx, &scenario.Step{Method: "GET", Path: scenario.Text{page.Path}})
+		_ = awaitAnswer(ctx, url, page.Path)
 		report, err := gatePage(ctx, root, url, page)
 		if err != nil && ctx.Err() == nil {
 			report, err = gatePage(ctx, root, url, page)

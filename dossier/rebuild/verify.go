@@ -166,7 +166,7 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 			return ctx.Err()
 		}
 		url = app.URL
-	} else if err := reachable(ctx, url); err != nil {
+	} else if err := awaitAnswer(ctx, url, "/no-such-path"); err != nil {
 		return err
 	}
 	// Pages go first: their archives show the app before any test has written to it.
