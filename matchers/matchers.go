@@ -18,13 +18,15 @@ import (
 )
 
 // Or, HaveField and the like print the value that they were given, and a report can hold thousands of fields and screenshots.
-var _ = format.RegisterCustomFormatter(func(value any) (string, bool) {
+var _ = format.RegisterCustomFormatter(describeReport)
+
+func describeReport(value any) (string, bool) {
 	report, err := readReport("", value)
 	if err != nil {
 		return "", false
 	}
 	return fmt.Sprintf("%s: %s\n%s", report.Verdict, reports.GateSummary(report), reports.MatchEvidence(report)), true
-})
+}
 
 // matcher judges a *T. explain is called with what match returned, to say why that was not wanted.
 type matcher[T any] struct {

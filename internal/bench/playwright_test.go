@@ -1,0 +1,196 @@
+package bench_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/capture"
+	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/playwrightdriver"
+	"github.com/clonegate/clonegate/internal/testsite"
+)
+
+const (
+	heavyResources = 299
+	heavyBytes     = 20_000_000
+	rivalRuns      = 5
+	roundTrips     = 1000
+	// arrived counts the resources that took effect, so that a side cannot be quick by failing.
+	arrived = `String(scriptsRun + [...document.styleSheets].filter(s => s.cssRules.length).length + [...document.images].filter(i => i.naturalWidth).length)`
+)
+
+func orFatal[T any](value T, err error) func(*testing.B) T {
+	return func(b *testing.B) T {
+		b.Helper()
+		if err != nil {
+			b.Fatal(err)
+		}
+		return value
+	}
+}
+
+// heavyPage is a document with scripts, style sheets and images in equal numbers and of equal size.
+func heavyPage() map[string]string {
+	const size = heavyBytes / heavyResources
+	files, noise := map[string]string{}, rand.NewChaCha8([32]byte{})
+	var tags strings.Builder
+	for i := range heavyResources {
+		padding := "/*" + strings.Repeat("x", size) + "*/"
+		switch i % 3 {
+		case 0:
+			files[fmt.Sprintf("/%d.js", i)] = fmt.Sprintf("scriptsRun++; // %d\n%s", i, padding)
+			fmt.Fprintf(&tags, `<script defer src="/%d.js"></script>`, i)
+		case 1:
+			files[fmt.Sprintf("/%d.css", i)] = fmt.Sprintf(".c%d { color: red }%s", i, padding)
+			fmt.Fprintf(&tags, `<link rel="stylesheet" href="/%d.css">`, i)
+		default:
+			picture := image.NewNRGBA(image.Rect(0, 0, 128, size/128/4))
+			_, _ = noise.Read(picture.Pix)
+			var file bytes.Buffer
+			_ = png.Encode(&file, picture)
+			files[fmt.Sprintf("/%d.png", i)] = file.String()
+			fmt.Fprintf(&tags, `<img width="16" height="16" src="/%d.png">`, i)
+		}
+	}
+	files["/"] = testsite.Page("<script>var scriptsRun = 0</script>"+tags.String(), "")
+	return files
+}
+
+// launchByPlaywright starts Playwright, and with it the same Chromium that clonegate uses.
+func launchByPlaywright(b *testing.B) (chromium playwright.Browser, stop func()) {
+	driver := orFatal(playwrightdriver.Start(b.Context()))(b)
+	path := orFatal(browser.Find(false))(b)
+	chromium = orFatal(driver.Chromium.Launch(playwright.BrowserTypeLaunchOptions{ExecutablePath: &path, Args: []string{"--disable-quic"}}))(b)
+	return chromium, func() {
+		_ = chromium.Close()
+		_ = driver.Stop()
+	}
+}
+
+// race runs the two in turn, after one run of each to warm up, and reports their medians.
+func race(b *testing.B, what string, ours, theirs func() time.Duration) {
+	var a, z []time.Duration
+	for range rivalRuns + 1 {
+		a, z = append(a, ours()), append(z, theirs())
+	}
+	b.ReportMetric(medianOf(a[1:]).Seconds()*1000, "ms/"+what+"-clonegate")
+	b.ReportMetric(medianOf(z[1:]).Seconds()*1000, "ms/"+what+"-playwright")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkReplayLoad loads 300 requests and 20 MB from one archive, through the replay and through RouteFromHAR.
+// Each time runs from a warm browser, through a new context, to the loaded page. Only the replay also reads a checkpoint.
+func BenchmarkReplayLoad(b *testing.B) {
+	ctx, closeBrowser := browser.Share(b.Context())
+	defer closeBrowser()
+	site := testsite.Serve(b, testsite.Config{Files: heavyPage()})
+	captured := orFatal(capture.Page(ctx, site.URL+"/", filepath.Join(b.TempDir(), "heavy"), capture.Options{AllowPrivateNetwork: true, Interact: new(false)}))(b)
+	site.SetOffline(true)
+	a := orFatal(archive.Open(captured.Archive))(b)
+	setup := orFatal(pass.NewSetup(pass.Options{}, a))(b)
+	chromium, stop := launchByPlaywright(b)
+	defer stop()
+	expectAll := func(count any) {
+		if got := strings.Trim(fmt.Sprintf("%s", count), `"`); got != fmt.Sprint(heavyResources) || site.OfflineContacts() > 0 {
+			b.Fatalf("%s of %d resources arrived, and the site was contacted %d times", got, heavyResources, site.OfflineContacts())
+		}
+	}
+	race(b, "load", func() (took time.Duration) {
+		started := time.Now()
+		orFatal(pass.Run(ctx, pass.Spec{
+			Source: pass.Source{Archive: a}, Setup: setup, Course: drive.RecordedCourse(nil), NoScreenshots: true,
+			Then: func(ctx context.Context, page *drive.Page) error {
+				took = time.Since(started)
+				expectAll(orFatal(page.Eval(ctx, arrived))(b))
+				return nil
+			},
+		}))(b)
+		return took
+	}, func() time.Duration {
+		started := time.Now()
+		page := orFatal(chromium.NewPage())(b)
+		defer page.Close()
+		if err := page.RouteFromHAR(captured.HAR, playwright.PageRouteFromHAROptions{NotFound: playwright.HarNotFoundAbort}); err != nil {
+			b.Fatal(err)
+		}
+		orFatal(page.Goto(captured.URL, playwright.PageGotoOptions{Timeout: playwright.Float(0)}))(b)
+		took := time.Since(started)
+		expectAll(orFatal(page.Evaluate(arrived))(b))
+		return took
+	})
+}
+
+// blankPage opens a page through internal/cdp alone.
+func blankPage(b *testing.B) (page *cdp.Session, stop func()) {
+	chromium := orFatal(browser.Launch(b.Context(), browser.FreeRunning))(b)
+	var target struct{ TargetID, SessionID string }
+	err := chromium.Root.Call(b.Context(), "Target.createTarget", cdp.Params{"url": "about:blank"}, &target)
+	if err == nil {
+		err = chromium.Root.Call(b.Context(), "Target.attachToTarget", cdp.Params{"targetId": target.TargetID, "flatten": true}, &target)
+	}
+	return orFatal(chromium.Root.Child(target.SessionID), err)(b), chromium.Close
+}
+
+func sumByCDP(b *testing.B, page *cdp.Session, n int) {
+	var answer struct{ Result struct{ Value int } }
+	err := page.Call(b.Context(), "Runtime.evaluate", cdp.Params{"expression": fmt.Sprint(n, "+1"), "returnByValue": true}, &answer)
+	if err != nil || answer.Result.Value != n+1 {
+		b.Fatalf("%d+1 gave %v, %v", n, answer, err)
+	}
+}
+
+func sumByPlaywright(b *testing.B, page playwright.Page, n int) {
+	if sum, err := page.Evaluate(fmt.Sprint(n, "+1")); err != nil || sum != n+1 {
+		b.Fatalf("%d+1 gave %v, %v", n, sum, err)
+	}
+}
+
+// BenchmarkProtocolStart times the way from no process to a page's first answer.
+func BenchmarkProtocolStart(b *testing.B) {
+	race(b, "start", func() time.Duration {
+		started := time.Now()
+		page, stop := blankPage(b)
+		defer stop()
+		sumByCDP(b, page, 0)
+		return time.Since(started)
+	}, func() time.Duration {
+		started := time.Now()
+		chromium, stop := launchByPlaywright(b)
+		defer stop()
+		sumByPlaywright(b, orFatal(chromium.NewPage())(b), 0)
+		return time.Since(started)
+	})
+}
+
+// BenchmarkProtocolEvaluate times 1,000 evaluations, each waiting for the one before.
+func BenchmarkProtocolEvaluate(b *testing.B) {
+	ours, stopOurs := blankPage(b)
+	defer stopOurs()
+	chromium, stop := launchByPlaywright(b)
+	defer stop()
+	theirs := orFatal(chromium.NewPage())(b)
+	timed := func(sum func(n int)) func() time.Duration {
+		return func() time.Duration {
+			started := time.Now()
+			for n := range roundTrips {
+				sum(n)
+			}
+			return time.Since(started)
+		}
+	}
+	race(b, "1000-evaluates", timed(func(n int) { sumByCDP(b, ours, n) }), timed(func(n int) { sumByPlaywright(b, theirs, n) }))
+}
