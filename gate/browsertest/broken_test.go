@@ -103,6 +103,12 @@ var _ = Describe("On a long page", func() {
 		}})).To(HaveResidual(gate.Text, OnTarget("#low")))
 	})
 
+	It("a planned turn of the wheel leaves the scrolling to the page's handlers", func(ctx SpecContext) {
+		Expect(checkChanges(ctx, []change{{html: `<p style="height: 1000px"></p><script>{ let turned
+			onwheel = () => turned = true; onscroll = () => { if (turned) document.title = '«one¦two»' } }</script>`,
+		}})).To(And(BeEquivalent(), HaveCoverage("listener_execution", 100)))
+	})
+
 	It("one inserted node is one residual besides the pixels", func(ctx SpecContext) {
 		rows := strings.Repeat(`<li><b>Row</b> of text</li>`, 60)
 		report := checkChanges(ctx, []change{{html: `<main><ul><li>First</li>«¦<li>New</li>»` + rows + `</ul></main><footer>End</footer>`}})

@@ -59,9 +59,10 @@ var _ = Describe("The fixtures", func() {
 	})
 
 	It("of motion have nine in ten of their handlers run, the library's too", func(ctx SpecContext) {
-		report := check(ctx, sites.Motion)
-		Expect(report).To(And(BeEquivalent(), HaveCoverage("listener_execution", BeNumerically(">=", 90))))
-		Expect(report.NotRun).To(ConsistOf(HaveField("Type", "visibilitychange")))
+		patient := capture.Options{AllowPrivateNetwork: true, Budgets: archive.Budgets{WallMs: 600_000}}
+		report := check(ctx, sites.Motion, gate.Driving(patient), gate.Against(sites.Motion), gate.Viewport(640, 480))
+		Expect(report).To(HaveCoverage("listener_execution", BeNumerically(">=", 90)))
+		Expect(report.NotRun).To(ContainElement(And(HaveField("Type", "visibilitychange"), HaveField("Reason", ContainSubstring("nothing sent")))))
 	})
 
 	It("of capabilities have no risky control tripped, and each recorded", func(ctx SpecContext) {

@@ -175,11 +175,19 @@ func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, actio
 		return &hindrance{outcome: covered}
 	}
 	at := point{origin.X + spot.X, origin.Y + spot.Y}
+	// A wheel that the user scripted is meant to scroll.
+	if action.Do == plan.Swipe || action.Do == plan.Wheel && !action.Scripted {
+		defer r.post("holdGestures", false)
+		// The browser learns of a listener that may cancel with the next frame.
+		if err := cmp.Or(p.call(ctx, r, nil, "holdGestures", true), p.drawFrame(ctx, true)); err != nil {
+			return err
+		}
+	}
 	if action.Do == plan.Swipe {
 		if err := p.checkSpot(ctx, action, at); err != nil {
 			return err
 		}
-		return p.swipe(ctx, r, at, point{at.X + float64(action.X), at.Y + float64(action.Y)}, action.Text == plan.Cancelled)
+		return p.swipe(ctx, at, point{at.X + float64(action.X), at.Y + float64(action.Y)}, action.Text == plan.Cancelled)
 	}
 	if err := p.mouse(ctx, "mouseMoved", at, nil); err != nil || action.Do == plan.Hover {
 		return err

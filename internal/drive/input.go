@@ -192,8 +192,8 @@ func (p *Page) drag(ctx context.Context, to point, allowed func() error) error {
 	return p.letGo(ctx, cdp.Params{"button": "left", "clickCount": 1}, allowed)
 }
 
-// swipe draws a finger across the document in r, and ends with a lift or with the touch being cancelled.
-func (p *Page) swipe(ctx context.Context, r *realm, from, to point, cancelled bool) error {
+// swipe draws a finger across, and ends with a lift or with the touch being cancelled.
+func (p *Page) swipe(ctx context.Context, from, to point, cancelled bool) error {
 	touch := func(kind string, at ...point) error {
 		fingers := []cdp.Params{}
 		for _, finger := range at {
@@ -201,9 +201,7 @@ func (p *Page) swipe(ctx context.Context, r *realm, from, to point, cancelled bo
 		}
 		return p.input(ctx, "Input.dispatchTouchEvent", cdp.Params{"type": kind, "touchPoints": fingers})
 	}
-	defer r.post("holdGestures", false)
-	// The browser learns of a touch listener with the next frame.
-	if err := cmp.Or(p.call(ctx, r, nil, "holdGestures", true), p.drawFrame(ctx, true), touch("touchStart", from)); err != nil {
+	if err := touch("touchStart", from); err != nil {
 		return err
 	}
 	for move := 1; move <= strokeMoves; move++ {

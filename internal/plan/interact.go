@@ -188,7 +188,7 @@ func (p *Interaction) survey(candidates []Candidate) (open []choice, declined []
 				continue
 			}
 			// One handler further out may do something else for each kind of control.
-			if step.Do == Click && c.delegates(pressEvents...) && p.shapes[c.Shape+Click] == 0 && p.allows(NewHandler) {
+			if step.Do == Click && c.delegates("click") && p.shapes[c.Shape+Click] == 0 && p.allows(NewHandler) {
 				step.novelty = max(step.novelty, NewHandler)
 			}
 			option := choice{step, known}

@@ -85,7 +85,9 @@ function pointed() {
 /** @param {any} listening @returns {Element[]} the elements that a listener further out may be waiting for */
 function delegatesOf(listening) {
   const isGlobal = listening === realm || listening === document || listening === document.body;
-  const leaf = (/** @type {Element} */ element) => !element.childElementCount && element.textContent.trim() && element.textContent.length < 80
+  // Libraries listen for presses on the whole page only to know whether a button is down.
+  const picksText = !isGlobal || handlersOn(listening).some(({ type }) => /click|over/.test(type));
+  const leaf = (/** @type {Element} */ element) => picksText && !element.childElementCount && element.textContent.trim() && element.textContent.length < 80
     && (!isGlobal || element.matches('[id], [class], li, td, th'));
   /** @type {Element[][]} */
   const [marked, plain] = [[], []];
