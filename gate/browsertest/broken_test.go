@@ -62,6 +62,9 @@ var _ = describeBroken("The gate operates the page and sees", []change{
 	{name: "a wrong on* handler", kind: gate.Text, target: "#inline", html: `<p id="inline" onclick="this.textContent = '«one¦two»'">Inline</p>`},
 	{name: "a wrong delegated handler", kind: gate.Text, target: "#second", html: `<ul id="list"><li>First</li><li id="second" data-pick>Second</li></ul>
 		<script>list.addEventListener('click', e => { if ('pick' in e.target.dataset) e.target.textContent = '«one¦two»' })</script>`},
+	{name: "a wrong handler in props such as React keeps", kind: gate.Text, target: "#propped", html: `<div id="root"><p id="propped">Props</p></div><script>
+		propped.__reactProps$k = {onContextMenu: () => propped.textContent = '«one¦two»'}
+		root._reactListeningk = true; root.addEventListener('contextmenu', (e => e.target.__reactProps$k?.onContextMenu(e)).bind(null))</script>`},
 	{name: "a wrong key handler on a container", kind: gate.Text, target: "#keyed", html: `<div id="bar"><a href="/tool">Tool</a></div><p id="keyed"></p>
 		<script>bar.addEventListener('keydown', e => { if (e.key === 'ArrowDown') keyed.textContent = '«one¦two»' })</script>`},
 	{name: "a wrong drag", kind: gate.Text, target: "#dragged", html: `<p id="dragged">Drag</p><script>{ let from

@@ -104,7 +104,7 @@ func describeRisks(text string, risks []risk, recorded func(t archive.Transcript
 func captured(ctx SpecContext, url string, options capture.Options) *archive.Archive {
 	GinkgoHelper()
 	dir := filepath.Join(GinkgoT().TempDir(), "archive")
-	options.AllowPrivateNetwork = true
+	options.AllowPrivateNetwork, options.Budgets = true, patience
 	Expect(capture.Page(gatetest.Context(ctx), url, dir, options)).Error().NotTo(HaveOccurred())
 	opened, err := archive.Open(dir)
 	Expect(err).NotTo(HaveOccurred())

@@ -59,8 +59,7 @@ var _ = Describe("The fixtures", func() {
 	})
 
 	It("of motion have nine in ten of their handlers run, the library's too", func(ctx SpecContext) {
-		patient := capture.Options{AllowPrivateNetwork: true, Budgets: archive.Budgets{WallMs: 600_000}}
-		report := check(ctx, sites.Motion, gate.Driving(patient), gate.Against(sites.Motion), gate.Viewport(640, 480))
+		report := check(ctx, sites.Motion, gate.Against(sites.Motion), gate.Viewport(640, 480))
 		Expect(report).To(HaveCoverage("listener_execution", BeNumerically(">=", 90)))
 		Expect(report.NotRun).To(ContainElement(And(HaveField("Type", "visibilitychange"), HaveField("Reason", ContainSubstring("nothing sent")))))
 	})

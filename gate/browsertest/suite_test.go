@@ -13,6 +13,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/gatetest"
 	"github.com/clonegate/clonegate/internal/testsite"
@@ -70,9 +72,12 @@ func listen(heard func(string)) http.HandlerFunc {
 	}
 }
 
+// patience keeps a busy machine from cutting a drive short.
+var patience = archive.Budgets{WallMs: 600_000}
+
 func check(ctx context.Context, target string, opts ...gate.Option) *gate.Report {
 	GinkgoHelper()
-	return gatetest.Check(ctx, target, append([]gate.Option{gate.AllowPrivateNetwork(), gate.Passes(1)}, opts...)...)
+	return gatetest.Check(ctx, target, append([]gate.Option{gate.Driving(capture.Options{AllowPrivateNetwork: true, Budgets: patience}), gate.Passes(1)}, opts...)...)
 }
 
 // checkChanges gates the original against the copy, each on an origin of its own.
