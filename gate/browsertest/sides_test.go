@@ -59,7 +59,7 @@ var _ = Describe("The fixtures", func() {
 	})
 
 	It("of motion have nine in ten of their handlers run, the library's too", func(ctx SpecContext) {
-		report := check(ctx, sites.Motion, gate.Against(sites.Motion), gate.Viewport(640, 480))
+		report := check(ctx, sites.Motion, gate.Against(sites.Motion))
 		Expect(report).To(HaveCoverage("listener_execution", BeNumerically(">=", 90)))
 		Expect(report.NotRun).To(ContainElement(And(HaveField("Type", "visibilitychange"), HaveField("Reason", ContainSubstring("nothing sent")))))
 	})
