@@ -110,9 +110,10 @@ func (p *Page) handle(s *cdp.Session, owner int, method string, params json.RawM
 		p.crashed = p.crashed || s == p.session
 		p.forgetSession(s)
 	case "Target":
-		if method == "Target.attachedToTarget" {
+		switch method {
+		case "Target.attachedToTarget":
 			p.adopt(browser.Attached(s, params), owner)
-		} else if method == "Target.detachedFromTarget" {
+		case "Target.detachedFromTarget":
 			var event struct{ SessionID string }
 			_ = json.Unmarshal(params, &event)
 			for session := range p.network.sessions {

@@ -140,7 +140,7 @@ func (x *Exchange) SetResource(resource string) {
 	}
 }
 
-// Stamp, before Release, has the response tell its document the page time, as a Server-Timing metric that is not recorded.
+// Stamp has the response tell its document the page time, as a Server-Timing metric that is not recorded. It comes before Release.
 func (x *Exchange) Stamp(nowMs int64) { x.stampMs = nowMs }
 
 func isClosed(c chan struct{}) bool {

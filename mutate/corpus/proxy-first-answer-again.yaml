@@ -1,0 +1,8 @@
+id: proxy-first-answer-again
+why: 'Rule: answers to one URL come in recorded order.'
+file: internal/proxy/replay.go
+in: (*replayed).pick
+find: 's.used[entry] = use'
+replace: 's.used[entry] = use && false'
+package: ./internal/proxy
+expect: Replay answers in recorded order, and then repeats the last
