@@ -106,12 +106,12 @@ func watchStdout(run func()) (string, error) {
 		return "", err
 	}
 	defer from.Close()
-	stdout := os.Stdout
+	before := os.Stdout
 	var kept strings.Builder
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		lines := bufio.NewReader(io.TeeReader(from, stdout))
+		lines := bufio.NewReader(io.TeeReader(from, before))
 		for {
 			line, err := lines.ReadString('\n')
 			if strings.Contains(line, "--- FAIL: ") || strings.Contains(line, "clonegate: ") {
@@ -124,7 +124,7 @@ func watchStdout(run func()) (string, error) {
 	}()
 	os.Stdout = to
 	run()
-	os.Stdout = stdout
+	os.Stdout = before
 	to.Close()
 	// A server that a test left running may hold the pipe open.
 	_ = from.SetReadDeadline(time.Now().Add(time.Second))

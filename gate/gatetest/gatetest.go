@@ -133,9 +133,12 @@ func leaveRecord(result suite.Package, parallel bool) error {
 	return nil
 }
 
+// stdout is the process's own. While an Example runs, os.Stdout is what gets compared with its output.
+var stdout = os.Stdout
+
 func notify(notice suite.Notice) {
 	if os.Getenv(suite.RecordsVar) != "" {
-		fmt.Print(notice.Line())
+		fmt.Fprint(stdout, notice.Line())
 	}
 }
 

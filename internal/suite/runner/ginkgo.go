@@ -166,7 +166,7 @@ func (r *run) ginkgoSuite(ctx context.Context, p listed, bootstraps []string) su
 	}}
 	cmd := r.ginkgoCommand(p, bootstraps)
 	cmd.Stdout, cmd.Stderr = lines, lines
-	exit := procgroup.Run(ctx, cmd)
+	exit := runTests(ctx, cmd)
 	lines.flush()
 	var records []suite.Package
 	files, _ := os.ReadDir(r.records)

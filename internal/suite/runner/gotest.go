@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/procgroup"
 	"github.com/clonegate/clonegate/internal/suite"
 )
 
@@ -54,7 +53,7 @@ func (r *run) goTest(ctx context.Context, result *suite.Result, args []string) {
 	cmd := r.command("go", slices.Concat([]string{"test", "-json", "-count=1"}, args)...)
 	lines := &lineWriter{each: log.line}
 	cmd.Stdout, cmd.Stderr = lines, lines
-	err := procgroup.Run(ctx, cmd)
+	err := runTests(ctx, cmd)
 	lines.flush()
 	log.finish(result, err)
 }

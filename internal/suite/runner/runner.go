@@ -12,7 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/clonegate/clonegate/internal/procgroup"
 	"github.com/clonegate/clonegate/internal/suite"
 )
 
@@ -85,6 +87,32 @@ func (r *run) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Env = r.env
 	return cmd
+}
+
+// cleanUpGrace is how long interrupted tests get for their own clean-up.
+const cleanUpGrace = 20 * time.Second
+
+// runTests runs cmd to its end. If ctx ends first, the tests are interrupted, and killed only if they stay.
+func runTests(ctx context.Context, cmd *exec.Cmd) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	process, err := procgroup.Start(context.WithoutCancel(ctx), cmd)
+	if err != nil {
+		return err
+	}
+	select {
+	case <-process.Done():
+	case <-ctx.Done():
+		if interrupt(cmd.Process.Pid) {
+			select {
+			case <-process.Done():
+			case <-time.After(cleanUpGrace):
+			}
+		}
+		process.Stop()
+	}
+	return process.Wait()
 }
 
 // wantsTests is true if every package was named. A wildcard also matches packages that need no tests.

@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/onsi/gomega"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/clonegate/clonegate/internal/cli"
@@ -20,11 +22,11 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs each scenario in a module outside the checkout, without cgo, that holds testdata/site.
-// "exits N COMMAND..." expects that exit code.
+// "exits N COMMAND..." expects that exit code, and "await FILE" waits for a file.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", Setup: makeModule,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await},
 	})
 }
 
@@ -39,6 +41,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	gomega.NewGomega(func(message string, _ ...int) { ts.Fatalf("%s", message) }).
+		Eventually(ts.MkAbs(args[0]), 5*time.Minute, 50*time.Millisecond).Should(gomega.BeAnExistingFile())
 }
 
 func makeModule(env *testscript.Env) error {
