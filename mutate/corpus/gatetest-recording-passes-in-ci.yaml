@@ -1,0 +1,8 @@
+id: gatetest-recording-passes-in-ci
+why: 'Rule: in CI, a check that only recorded its golden gives no verdict.'
+file: gate/gatetest/golden.go
+in: recordGolden
+find: 'ci != ""'
+replace: 'ci == "never"'
+package: ./gate/gatetest
+expect: 'TestRecordingInCIIsNoVerdict'
