@@ -1,12 +1,8 @@
 package bench_test
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"image"
-	"image/png"
-	"math/rand/v2"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -47,7 +43,7 @@ func orFatal[T any](value T, err error) func(*testing.B) T {
 // heavyPage is a document with scripts, style sheets and images in equal numbers and of equal size.
 func heavyPage() map[string]string {
 	const size = heavyBytes / heavyResources
-	files, noise := map[string]string{}, rand.NewChaCha8([32]byte{})
+	files := map[string]string{}
 	var tags strings.Builder
 	for i := range heavyResources {
 		padding := "/*" + strings.Repeat("x", size) + "*/"
@@ -59,12 +55,9 @@ func heavyPage() map[string]string {
 			files[fmt.Sprintf("/%d.css", i)] = fmt.Sprintf(".c%d { color: red }%s", i, padding)
 			fmt.Fprintf(&tags, `<link rel="stylesheet" href="/%d.css">`, i)
 		default:
-			picture := image.NewNRGBA(image.Rect(0, 0, 128, size/128/4))
-			_, _ = noise.Read(picture.Pix)
-			var file bytes.Buffer
-			_ = png.Encode(&file, picture)
-			files[fmt.Sprintf("/%d.png", i)] = file.String()
-			fmt.Fprintf(&tags, `<img width="16" height="16" src="/%d.png">`, i)
+			// The pictures are text, because playwright-go's RouteFromHAR sends each body as a string and so damages a PNG.
+			files[fmt.Sprintf("/%d.svg", i)] = fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><!-- %d %s --></svg>`, i, padding)
+			fmt.Fprintf(&tags, `<img width="16" height="16" src="/%d.svg">`, i)
 		}
 	}
 	files["/"] = testsite.Page("<script>var scriptsRun = 0</script>"+tags.String(), "")
