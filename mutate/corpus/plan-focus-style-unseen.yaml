@@ -1,0 +1,8 @@
+id: plan-focus-style-unseen
+why: 'Fixed bug: a focus style was seen only on a control that had a focus handler.'
+file: internal/plan/steps.go
+in: stepsFor
+find: '!listens && c.FocusLook != ""'
+replace: '!listens && false'
+package: ./internal/plan
+expect: 'The plan shows each focus style once'

@@ -1,0 +1,8 @@
+id: plan-thai-by-whole-words
+why: 'Rule: Thai has no spaces between words, so its wording matches anywhere.'
+file: internal/plan/wording.go
+in: column
+find: '!row.spaced'
+replace: 'false'
+package: ./internal/plan
+expect: 'Wording is read in Thai'
