@@ -2,10 +2,8 @@ package gate
 
 import (
 	"context"
-	"fmt"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
@@ -25,13 +23,16 @@ type control struct {
 // driveControls makes the controls' passes. They come last, so that the one on the real clock has the machine nearly to itself.
 func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
 	progress.Report(ctx, "measuring perturbation")
-	group, ctx := errgroup.WithContext(ctx)
+	var group sync.WaitGroup
 	start := func(kind Control, spec pass.Spec, plain []*pass.Result) {
 		c := &control{kind: kind, plain: plain}
 		r.controls = append(r.controls, c)
-		group.Go(func() (err error) {
-			c.result, err = pass.Run(ctx, spec)
-			return err
+		group.Go(func() {
+			var err error
+			// A control that breaks down leaves a gap, and must not cost the gate its evidence.
+			if c.result, err = pass.Run(ctx, spec); err != nil {
+				c.result = &pass.Result{Address: spec.Address(), Stopped: err}
+			}
 		})
 	}
 	e, hooked := r.evidence, base
@@ -51,7 +52,8 @@ func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
 		alone.Source = r.sides.Replay
 		start(ClockControl, alone, e.replay)
 	}
-	return group.Wait()
+	group.Wait()
+	return context.Cause(ctx)
 }
 
 // loadOf returns the waits with which every course begins.
@@ -66,10 +68,12 @@ func loadOf(actions []archive.Action) []archive.Action {
 // A page that our clock changes was not seen as a visitor sees it, and that rules out a PASS.
 func addControls(report *Report, e evidence, o *options, controls []*control) {
 	perturbed, measured := []Field{}, true
-	withhold := func(target, why string) {
-		name := string(DOM) + ":" + target
-		if !slices.ContainsFunc(report.Unobserved, func(f Field) bool { return f.Field == name }) {
-			report.Unobserved = append(report.Unobserved, Field{Field: name, Kind: DOM, Target: target, Checkpoint: "the load", Checkpoints: []string{"the load"}, Note: why})
+	withhold := func(kind Control, why string) {
+		r := reading{kind: DOM, target: "document", property: string(kind) + " control"}
+		if !slices.ContainsFunc(report.Unobserved, func(f Field) bool { return f.Field == r.name() }) {
+			report.Unobserved = append(report.Unobserved, Field{
+				Field: r.name(), Kind: r.kind, Target: r.target, Property: r.property, Checkpoint: "the load", Checkpoints: []string{"the load"}, Note: why,
+			})
 		}
 		if report.Verdict == Pass {
 			report.Verdict = Incomplete
@@ -83,14 +87,14 @@ func addControls(report *Report, e evidence, o *options, controls []*control) {
 		fields, unread := compare(e, o)
 		if unread != "" {
 			measured = false
-			withhold(fmt.Sprintf("the %s control", c.kind), "perturbation could not be measured: "+unread)
+			withhold(c.kind, "perturbation could not be measured: "+unread)
 		}
 		if c.kind == ClockControl && len(fields) > 0 {
-			advice := "clonegate's virtual clock or hooks froze, blanked or changed it; gate it with --clock real"
+			advice := "clonegate's virtual clock or hooks froze, blanked or changed the page; gate it with --clock real"
 			if e.realClock {
-				advice = "clonegate's hooks change it even on the real clock; allow the perturbed fields if they do not matter"
+				advice = "clonegate's hooks change the page even on the real clock; allow the perturbed fields if they do not matter"
 			}
-			withhold("the page as a visitor sees it", advice)
+			withhold(c.kind, advice)
 		}
 		for _, f := range fields {
 			if f.Control = c.kind; !slices.ContainsFunc(perturbed, func(other Field) bool { return other.Field == f.Field && other.Control == f.Control }) {
