@@ -1,0 +1,8 @@
+id: verdict-nothing-compared
+why: 'Rule: a run that compared nothing has shown nothing.'
+file: gate/rules.go
+in: decide
+find: 'counts[equal] == 0'
+replace: 'false'
+package: ./gate
+expect: 'The verdict is INCOMPLETE when nothing was compared'
