@@ -38,6 +38,7 @@ var kinds = []struct {
 	{"keyframes in a srcdoc frame", effect{extract.CSSKeyframes, "#embedded >>> #within", "index.html", "within", "load", 1000, "ease"}},
 	{"a view timeline", effect{extract.ScrollTimeline, "#viewed", "page.css", "viewed", "scroll", 0, "linear"}},
 	{"the transition that wins the cascade", effect{extract.CSSTransition, "#cascade", "page.css", "cascade", "click", 110, "ease-in"}},
+	{"a transition to the hover before a click", effect{extract.CSSTransition, "#go", "page.css", "hovered", "hover", 150, "ease-out"}},
 	{"a transition in longhands", effect{extract.CSSTransition, "#longhand", "page.css", "longhand", "click", 120, "ease"}},
 	{"a transition in a style attribute", effect{extract.CSSTransition, "#attribute", "index.html", "attribute", "click", 130, "linear"}},
 	{"a transition that a script set", effect{extract.CSSTransition, "#scripted", "page.js", "scripted", "click", 140, "ease"}},

@@ -1,12 +1,14 @@
 package reports
 
 import (
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -109,19 +111,37 @@ func (page *inspectPage) addFindings() {
 	}
 }
 
+// longestPause is the most that the waterfall shows of a stretch with no request in flight, of which a drive has long ones.
+const longestPause = 200 * time.Millisecond
+
+// withoutPauses returns when each entry starts, and when all have ended, once the pauses are cut short.
+func withoutPauses(entries []archive.Entry) (starts []time.Duration, end time.Duration) {
+	order := make([]int, len(entries))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(entries[a].Offset, entries[b].Offset) })
+	starts, end = make([]time.Duration, len(entries)), time.Millisecond
+	var cut time.Duration
+	for _, i := range order {
+		e := entries[i]
+		cut += max(0, e.Offset-cut-end-longestPause)
+		starts[i] = e.Offset - cut
+		end = max(end, starts[i]+e.Wait+e.Receive)
+	}
+	return starts, end
+}
+
 func (page *inspectPage) addWaterfall() {
 	entries := firstRows(page, page.Archive.Entries, "request")
-	span := time.Millisecond
-	for _, e := range entries {
-		span = max(span, e.Offset+e.Wait+e.Receive)
-	}
+	starts, span := withoutPauses(entries)
 	page.Span = span.Round(time.Millisecond).String()
 	share := func(d time.Duration) float64 { return float64(max(d, 0)*10000/span) / 100 }
-	for _, e := range entries {
+	for i, e := range entries {
 		row := waterfallRow{
 			Method: e.Method, Address: shortAddress(page.Archive.URL, e.URL), Status: fmt.Sprint(e.Status), Resource: e.Resource, Size: byteSize(e.Body.Size),
 			Time: (e.Wait + e.Receive).Round(time.Millisecond).String(), Failed: e.Outcome != archive.Answered || e.Status >= 400,
-			Start: share(e.Offset), Wait: share(e.Wait), FirstByte: share(e.Offset + e.Wait), Receive: max(share(e.Receive), 0.3),
+			Start: share(starts[i]), Wait: share(e.Wait), FirstByte: share(starts[i] + e.Wait), Receive: max(share(e.Receive), 0.3),
 		}
 		if e.Outcome != archive.Answered {
 			row.Status = string(e.Outcome)

@@ -1,5 +1,5 @@
 // CSS animations and transitions, Web Animations, scroll timelines and view transitions.
-import { afterCall, allRoots, animationWatchers, apply, construct, documentKey, hook, hookConstructor, lineage, quietly, realm } from './lent.js';
+import { afterCall, allRoots, animationWatchers, apply, construct, documentKey, hook, hookConstructor, lineage, listen, quietly, realPostTask, realm } from './lent.js';
 import { triggerNow, triggerOfStyle, withScheduler } from './causes.js';
 import { nameOf } from './naming.js';
 import { log, logUnexplained } from './records.js';
@@ -15,6 +15,8 @@ const madeAt = new WeakMap();
 const animationRecords = new WeakMap();
 /** @type {{stack: Call[], trigger: string, parts: Map<string, Observation | undefined>} | undefined} */
 let viewTransition;
+/** The triggers of animations that were there before the driver looked. @type {WeakMap<Animation, string>} */
+const earlyTriggers = new WeakMap();
 /** The number of each question about a rule, by what decides its answer. @type {Map<string, number>} */
 const ruleQuestions = new Map();
 
@@ -89,7 +91,7 @@ function noteAnimation(animation) {
   const wasConnected = element.isConnected, timing = `${facts.durationMs} ${facts.easing}`;
   const rule = fromCss ? ruleNumber(element, pseudo, keyframes, property, keyframes ? '' : `${timing} ${facts.delayMs}`) : 0;
   const name = keyframes || property || animation.id || facts.properties.join(', ');
-  const trigger = scrolls ? 'scroll' : fromCss ? triggerOfStyle(element) : triggerNow();
+  const trigger = scrolls ? 'scroll' : fromCss ? earlyTriggers.get(animation) ?? triggerOfStyle(element) : triggerNow();
   // A transition that is reversed midway is shortened by the browser, and is the same effect.
   const declared = property ? getComputedStyle(element, pseudo).transition : timing;
   animationRecords.set(animation, log('effect', element, [name, pseudo, declared, fromCss || stackKey(stack ?? [])].join('\n'), () => ({
@@ -135,7 +137,17 @@ export function reportSkippedTransition() {
   }
 }
 
+/** A click comes at the same instant as the move before it, and must not be credited with what hovering started. */
+function noteHovered() {
+  for (const animation of allRoots().flatMap(root => root.getAnimations())) {
+    const element = /** @type {KeyframeEffect | null} */ (animation.effect)?.target;
+    if (element && !animationRecords.has(animation) && !earlyTriggers.has(animation)) earlyTriggers.set(animation, triggerOfStyle(element));
+  }
+}
+
 export function installAnimations() {
+  // A task runs after the move's frame, when asking for the animations brings no style up to date early.
+  listen(realm, 'pointerover', () => realPostTask(() => quietly(noteHovered)), { capture: true, passive: true });
   animationWatchers.push(animation => quietly(() => noteAnimation(animation)));
   // The driver tells of some animations only at its next look, by when the call is over.
   afterCall(Element.prototype, 'animate', (_element, _args, animation) => noteAnimation(animation));

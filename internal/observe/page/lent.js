@@ -8,6 +8,7 @@ export const { hook, hookConstructor, hookProperty, listen, clock, allRoots, lin
 export const { apply, construct, defineProperty } = Reflect;
 export const realStringify = JSON.stringify;
 export const realMicrotask = queueMicrotask.bind(realm);
+export const realPostTask = realm.scheduler.postTask.bind(realm.scheduler);
 const realNow = performance.now.bind(performance);
 
 /** Tells this document from every other. The driver seeds all other sources of chance. */
