@@ -68,7 +68,10 @@ var _ = Describe("The plan", func() {
 
 	It("ends on a page that keeps making controls", func() {
 		made := 0
-		steps, _ := play(func(string) []plan.Candidate { made++; return buttons(2, fmt.Sprint("n", made, "-"), plan.NewCode) })
+		steps, _ := play(func(string) []plan.Candidate {
+			made++
+			return append(buttons(2, fmt.Sprint("n", made, "-"), plan.NewCode), button("row", plan.Repeat))
+		})
 		Expect(steps).To(HaveLen(plan.MaxSteps))
 	})
 
