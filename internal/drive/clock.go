@@ -304,8 +304,15 @@ func (p *Page) step(ctx context.Context, until int64) (reached bool, err error) 
 		_, theirs := p.firstDue(runner)
 		limit = min(limit, theirs)
 		// The others hear the time first, because the runner may call into them.
+		var elsewhere []*cdp.Reply
 		for _, r := range others {
-			r.post("advanceTo", min(next, limit))
+			if told := r.post("advanceTo", min(next, limit)); r.session != runner.session {
+				elsewhere = append(elsewhere, told)
+			}
+		}
+		// Another thread could otherwise get the runner's message first. One that has gone is noticed by the next poll.
+		for _, told := range elsewhere {
+			_ = p.wait(ctx, told, nil)
 		}
 	}
 	var after status
