@@ -1,0 +1,8 @@
+id: verdict-doubt-is-no-pass
+why: 'Rule: a difference that the seeds could explain is still not equality.'
+file: gate/ledger.go
+in: (*ledger).doubted
+find: 'return unobserved'
+replace: 'return equal'
+package: ./gate
+expect: 'The verdict is INCOMPLETE for a difference that the seeds could explain'
