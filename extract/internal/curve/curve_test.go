@@ -27,7 +27,7 @@ func sampled(f curve.Func, duration, firstFrame float64, format string) (samples
 	return samples
 }
 
-func outCubic(t float64) float64 { return 1 - math.Pow(1-t, 3) }
+func outCubic(t float64) float64 { return 1 - (1-t)*(1-t)*(1-t) }
 
 var _ = Describe("Measure", func() {
 	DescribeTable("finds the duration and the curve", func(f curve.Func, duration, firstFrame float64, format, name string) {
