@@ -40,7 +40,7 @@ waapi      #frame >>> #dot  pop   click    300 ms  ease    /app.js:7
 
 	It("refuses a mechanism, a condition or a value that is wrong", func() {
 		Expect(HaveBehaviour("keyframes", "").Match(graph)).Error().To(MatchError(ContainSubstring("css-keyframes, css-transition")))
-		Expect(HaveBehaviour(extract.WAAPI, "", HaveField("Nmae", "")).Match(graph)).Error().To(HaveOccurred())
+		Expect(HaveBehaviour(extract.WAAPI, "", HaveField("NoSuchField", "")).Match(graph)).Error().To(HaveOccurred())
 		Expect(HaveBehaviour(extract.WAAPI, "").Match("graph")).Error().To(HaveOccurred())
 	})
 })

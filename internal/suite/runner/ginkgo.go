@@ -161,7 +161,7 @@ func (r *run) ginkgoSuite(ctx context.Context, p listed, bootstraps []string) su
 	lines := &lineWriter{each: func(line string) {
 		if _, isNotice := suite.ReadNotice(line); !isNotice {
 			kept.add(line)
-			io.WriteString(r.Output, line)
+			_, _ = io.WriteString(r.Output, line)
 		}
 	}}
 	cmd := r.ginkgoCommand(p, bootstraps)

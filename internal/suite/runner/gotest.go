@@ -78,7 +78,7 @@ func (l *eventLog) line(text string) {
 	var e event
 	if json.Unmarshal([]byte(text), &e) != nil || e.Action == "" {
 		l.stray.add(text)
-		io.WriteString(l.Output, text)
+		_, _ = io.WriteString(l.Output, text)
 		return
 	}
 	if e.Package == "" {
@@ -86,7 +86,7 @@ func (l *eventLog) line(text string) {
 			l.builds[e.ImportPath] = &excerpt{}
 		}
 		l.builds[e.ImportPath].add(e.Output)
-		io.WriteString(l.Output, e.Output)
+		_, _ = io.WriteString(l.Output, e.Output)
 		return
 	}
 	p := l.packageOf(e.Package)
@@ -146,7 +146,7 @@ func (l *eventLog) printed(p *packageLog, t *test, line string) {
 			l.showing = p.path
 			fmt.Fprintf(l.Output, "# %s\n", p.path)
 		}
-		io.WriteString(l.Output, line)
+		_, _ = io.WriteString(l.Output, line)
 	}
 }
 

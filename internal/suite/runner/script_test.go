@@ -44,8 +44,9 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func await(ts *testscript.TestScript, _ bool, args []string) {
+	path := ts.MkAbs(args[0])
 	gomega.NewGomega(func(message string, _ ...int) { ts.Fatalf("%s", message) }).
-		Eventually(ts.MkAbs(args[0]), 5*time.Minute, 50*time.Millisecond).Should(gomega.BeAnExistingFile())
+		Eventually(path, 5*time.Minute, 50*time.Millisecond).Should(gomega.BeAnExistingFile())
 }
 
 func makeModule(env *testscript.Env) error {
