@@ -98,6 +98,9 @@ func (p *Page) pose(ctx context.Context) error {
 // assemble builds a document's tree, with each child frame's inside its element.
 func (p *Page) assemble(ctx context.Context, r *realm, updates map[*frame]digest.Update) (*digest.Node, error) {
 	update, read := updates[r.frame]
+	if !read && slices.Contains(p.readable(), r) {
+		return nil, &ProbeError{"a frame's document arrived while the page was being read"}
+	}
 	if !read {
 		return (&digest.Node{Tag: "#document", Bags: [digest.Aspects]digest.Bag{digest.DOM: digest.Pack("address", "the browser's error page")}}).Seal(), nil
 	}
