@@ -141,7 +141,7 @@ var _ = DescribeTable("the message", func(actual any, matcher types.GomegaMatche
 		coverage,
 		"Next: make the page repeatable, or accept the variation with gate.Allowing; Report.SuggestedAllows has the entries."),
 	Entry("for an unwanted PASS", passed, Not(BeEquivalent()),
-		"Expected the sides to differ, but there was no difference in 120 readings at 2 checkpoints, over 3 + 1 passes.",
+		"Expected the sides to differ, but there was no difference in 120 readings at 2 checkpoints, over 3 + 1 passes, except 1 allowed field.",
 		coverage,
 		"Next: if the difference needs an action that the drive did not take, add it with gate.Steps."),
 	Entry("for another verdict", unread, HaveVerdict(gate.Pass),
