@@ -59,14 +59,15 @@ func keyFor(name string) key {
 func (p *Page) input(ctx context.Context, method string, params cdp.Params) error {
 	reply := p.session.Post(method, params)
 	// Moves, touches and wheel turns wait for a frame, and nothing says when they have reached the page's queue.
-	wheel := params["type"] == "mouseWheel"
-	if p.config.Browser.StepsFrames && (wheel || params["type"] == "mouseMoved" || method == "Input.dispatchTouchEvent") {
+	// Touches and wheel turns are aimed by the compositor, so for them the frame must be displayed.
+	composited := params["type"] == "mouseWheel" || method == "Input.dispatchTouchEvent"
+	if p.config.Browser.StepsFrames && (composited || params["type"] == "mouseMoved") {
 		for deadline := time.Now().Add(showLimit); time.Now().Before(deadline); {
 			select {
 			case <-reply.Done():
 				deadline = time.Time{}
 			case <-time.After(time.Millisecond):
-				if err := p.drawFrame(ctx, wheel); err != nil {
+				if err := p.drawFrame(ctx, composited); err != nil {
 					return err
 				}
 			}

@@ -28,6 +28,8 @@ type visit struct {
 	seed         uint32
 	// waits are the page times between checkpoints.
 	waits []int64
+	// then is an action after them.
+	then *archive.Action
 }
 
 func (v visit) run(ctx context.Context) (log []any, result *pass.Result) {
@@ -43,6 +45,9 @@ func (v visit) run(ctx context.Context) (log []any, result *pass.Result) {
 	var actions []archive.Action
 	for i, ms := range v.waits {
 		actions = append(actions, archive.Action{N: i + 1, Do: plan.Wait, WaitMs: ms})
+	}
+	if v.then != nil {
+		actions = append(actions, *v.then)
 	}
 	result, err = pass.Run(gatetest.Context(ctx), pass.Spec{
 		Source: pass.Source{URL: address}, Setup: setup, Course: drive.RecordedCourse(actions),
