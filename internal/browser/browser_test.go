@@ -88,9 +88,9 @@ var _ = Describe("A pool", func() {
 		commands := &answering{}
 		b := &Browser{Root: cdp.Connect(commands.pipe(), commands), frameTurn: make(chan struct{}, 1)}
 		DeferCleanup(commands.answers.Close)
-		_, err := b.BeginFrame(ctx, b.Root.Child("first"), 1, cdp.Params{})
+		_, err := b.BeginFrame(ctx, b.Root.Child("first"), cdp.Params{})
 		Expect(err).NotTo(HaveOccurred())
-		go func() { _, _ = b.BeginFrame(ctx, b.Root.Child("second"), 1, cdp.Params{}) }()
+		go func() { _, _ = b.BeginFrame(ctx, b.Root.Child("second"), cdp.Params{}) }()
 		Consistently(commands.count, "50ms").Should(Equal(1))
 		Expect(commands.answers.WriteString(`{"id":1,"result":{}}` + "\x00")).To(BeNumerically(">", 0))
 		Eventually(commands.count).Should(Equal(2))

@@ -35,6 +35,8 @@ var headlessFlags = []string{
 	"--force-color-profile=srgb", "--font-render-hinting=none", "--disable-lcd-text", "--disable-partial-raster",
 	"--disable-smooth-scrolling", "--disable-threaded-animation", "--disable-checker-imaging",
 	"--disable-image-animation-resync", "--disable-new-content-rendering-timeout",
+	// The driver holds GIFs still with the CSS property image-animation.
+	"--enable-blink-features=CSSImageAnimation",
 	// The page sees a mouse that can hover. The setting that freezes GIFs is not here, because it turns SMIL off too.
 	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 }
@@ -64,9 +66,6 @@ func flags(mode Mode, stepsFrames bool, profile, trustedKey string) []string {
 	}
 	if stepsFrames {
 		all = append(all, steppingFlags...)
-	} else if mode != Visible {
-		// The driver holds GIFs still with this property, where it cannot do so by the frames' times.
-		all = append(all, "--enable-blink-features=CSSImageAnimation")
 	}
 	if mode == Attachable {
 		all = append(all, "--remote-debugging-port=0")

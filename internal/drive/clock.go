@@ -237,8 +237,7 @@ func (p *Page) drawFrame(ctx context.Context, display bool) error {
 func (p *Page) beginFrame(ctx context.Context, params cdp.Params, result any) error {
 	leave := phases.Enter(ctx, "waiting for a frame's turn")
 	asked := time.Now()
-	p.framesDrawn++
-	reply, err := p.config.Browser.BeginFrame(ctx, p.session, p.framesDrawn, params)
+	reply, err := p.config.Browser.BeginFrame(ctx, p.session, params)
 	leave()
 	// Other pages' frames are not taken out of this one's budget.
 	p.started = p.started.Add(time.Since(asked))

@@ -55,7 +55,6 @@ type Page struct {
 	started  time.Time
 
 	// These belong to the driving goroutine.
-	framesDrawn   int
 	birthScript   string
 	status        int
 	birthTime     int64

@@ -84,7 +84,10 @@ func (p *Page) pose(ctx context.Context) error {
 		Busy     bool
 	}
 	elements, busy := int64(0), false
-	err := each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { p.begin(r); return r.post("pose") }, func(_ *realm, result posed) {
+	p.mu.Lock()
+	movingPictures := p.network.movingPictures
+	p.mu.Unlock()
+	err := each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { p.begin(r); return r.post("pose", movingPictures) }, func(_ *realm, result posed) {
 		elements, busy = elements+result.Elements, busy || result.Busy
 	})
 	p.spent.Nodes = max(p.spent.Nodes, elements)

@@ -14,7 +14,9 @@ import (
 
 // network follows the page's requests. Page.mu guards it.
 type network struct {
-	byID map[string]*request
+	// movingPictures is set once a picture has come in a format that can be animated.
+	movingPictures bool
+	byID           map[string]*request
 	// open holds the requests that have not ended, in the order in which they were asked for.
 	open     []*request
 	count    int
@@ -123,11 +125,13 @@ func (p *Page) onNetwork(s *cdp.Session, method string, params json.RawMessage) 
 		return
 	}
 	var event struct {
+		Response                                             struct{ MimeType string }
 		RequestID, LoaderID, FrameID, Type, URL, DocumentURL string
 		Request                                              struct{ URL, Method, InitialPriority string }
 	}
 	_ = json.Unmarshal(params, &event)
 	n := &p.network
+	n.movingPictures = n.movingPictures || slices.Contains([]string{"image/gif", "image/webp", "image/avif", "image/apng"}, event.Response.MimeType)
 	r := n.byID[event.RequestID]
 	switch method {
 	case "Network.requestWillBeSent":

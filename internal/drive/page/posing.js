@@ -7,11 +7,11 @@ import { pendingWork } from './work.js';
 /** @type {CSSStyleSheet | undefined} */
 let stillness;
 
-/** @returns {{elements: number, busy: boolean}} the document's size, and whether a video is still finding its picture */
-export function pose() {
+/** @param {boolean} movingPictures whether the page has a picture that may be animated @returns {{elements: number, busy: boolean}} the document's size, and whether a video is still finding its picture */
+export function pose(movingPictures) {
   if (config.virtual) showMedia();
-  // The caret blinks on the real clock, and in a browser that draws when it likes so do GIFs.
-  if (!config.stepsFrames || focusedElement()?.matches(':read-write')) {
+  // The caret blinks on the real clock, and GIFs play on it.
+  if (movingPictures || focusedElement()?.matches(':read-write')) {
     if (!stillness) (stillness = new CSSStyleSheet()).replaceSync(':root { caret-animation: manual; image-animation: stopped }');
     document.adoptedStyleSheets.push(stillness);
   }
