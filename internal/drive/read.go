@@ -131,7 +131,7 @@ func (p *Page) assemble(ctx context.Context, r *realm, updates map[*frame]digest
 // Screenshot returns the viewport as a PNG.
 func (p *Page) Screenshot(ctx context.Context) ([]byte, error) { return p.shoot(ctx, true) }
 
-// shoot returns the viewport as a PNG. If nothing is known to have changed, it first asks whether anything was painted.
+// shoot returns the viewport as a PNG. If nothing has changed and nothing was painted, that is the last one again.
 func (p *Page) shoot(ctx context.Context, changed bool) ([]byte, error) {
 	defer phases.Enter(ctx, "screenshots")()
 	format := cdp.Params{"format": "png", "optimizeForSpeed": true}
@@ -140,10 +140,9 @@ func (p *Page) shoot(ctx context.Context, changed bool) ([]byte, error) {
 		err := p.captureScreenshot(ctx, format, &shot)
 		return binaryField(shot, "data"), err
 	}
-	if !changed && p.unpainted != nil {
-		if err := p.drawFrame(ctx, true); err != nil || p.unpainted != nil {
-			return p.unpainted, err
-		}
+	// The first displayed frame after undisplayed ones can lack tiles that are still being painted, so it is never the one that is shot.
+	if err := p.drawFrame(ctx, true); err != nil || !changed && p.unpainted != nil {
+		return p.unpainted, err
 	}
 	p.unpainted = nil
 	// A new document's first frames can come before it has a surface to copy.
