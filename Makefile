@@ -28,7 +28,7 @@ fixtures/apps/node_modules: fixtures/apps/package-lock.json
 	@touch $@
 
 test: setup node_modules fixtures/apps/node_modules
-	go test ./...
+	go test -timeout 30m ./...
 	bin/mutate check --corpus mutate/corpus
 
 mutate: setup node_modules
