@@ -6,7 +6,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 // BeCompleteArchive succeeds for an archive that is intact, whose capture ran to the end, and that lacks no body.
@@ -17,11 +17,11 @@ func BeCompleteArchive() types.GomegaMatcher {
 	}, explain: func(i *archive.Inspection, matched bool) string {
 		switch {
 		case matched:
-			return fmt.Sprintf("Expected %s to be damaged or incomplete, but it is complete.", reports.MatchLine(i.Archive))
+			return fmt.Sprintf("Expected %s to be damaged or incomplete, but it is complete.", render.MatchLine(i.Archive))
 		case !i.Integrity.OK:
-			return reports.MatchDamage(i) + "Next: restore it from where it came from, or capture the page again."
+			return render.MatchDamage(i) + "Next: restore it from where it came from, or capture the page again."
 		}
-		return reports.MatchGaps(i) + "Next: remove the cause of each gap, and capture the page again."
+		return render.MatchGaps(i) + "Next: remove the cause of each gap, and capture the page again."
 	}}
 }
 
@@ -32,7 +32,7 @@ func readInspection(name string, actual any) (*archive.Inspection, error) {
 	}
 	inspection, err := archive.Inspect(dir)
 	if err != nil {
-		return nil, noVerdict("%s cannot judge: %s", name, reports.MatchLine(err.Error()))
+		return nil, noVerdict("%s cannot judge: %s", name, render.MatchLine(err.Error()))
 	}
 	return inspection, nil
 }

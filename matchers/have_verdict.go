@@ -6,8 +6,8 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/suite"
-	"github.com/clonegate/clonegate/reports"
 )
 
 // HaveVerdict succeeds if the report has exactly this verdict. It is the way to expect gate.Incomplete.
@@ -23,7 +23,7 @@ func HaveVerdict(want gate.Verdict) types.GomegaMatcher {
 			expected = fmt.Sprintf("Expected any verdict but %s", want)
 		}
 		if r.Verdict == gate.Pass {
-			return expected + ": " + reports.GateSummary(r) + ".\n" + reports.MatchOpen(r)
+			return expected + ": " + render.GateSummary(r) + ".\n" + render.MatchOpen(r)
 		}
 		return whyNotPass(r) + "\n" + expected + "."
 	})

@@ -6,8 +6,8 @@ import (
 
 	"github.com/onsi/gomega/types"
 
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/replay"
-	"github.com/clonegate/clonegate/reports"
 )
 
 // ReplayOffline succeeds for a replay.Result in which the archive answered everything that the page asked for.
@@ -22,14 +22,14 @@ func ReplayOffline() types.GomegaMatcher {
 		}
 		for _, warning := range r.Warnings {
 			if strings.HasPrefix(warning, "the drive ended early") {
-				return false, noVerdict("ReplayOffline cannot judge, because %s.", reports.MatchLine(warning))
+				return false, noVerdict("ReplayOffline cannot judge, because %s.", render.MatchLine(warning))
 			}
 		}
 		return true, nil
 	}, explain: func(r *replay.Result, matched bool) string {
 		if matched {
-			return fmt.Sprintf("Expected the replay of %s to miss a request, but the archive answered all %d.", reports.MatchLine(r.URL), r.Served)
+			return fmt.Sprintf("Expected the replay of %s to miss a request, but the archive answered all %d.", render.MatchLine(r.URL), r.Served)
 		}
-		return reports.MatchMisses(r) + "Next: capture the page again, with the volatile query keys or the steps that these requests need."
+		return render.MatchMisses(r) + "Next: capture the page again, with the volatile query keys or the steps that these requests need."
 	}}
 }

@@ -1,48 +1,42 @@
-// Package reports turns results into text, JUnit and HTML. Nothing else formats a result.
+// Package reports writes the results of gate, config and mutate as the commands do: as text, JUnit XML or HTML.
+// For JSON, encode the result itself.
+//
+// Text from a page is escaped for each format. The wording and the layout may change between releases.
 package reports
 
 import (
-	"fmt"
-	"strings"
-	"unicode"
+	"io"
+
+	"github.com/clonegate/clonegate/config"
+	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/mutate"
 )
 
-// plain makes text from a page or a repo safe to print on one line of a terminal:
-// control and direction characters are shown as escapes.
-func plain(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\n':
-			out.WriteString(`\n`)
-		case r == '\t':
-			out.WriteByte(' ')
-		case unicode.IsControl(r), unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			fmt.Fprintf(&out, `\u%04x`, r)
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
+// GateText writes a verdict for a person: what differs first, what follows from it, and then the coverage.
+func GateText(w io.Writer, r *gate.Report) error { return render.GateText(w, r) }
 
-// clip shortens text to at most limit characters, and shows that it did.
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
-}
+// GateHTML writes one page that loads nothing: the verdict, the coverage, both sides' screenshots, and the fields by cause.
+func GateHTML(w io.Writer, r *gate.Report) error { return render.GateHTML(w, r) }
 
-// count writes a number with its noun: "1 field", "2 fields".
-func count(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "ch"):
-		return fmt.Sprintf("%d %ses", n, noun)
-	case strings.HasSuffix(noun, "ry"):
-		return fmt.Sprintf("%d %sies", n, strings.TrimSuffix(noun, "y"))
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+// GateJUnit writes a case for the verdict, and one for each cause. Only a PASS is green.
+func GateJUnit(w io.Writer, r *gate.Report) error { return render.GateJUnit(w, r) }
+
+// GateDiffPNG shows both sides at the first checkpoint whose failure can be seen, with the difference marked.
+// The picture is nil if no failing checkpoint has screenshots.
+func GateDiffPNG(r *gate.Report) (picture []byte, checkpoint string) { return render.GateDiffPNG(r) }
+
+// GateRunText is GateText for a config's pages: a line for each, and the report of each that needs attention.
+func GateRunText(w io.Writer, r *config.Report) error { return render.GateRunText(w, r) }
+
+// GateRunHTML is GateHTML for a config's pages.
+func GateRunHTML(w io.Writer, r *config.Report) error { return render.GateRunHTML(w, r) }
+
+// GateRunJUnit is GateJUnit for a config's pages, with a suite for each.
+func GateRunJUnit(w io.Writer, r *config.Report) error { return render.GateRunJUnit(w, r) }
+
+// MutationsText writes the entries that need action, each with what to do, and then the verdict.
+func MutationsText(w io.Writer, r *mutate.Report) error { return render.MutationsText(w, r) }
+
+// MutationsJUnit writes a case for each entry. A finding is a failure, and an entry that was not measured an error.
+func MutationsJUnit(w io.Writer, r *mutate.Report) error { return render.MutationsJUnit(w, r) }

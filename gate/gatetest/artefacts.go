@@ -15,8 +15,8 @@ import (
 	"sync/atomic"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/suite"
-	"github.com/clonegate/clonegate/reports"
 )
 
 // artefacts is the directory of one check. It has no name if there is no telling whether the test fails.
@@ -65,8 +65,8 @@ func (a *artefacts) write(report *gate.Report) error {
 		}
 	}
 	for name, format := range map[string]func(io.Writer, *gate.Report) error{
-		"report.html": reports.GateHTML,
-		"report.txt":  reports.GateText,
+		"report.html": render.GateHTML,
+		"report.txt":  render.GateText,
 		"report.json": func(w io.Writer, r *gate.Report) error { return json.NewEncoder(w).Encode(r) },
 	} {
 		var text bytes.Buffer

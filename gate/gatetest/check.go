@@ -8,8 +8,8 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/suite"
-	"github.com/clonegate/clonegate/reports"
 )
 
 // Check is gate.Check on the shared browser. It stops when ctx does, so give it the spec's context, or For(t).
@@ -45,7 +45,7 @@ func hosted(ctx context.Context, target string, check func(ctx context.Context, 
 	}
 	kept.report.Store(report)
 	h.attach(suite.Check{
-		Target: redact.URL(target), Verdict: report.Verdict, Summary: reports.GateSummary(report),
+		Target: redact.URL(target), Verdict: report.Verdict, Summary: render.GateSummary(report),
 		Coverage: report.Coverage, Archive: report.Archive, Artefacts: kept.dir,
 	})
 	return report

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/suite"
-	"github.com/clonegate/clonegate/reports"
 )
 
 var (
@@ -41,7 +41,7 @@ func exit(result suite.Package) {
 	result.Path = specs.test
 	whole := suite.Result{Packages: []suite.Package{result}}
 	whole.Settle()
-	_ = reports.SuiteText(os.Stdout, &whole)
+	_ = render.SuiteText(os.Stdout, &whole)
 	os.Exit(whole.ExitCode())
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/suite"
-	"github.com/clonegate/clonegate/reports"
 )
 
 type testKey struct{}
@@ -68,7 +68,7 @@ func (h host) atEnd(f func(failed bool)) {
 // entry is a check as Ginkgo prints it. In JSON it is the check itself.
 type entry struct{ suite.Check }
 
-func (e entry) String() string { return reports.SuiteCheck(e.Check) }
+func (e entry) String() string { return render.SuiteCheck(e.Check) }
 
 func (h host) attach(check suite.Check) {
 	if h.inSpec {
@@ -99,4 +99,4 @@ func (h host) fail(err error) {
 	}
 }
 
-func noVerdict(err error) string { return suite.NoVerdictMark + " " + reports.MatchLine(err.Error()) }
+func noVerdict(err error) string { return suite.NoVerdictMark + " " + render.MatchLine(err.Error()) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/internal/command"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(captureCommand) }
@@ -43,7 +43,7 @@ Exit codes: 0 complete, 2 published but incomplete, 3 nothing published.`,
 		if result.Warning != "" && command.JSON(cmd) {
 			fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s.\n", result.Warning)
 		}
-		if err := command.Print(cmd, result, reports.CaptureText); err != nil {
+		if err := command.Print(cmd, result, render.CaptureText); err != nil {
 			return err
 		}
 		return command.Exit(result.ExitCode())

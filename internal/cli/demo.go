@@ -9,7 +9,7 @@ import (
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/command"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(demoCommand) }
@@ -37,14 +37,14 @@ func runDemo(cmd *cobra.Command, _ []string) error {
 	ctx, closeBrowser := browser.Share(cmd.Context())
 	defer closeBrowser()
 
-	demo := reports.Demo{Change: site.Change}
+	demo := render.Demo{Change: site.Change}
 	if demo.Faithful, err = gate.Check(ctx, site.Original, gate.AllowPrivateNetwork()); err != nil {
 		return err
 	}
 	if demo.Broken, err = gate.Check(ctx, site.Original, gate.AllowPrivateNetwork(), gate.Against(site.Broken)); err != nil {
 		return err
 	}
-	if err := command.Print(cmd, demo, reports.DemoText); err != nil {
+	if err := command.Print(cmd, demo, render.DemoText); err != nil {
 		return err
 	}
 	if demo.Faithful.Verdict != gate.Pass || demo.Broken.Verdict != gate.Fail {

@@ -6,7 +6,7 @@ import (
 	"github.com/clonegate/clonegate/internal/command"
 	"github.com/clonegate/clonegate/internal/doctor"
 	"github.com/clonegate/clonegate/internal/playwrightdriver"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(doctorCommand) }
@@ -30,7 +30,7 @@ Exit codes: 0 the browser works, 3 it does not.`,
 			}
 		}
 		report := doctor.Examine(cmd.Context(), *browserOnly)
-		if err := command.Print(cmd, report, reports.DoctorText); err != nil || report.Ready {
+		if err := command.Print(cmd, report, render.DoctorText); err != nil || report.Ready {
 			return err
 		}
 		return command.Exit(command.NoVerdict)

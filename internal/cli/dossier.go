@@ -8,8 +8,8 @@ import (
 
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
 	"github.com/clonegate/clonegate/internal/tools"
-	"github.com/clonegate/clonegate/reports"
 )
 
 var dossierCommands []func() *cobra.Command
@@ -76,7 +76,7 @@ func dossierIngestCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, result, reports.Ingest)
+			return command.Print(cmd, result, dossiertext.Ingest)
 		},
 	}
 	cmd.Flags().BoolVarP(&interactive, "interactive", "i", false, "in a monorepo, ask which app is meant")
@@ -93,7 +93,7 @@ func dossierRoutesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, state.Evidence.Routes, reports.Routes)
+			return command.Print(cmd, state.Evidence.Routes, dossiertext.Routes)
 		},
 	}
 }
@@ -110,7 +110,7 @@ func dossierCasesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, queue, reports.Queue)
+			return command.Print(cmd, queue, dossiertext.Queue)
 		},
 	}
 	cmd.Flags().BoolVarP(&in.Interactive, "interactive", "i", false, "on a terminal, ask about each open case")
@@ -129,7 +129,7 @@ func dossierFlagCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, result, reports.FlaggedBug)
+			return command.Print(cmd, result, dossiertext.FlaggedBug)
 		},
 	}
 }
@@ -146,7 +146,7 @@ func dossierResolveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, decided, reports.Case)
+			return command.Print(cmd, decided, dossiertext.Case)
 		},
 	}
 	cmd.Flags().StringVar(&note, "note", "", "why, or what should happen instead")

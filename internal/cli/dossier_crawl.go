@@ -5,7 +5,7 @@ import (
 
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/internal/command"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 func init() { registerDossier(dossierCrawlCommand) }
@@ -22,7 +22,7 @@ func dossierCrawlCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, result, reports.Crawl)
+			return command.Print(cmd, result, dossiertext.Crawl)
 		},
 	}
 	flags, browser := cmd.Flags(), &options.Browser

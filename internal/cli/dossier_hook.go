@@ -8,7 +8,7 @@ import (
 
 	"github.com/clonegate/clonegate/internal/command"
 	"github.com/clonegate/clonegate/internal/rails"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 func init() { registerDossier(dossierHookCommand) }
@@ -36,11 +36,11 @@ Exit codes: 0 go on, 2 stop, with the reason on stderr.`,
 			}
 			switch {
 			case err != nil:
-				_ = reports.Blocked(cmd.ErrOrStderr(), err)
+				_ = dossiertext.Blocked(cmd.ErrOrStderr(), err)
 			case len(checkup.Breaches) > 0:
-				_ = reports.BrokenLocks(cmd.ErrOrStderr(), checkup.Breaches)
+				_ = dossiertext.BrokenLocks(cmd.ErrOrStderr(), checkup.Breaches)
 			case checkup.Tests != nil:
-				return reports.HookTests(cmd.OutOrStdout(), checkup.Tests)
+				return dossiertext.HookTests(cmd.OutOrStdout(), checkup.Tests)
 			default:
 				return nil
 			}

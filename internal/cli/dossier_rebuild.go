@@ -9,8 +9,8 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild"
 	"github.com/clonegate/clonegate/internal/command"
 	"github.com/clonegate/clonegate/internal/rails"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
 	"github.com/clonegate/clonegate/internal/tools"
-	"github.com/clonegate/clonegate/reports"
 )
 
 func init() { registerDossier(dossierGenerateCommand, dossierSealCommand, dossierVerifyCommand) }
@@ -30,7 +30,7 @@ Exit codes: 0 every route is tested, 2 written but with routes or pages untested
 			if err != nil {
 				return err
 			}
-			if err := command.Print(cmd, result, reports.Rebuild); err != nil || result.Complete {
+			if err := command.Print(cmd, result, dossiertext.Rebuild); err != nil || result.Complete {
 				return err
 			}
 			return command.Exit(2)
@@ -72,7 +72,7 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 			if err != nil {
 				return err
 			}
-			if err := command.Print(cmd, verification, reports.Verification); err != nil {
+			if err := command.Print(cmd, verification, dossiertext.Verification); err != nil {
 				return err
 			}
 			return command.Exit(verification.ExitCode())

@@ -5,7 +5,7 @@ import (
 
 	"github.com/clonegate/clonegate/extract"
 	"github.com/clonegate/clonegate/internal/command"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(extractCommand) }
@@ -40,7 +40,7 @@ Exit codes: 0 a graph was made, 3 it could not run.`,
 		if err != nil {
 			return err
 		}
-		return command.Print(cmd, graph, reports.ExtractText)
+		return command.Print(cmd, graph, render.ExtractText)
 	}
 	return cmd
 }

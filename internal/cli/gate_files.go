@@ -15,7 +15,7 @@ import (
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/command"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 // reportFiles are the reports that a gate was asked to write.
@@ -73,7 +73,7 @@ func (f *reportFiles) publishOne(cmd *cobra.Command, target string, report *gate
 	if err != nil {
 		return f.publishRun(cmd, redact.URL(target), nil, err)
 	}
-	return publishVerdict(cmd, report, report.Verdict, reports.GateText, writeReports(f, report, reports.GateHTML, reports.GateJUnit))
+	return publishVerdict(cmd, report, report.Verdict, render.GateText, writeReports(f, report, render.GateHTML, render.GateJUnit))
 }
 
 // publishRun writes the files after an error too, or an earlier run's PASS would stay in them.
@@ -81,11 +81,11 @@ func (f *reportFiles) publishRun(cmd *cobra.Command, name string, report *config
 	if err != nil {
 		report = &config.Report{Verdict: config.NoVerdict, Pages: []config.Result{{Name: name, Verdict: config.NoVerdict, Error: err.Error()}}}
 	}
-	unwritten := writeReports(f, report, reports.GateRunHTML, reports.GateRunJUnit)
+	unwritten := writeReports(f, report, render.GateRunHTML, render.GateRunJUnit)
 	if err != nil {
 		return errors.Join(err, unwritten)
 	}
-	return publishVerdict(cmd, report, report.Verdict, reports.GateRunText, unwritten)
+	return publishVerdict(cmd, report, report.Verdict, render.GateRunText, unwritten)
 }
 
 func publishVerdict[T any](cmd *cobra.Command, report T, verdict gate.Verdict, text func(io.Writer, T) error, unwritten error) error {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/command"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(importCommand) }
@@ -32,7 +32,7 @@ Exit codes: 0 published, with or without gaps, 3 nothing published.`,
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, result, reports.ImportText)
+			return command.Print(cmd, result, render.ImportText)
 		},
 	}
 	flags := cmd.Flags()

@@ -13,7 +13,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/extract"
 	"github.com/clonegate/clonegate/internal/command"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(inspectCommand) }
@@ -45,7 +45,7 @@ Exit codes: 0 complete, 1 hashes fail, 2 intact but incomplete, 3 not a readable
 			err = writeInspection(cmd.Context(), *output, inspection, *noExtract)
 		}
 		if err == nil {
-			err = command.Print(cmd, inspection, reports.InspectText)
+			err = command.Print(cmd, inspection, render.InspectText)
 		}
 		if err != nil {
 			return err
@@ -62,7 +62,7 @@ func writeInspection(ctx context.Context, path string, inspection *archive.Inspe
 	if err := checkReportPath(path, inspection.Archive); err != nil {
 		return fmt.Errorf("-o %s: %w", path, err)
 	}
-	view := reports.ArchiveView{Inspection: inspection, WhyNoGraph: "a damaged archive is never replayed"}
+	view := render.ArchiveView{Inspection: inspection, WhyNoGraph: "a damaged archive is never replayed"}
 	if inspection.Integrity.OK {
 		if view.Archive, err = archive.Open(inspection.Archive); err != nil {
 			return err
@@ -75,7 +75,7 @@ func writeInspection(ctx context.Context, path string, inspection *archive.Inspe
 		}
 	}
 	var page bytes.Buffer
-	if err := reports.InspectHTML(&page, view); err != nil {
+	if err := render.InspectHTML(&page, view); err != nil {
 		return err
 	}
 	return os.WriteFile(path, page.Bytes(), 0o600)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/clonegate/clonegate/internal/command"
 	"github.com/clonegate/clonegate/internal/identity"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(metamorphicCommand) }
@@ -29,7 +29,7 @@ depends on it, and the exit code is 0 whatever it finds.`,
 		if *trees < 1 || *trees > maxTrees {
 			return fmt.Errorf("--trees is %d; give from 1 to %d", *trees, maxTrees)
 		}
-		return command.Print(cmd, identity.Metamorphic(*seed, *trees), reports.MetamorphicText)
+		return command.Print(cmd, identity.Metamorphic(*seed, *trees), render.MetamorphicText)
 	}
 	return cmd
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/replay"
-	"github.com/clonegate/clonegate/reports"
 )
 
 func init() { register(replayCommand) }
@@ -37,7 +37,7 @@ Exit codes: 0 everything was served, 1 something was aborted, 3 it could not run
 			err = os.WriteFile(*screenshot, result.Screenshot, 0o600)
 		}
 		if err == nil {
-			err = command.Print(cmd, result, reports.ReplayText)
+			err = command.Print(cmd, result, render.ReplayText)
 		}
 		if err != nil {
 			return err

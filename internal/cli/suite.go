@@ -14,7 +14,6 @@ import (
 	"github.com/clonegate/clonegate/internal/command"
 	"github.com/clonegate/clonegate/internal/suite"
 	"github.com/clonegate/clonegate/internal/suite/runner"
-	"github.com/clonegate/clonegate/reports"
 )
 
 func init() { register(suiteCommand) }
@@ -115,12 +114,12 @@ func (f *suiteFiles) finish(cmd *cobra.Command, result *suite.Result) error {
 		return text.Bytes()
 	}
 	err := errors.Join(
-		writeSuiteFile(f.report, os.O_TRUNC, render(reports.SuiteJSON)),
-		writeSuiteFile(f.junit, os.O_TRUNC, render(reports.SuiteJUnit)),
-		writeSuiteFile(f.summary, os.O_APPEND, render(reports.SuiteMarkdown)),
+		writeSuiteFile(f.report, os.O_TRUNC, render(render.SuiteJSON)),
+		writeSuiteFile(f.junit, os.O_TRUNC, render(render.SuiteJUnit)),
+		writeSuiteFile(f.summary, os.O_APPEND, render(render.SuiteMarkdown)),
 	)
 	if err == nil {
-		err = command.Print(cmd, result, reports.SuiteText)
+		err = command.Print(cmd, result, render.SuiteText)
 	}
 	if err != nil {
 		return err

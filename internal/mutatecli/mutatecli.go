@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
-	"github.com/clonegate/clonegate/reports"
 )
 
 // Main runs mutate with the given arguments and returns its exit code.
@@ -73,7 +73,7 @@ func recordCommand(options *mutate.Options) *cobra.Command {
 			}
 			recording, err := mutate.Record(cmd.Context(), *options, fix)
 			if err == nil {
-				err = command.Print(cmd, recording, reports.MutationRecordingText)
+				err = command.Print(cmd, recording, render.MutationRecordingText)
 			}
 			if err != nil {
 				return err
@@ -99,7 +99,7 @@ func listCommand(options *mutate.Options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, entries, reports.MutationListText)
+			return command.Print(cmd, entries, render.MutationListText)
 		},
 	}
 	filterFlags(cmd, options)
@@ -114,7 +114,7 @@ func showCommand(options *mutate.Options) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			preview, err := mutate.Show(cmd.Context(), *options, args[0])
 			if err == nil {
-				err = command.Print(cmd, preview, reports.MutationPreviewText)
+				err = command.Print(cmd, preview, render.MutationPreviewText)
 			}
 			if err == nil && preview.Status == mutate.NotApplied {
 				return command.Exit(mutate.Incomplete.ExitCode())

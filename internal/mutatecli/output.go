@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
-	"github.com/clonegate/clonegate/reports"
 )
 
 // outputs are the report files that a command was asked for.
@@ -47,13 +47,13 @@ func (o *outputs) publish(cmd *cobra.Command, measure func() (*mutate.Report, er
 	}
 	root := os.DirFS(cmp.Or(report.Root, o.options.Dir, "."))
 	err = errors.Join(
-		writeFile(o.junit, func(w io.Writer) error { return reports.MutationsJUnit(w, report) }),
-		writeFile(o.stryker, func(w io.Writer) error { return reports.MutationsStryker(w, report, root) }),
+		writeFile(o.junit, func(w io.Writer) error { return render.MutationsJUnit(w, report) }),
+		writeFile(o.stryker, func(w io.Writer) error { return render.MutationsStryker(w, report, root) }),
 	)
 	if err != nil && command.JSON(cmd) {
 		return err // stdout holds one document, and it must be the error
 	}
-	if err = errors.Join(err, command.Print(cmd, report, reports.MutationsText)); err != nil {
+	if err = errors.Join(err, command.Print(cmd, report, render.MutationsText)); err != nil {
 		return err
 	}
 	return command.Exit(report.Verdict.ExitCode())

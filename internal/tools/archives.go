@@ -8,8 +8,8 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
+	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/replay"
-	"github.com/clonegate/clonegate/reports"
 )
 
 // driving holds the arguments that capture_page and check_equivalence share.
@@ -78,7 +78,7 @@ func init() {
 			options.Like = in.Like
 			return capture.Page(ctx, in.URL, in.OutDir, options)
 		},
-		summarize: reports.CaptureText,
+		summarize: render.CaptureText,
 	})
 	register(definition[replayInput, *replay.Result]{
 		name: "replay_page", title: "Replay an archive offline",
@@ -90,7 +90,7 @@ func init() {
 		run: func(ctx context.Context, in replayInput) (*replay.Result, error) {
 			return replay.Run(ctx, in.Archive, replay.Options{RestoreTiming: in.RestoreTiming})
 		},
-		summarize: reports.ReplayText,
+		summarize: render.ReplayText,
 	})
 	register(definition[inspectInput, *archive.Inspection]{
 		name: "inspect_archive", title: "Check an archive",
@@ -102,6 +102,6 @@ func init() {
 		run: func(_ context.Context, in inspectInput) (*archive.Inspection, error) {
 			return archive.Inspect(in.Path)
 		},
-		summarize: reports.InspectText,
+		summarize: render.InspectText,
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/clonegate/clonegate/dossier"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 // QueueInput is the input of get_case_queue.
@@ -32,7 +32,7 @@ func init() {
 			properties["offset"].Minimum, properties["limit"].Minimum = new(0.0), new(1.0)
 		},
 		needs: func(in QueueInput) Needs { return repoNeeds(in.RepoPath) },
-		run:   CaseQueue, summarize: reports.Queue,
+		run:   CaseQueue, summarize: dossiertext.Queue,
 	})
 }
 
@@ -61,7 +61,7 @@ func walkCases(ctx context.Context, state *dossier.State) error {
 	open := state.Open()
 	for i, c := range open {
 		var message strings.Builder
-		if err := reports.Case(&message, &c); err != nil {
+		if err := dossiertext.Case(&message, &c); err != nil {
 			return err
 		}
 		fmt.Fprintf(&message, "\nCase %d of %d. Is this behaviour intentional, or a bug?", i+1, len(open))

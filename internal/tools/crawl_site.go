@@ -6,7 +6,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/clonegate/clonegate/dossier"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 type crawlInput struct {
@@ -36,6 +36,6 @@ func init() {
 			options.Browser.AllowPrivateNetwork = in.AllowPrivateNetwork
 			return dossier.Crawl(ctx, in.RepoPath, in.URL, options)
 		},
-		summarize: reports.Crawl,
+		summarize: dossiertext.Crawl,
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/clonegate/clonegate/dossier"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 // IngestInput is the input of ingest_repo.
@@ -41,7 +41,7 @@ func init() {
 			"Next: crawl_site if the app is running, flag_known_bug for each bug that the person knows of, then get_case_queue.",
 		hints: Hints{Idempotent: true},
 		needs: func(in IngestInput) Needs { return repoNeeds(in.Path) },
-		run:   IngestRepo, summarize: reports.Ingest,
+		run:   IngestRepo, summarize: dossiertext.Ingest,
 	})
 	register(definition[flagInput, *dossier.FlagResult]{
 		name: "flag_known_bug", title: "Flag a known bug",
@@ -53,7 +53,7 @@ func init() {
 		run: func(_ context.Context, in flagInput) (*dossier.FlagResult, error) {
 			return dossier.FlagBug(in.RepoPath, in.Description)
 		},
-		summarize: reports.FlaggedBug,
+		summarize: dossiertext.FlaggedBug,
 	})
 	register(definition[resolveInput, *dossier.Case]{
 		name: "resolve_case", title: "Record a decision",
@@ -68,7 +68,7 @@ func init() {
 		run: func(_ context.Context, in resolveInput) (*dossier.Case, error) {
 			return dossier.Resolve(in.RepoPath, in.ID, in.Decision, in.Note)
 		},
-		summarize: reports.Case,
+		summarize: dossiertext.Case,
 	})
 }
 

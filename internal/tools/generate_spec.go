@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/clonegate/clonegate/dossier/rebuild"
-	"github.com/clonegate/clonegate/reports"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 // GenerateInput is the input of generate_spec.
@@ -30,7 +30,7 @@ func init() {
 			}
 			return needs
 		},
-		run: GenerateSpec, summarize: reports.Rebuild,
+		run: GenerateSpec, summarize: dossiertext.Rebuild,
 	})
 }
 

@@ -1,7 +1,7 @@
 id: mutate-junit-control-characters
 why: "Rule: control characters in untrusted text are escaped in JUnit reports."
-file: reports/junit.go
+file: internal/render/junit.go
 in: junitCase.element
-find: plain(line)
+find: Plain(line)
 replace: line
 expect: JUnit XML counts outcomes and keeps hostile text as text

@@ -1,0 +1,15 @@
+package render
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/clonegate/clonegate/internal/identity"
+)
+
+// MetamorphicText writes what `clonegate metamorphic` measured.
+func MetamorphicText(w io.Writer, r identity.Robustness) error {
+	_, err := fmt.Fprintf(w, "%d of %s lost a match when an unrelated node was inserted (%d of %s, seed %d).\nPairing by position would have lost one in %d.\n",
+		r.Lost, Count(r.Trees, "tree"), r.LostElements, Count(r.Elements, "element"), r.Seed, r.LostByPosition)
+	return err
+}

@@ -1,0 +1,22 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+)
+
+// ImportText writes the result of an import for a terminal.
+func ImportText(w io.Writer, result *archive.ImportResult) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Imported %s into %s\n  %s\n", Plain(Clip(result.URL, 300)), Plain(result.Archive), archiveSize(result.Counts))
+	for _, warning := range result.Warnings {
+		fmt.Fprintf(&out, "\nWarning: %s.\n", Plain(warning))
+	}
+	writeLists(&out, "inspect", gapLists(result.Gaps))
+	out.WriteString("\nResponse bodies are kept as they are: check them for private data before you share the archive.\n")
+	_, err := io.WriteString(w, out.String())
+	return err
+}

@@ -1,0 +1,30 @@
+package render
+
+import (
+	"io"
+	"time"
+
+	"github.com/clonegate/clonegate/mutate"
+)
+
+// MutationsJUnit writes a case for each entry. A finding is a failure, an entry that could not be
+// measured is an error, and one that a filter left out is skipped.
+func MutationsJUnit(w io.Writer, report *mutate.Report) error {
+	suite := junitSuite{Name: report.Module}
+	for _, result := range report.Results {
+		testCase := junitCase{
+			Name: result.ID, Class: result.Package, Duration: time.Duration(result.DurationMs) * time.Millisecond,
+			Type: string(result.Status), Message: result.Reason, Detail: mutationDetail(result),
+		}
+		if result.Status.IsFinding() {
+			testCase.Outcome = junitFailure
+		} else if !result.Status.IsGood() {
+			testCase.Outcome = junitError
+		}
+		suite.Cases = append(suite.Cases, testCase)
+	}
+	for _, id := range report.NotRun {
+		suite.Cases = append(suite.Cases, junitCase{Name: id, Outcome: junitSkipped, Message: "left out by a filter"})
+	}
+	return writeJUnit(w, "mutate", suite)
+}

@@ -1,0 +1,179 @@
+package render
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/suite"
+)
+
+const maxSuiteFindings = 20
+
+// suiteFinding is a spec that failed, or a problem that left no verdict.
+type suiteFinding struct {
+	suite.Spec
+	pkg string
+}
+
+func suiteFindings(r *suite.Result) (findings []suiteFinding) {
+	problems := func(pkg string, all []string) {
+		for _, problem := range all {
+			findings = append(findings, suiteFinding{suite.Spec{Verdict: suite.NoVerdict, Message: problem}, pkg})
+		}
+	}
+	problems("", r.Problems)
+	for _, p := range r.Packages {
+		problems(p.Path, p.Problems)
+		for _, spec := range p.Specs {
+			if !spec.Skipped && spec.Verdict != gate.Pass {
+				findings = append(findings, suiteFinding{spec, p.Path})
+			}
+		}
+	}
+	return findings
+}
+
+func (f suiteFinding) title() string {
+	if f.pkg == "" {
+		return "the run"
+	}
+	return strings.TrimSuffix(f.pkg+": "+f.Name, ": ")
+}
+
+// suiteHeadline is the first line of a message that says something.
+func suiteHeadline(message string) string {
+	for line := range strings.Lines(message) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasSuffix(line, ":") {
+			line = strings.TrimPrefix(strings.TrimPrefix(line, suite.IncompleteMark+" "), suite.NoVerdictMark+" ")
+			// Gomega's own messages put each value on a line of its own.
+			if line == "Expected" {
+				line = strings.Join(strings.Fields(message[strings.Index(message, "Expected"):]), " ")
+			}
+			return Clip(line, 240)
+		}
+	}
+	return ""
+}
+
+func suiteVerdict(v gate.Verdict) string {
+	if suite.Worst(v) == suite.NoVerdict {
+		return "NO VERDICT"
+	}
+	return string(v)
+}
+
+func suiteCounts(r *suite.Result) string {
+	counts := map[gate.Verdict]int{}
+	skipped := 0
+	for _, p := range r.Packages {
+		for _, spec := range p.Specs {
+			if spec.Skipped {
+				skipped++
+			} else {
+				counts[suite.Worst(spec.Verdict)]++
+			}
+		}
+	}
+	text := Count(counts[gate.Pass], "spec") + " passed"
+	for _, part := range []struct {
+		n    int
+		what string
+	}{{counts[gate.Fail], "failed"}, {counts[gate.Incomplete], "incomplete"}, {counts[suite.NoVerdict], "without a verdict"}, {skipped, "skipped"}} {
+		if part.n > 0 {
+			text += fmt.Sprintf(", %d %s", part.n, part.what)
+		}
+	}
+	text += ", in " + Count(len(r.Packages), "package")
+	if r.Shard.Total > 0 {
+		text += " (shard " + r.Shard.String() + " only)"
+	}
+	return text
+}
+
+// SuiteText lists what needs attention, and ends with the verdict.
+func SuiteText(w io.Writer, r *suite.Result) error {
+	var out strings.Builder
+	findings := suiteFindings(r)
+	for _, f := range findings[:min(len(findings), maxSuiteFindings)] {
+		fmt.Fprintf(&out, "\n%-10s  %s\n%12s%s\n", suiteVerdict(f.Verdict), Plain(f.title()), "", Plain(suiteHeadline(f.Message)))
+		for _, check := range f.Checks {
+			if check.Artefacts != "" {
+				fmt.Fprintf(&out, "%12sartefacts: %s\n", "", Plain(check.Artefacts))
+			}
+		}
+	}
+	if more := len(findings) - maxSuiteFindings; more > 0 {
+		fmt.Fprintf(&out, "\nand %d more; --report or --junit lists them\n", more)
+	}
+	fmt.Fprintf(&out, "\n%s  %s\n", suiteVerdict(r.Verdict), suiteCounts(r))
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// SuiteJSON writes a result in the form that `clonegate suite merge` reads.
+func SuiteJSON(w io.Writer, r *suite.Result) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}
+
+// SuiteCheck describes one check, as its report entry shows it.
+func SuiteCheck(c suite.Check) string {
+	text := fmt.Sprintf("%s %s: %s", suiteVerdict(c.Verdict), Plain(c.Target), Plain(c.Summary))
+	if c.Verdict != suite.NoVerdict {
+		text += "\ncoverage: " + CoverageLine(c.Coverage)
+	}
+	if c.Archive != "" {
+		text += "\narchive: " + Plain(c.Archive)
+	}
+	if c.Artefacts != "" {
+		text += "\nartefacts, kept if the spec fails: " + Plain(c.Artefacts)
+	}
+	return text
+}
+
+// SuiteJUnit writes a case for each spec and each problem. FAIL is a failure; INCOMPLETE and no verdict are errors.
+func SuiteJUnit(w io.Writer, r *suite.Result) error {
+	var suites []junitSuite
+	if len(r.Problems) > 0 {
+		suites = append(suites, junitSuite{Name: "clonegate suite", Cases: suiteProblemCases(r.Problems)})
+	}
+	for _, p := range r.Packages {
+		cases := suiteProblemCases(p.Problems)
+		for _, spec := range p.Specs {
+			cases = append(cases, suiteCase(spec))
+		}
+		suites = append(suites, junitSuite{Name: p.Path, Cases: cases})
+	}
+	return writeJUnit(w, "clonegate suite", suites...)
+}
+
+func suiteProblemCases(problems []string) (cases []junitCase) {
+	for _, problem := range problems {
+		cases = append(cases, suiteCase(suite.Spec{Name: "[" + suiteHeadline(problem) + "]", Verdict: suite.NoVerdict, Message: problem}))
+	}
+	return cases
+}
+
+func suiteCase(spec suite.Spec) junitCase {
+	c := junitCase{Name: spec.Name, Duration: time.Duration(spec.DurationMs) * time.Millisecond, Type: string(spec.Verdict), Message: suiteHeadline(spec.Message)}
+	var detail []string
+	switch {
+	case spec.Skipped:
+		c.Outcome = junitSkipped
+	case spec.Verdict == gate.Fail:
+		c.Outcome, detail = junitFailure, []string{spec.Message, spec.Location}
+	case spec.Verdict != gate.Pass:
+		c.Outcome, detail = junitError, []string{spec.Message, spec.Location}
+	}
+	for _, check := range spec.Checks {
+		detail = append(detail, SuiteCheck(check))
+	}
+	c.Detail = strings.TrimSpace(strings.Join(detail, "\n"))
+	return c
+}
