@@ -11,17 +11,12 @@ import (
 	"github.com/clonegate/clonegate/gate"
 )
 
-// A page that the gate did not judge has one of these in place of a verdict.
-const (
-	// NoVerdict means that its gate ended in an error. It is then the run's verdict too, unless a page failed.
-	NoVerdict gate.Verdict = "NO_VERDICT"
-	// NotRun means that it belongs to another shard.
-	NotRun gate.Verdict = "NOT_RUN"
-)
+// NotRun stands in place of the verdict of a page that belongs to another shard.
+const NotRun gate.Verdict = "NOT_RUN"
 
 const maxReportBytes = 256 << 20
 
-// Report is the one verdict on a file's pages.
+// Report is the one verdict on a file's pages. A page with gate.NoVerdict makes that the run's too, unless another failed.
 type Report struct {
 	Version int          `json:"version"`
 	Verdict gate.Verdict `json:"verdict"`
@@ -51,8 +46,8 @@ func (r *Report) conclude(partialOK bool) {
 	switch {
 	case has(gate.Fail):
 		r.Verdict = gate.Fail
-	case has(NoVerdict):
-		r.Verdict = NoVerdict
+	case has(gate.NoVerdict):
+		r.Verdict = gate.NoVerdict
 	case has(gate.Incomplete), has(NotRun) && !partialOK, !has(gate.Pass):
 		r.Verdict = gate.Incomplete
 	default:
@@ -131,7 +126,7 @@ func readReport(path string) (*Report, error) {
 
 func (r Result) malformed() bool {
 	if r.Report == nil {
-		return r.Verdict != NotRun && r.Verdict != NoVerdict
+		return r.Verdict != NotRun && r.Verdict != gate.NoVerdict
 	}
 	return r.Verdict != r.Report.Verdict || !slices.Contains([]gate.Verdict{gate.Pass, gate.Fail, gate.Incomplete}, r.Verdict)
 }

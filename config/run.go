@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/shard"
 )
 
 // RunOptions change how a file is run. The zero value gates every page and keeps no archive.
@@ -30,7 +29,7 @@ type RunOptions struct {
 // Run gates each page in each of its viewports, one after another in one browser.
 // A page that gives no verdict does not stop the others, and is in the report.
 func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
-	index, shards, err := parseShard(options.Shard)
+	part, err := shard.Parse(options.Shard)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +42,7 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	report := &Report{Version: formatVersion, Plan: f.plan(gates), Shard: options.Shard}
 	for i, page := range gates {
 		result := Result{Name: page.Name, Verdict: NotRun, Allow: page.Allow}
-		if i%shards == index-1 {
+		if part.Takes(uint64(i)) {
 			announce := func(message string) { progress.Report(ctx, "%d of %d, %s: %s", i+1, len(gates), page.Name, message) }
 			result.check(progress.With(ctx, announce), page, archiveDir(options.Out, i, page))
 		}
@@ -59,7 +58,7 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 func (r *Result) check(ctx context.Context, page Page, out string) {
 	report, err := gate.Check(ctx, page.address(page.Target), append(page.Options(), gate.Out(out))...)
 	if err != nil {
-		r.Verdict, r.Error = NoVerdict, err.Error()
+		r.Verdict, r.Error = gate.NoVerdict, err.Error()
 		return
 	}
 	r.Verdict, r.Report = report.Verdict, report
@@ -115,14 +114,4 @@ func archiveDir(out string, index int, page Page) string {
 	}
 	name := fmt.Sprintf("%d %s", index+1, unfitForAPath.ReplaceAllString(page.Name, " "))
 	return filepath.Join(out, strings.Join(strings.Fields(name[:min(len(name), 80)]), "-")+".archive")
-}
-
-func parseShard(text string) (index, shards int, err error) {
-	first, second, _ := strings.Cut(cmp.Or(text, "1/1"), "/")
-	index, badIndex := strconv.Atoi(first)
-	shards, badCount := strconv.Atoi(second)
-	if errors.Join(badIndex, badCount) != nil || index < 1 || index > shards {
-		return 0, 0, fmt.Errorf("--shard is %q; give I/N with I from 1 to N, such as 1/4", text)
-	}
-	return index, shards, nil
 }

@@ -30,7 +30,7 @@ func shardOf(verdicts ...gate.Verdict) *config.Report {
 	report := &config.Report{Version: 1, Plan: "0123456789abcdef", Verdict: gate.Pass}
 	for i, verdict := range verdicts {
 		page := config.Result{Name: fmt.Sprint("page ", i), Verdict: verdict}
-		if verdict != config.NotRun && verdict != config.NoVerdict {
+		if verdict != config.NotRun && verdict != gate.NoVerdict {
 			page.Report = &gate.Report{Verdict: verdict}
 		}
 		report.Pages = append(report.Pages, page)
@@ -48,7 +48,7 @@ var _ = Describe("Merge", func() {
 		Entry("pages that pass", gate.Pass, gate.Pass),
 		Entry("a page that fails", gate.Fail, gate.Fail),
 		Entry("an incomplete page", gate.Incomplete, gate.Incomplete),
-		Entry("a page with no verdict", config.NoVerdict, config.NoVerdict),
+		Entry("a page with no verdict", gate.NoVerdict, gate.NoVerdict),
 		Entry("a page that no shard gated", config.NotRun, gate.Incomplete),
 	)
 
@@ -117,7 +117,7 @@ pages:
 
 		second, err := file.Run(gatetest.Context(ctx), config.RunOptions{Shard: "2/2", PartialOK: true})
 		Expect(err).NotTo(HaveOccurred())
-		Expect(second.Verdict).To(Equal(config.NoVerdict))
+		Expect(second.Verdict).To(Equal(gate.NoVerdict))
 		merged, err := config.Merge(reportFile(second), reportFile(first))
 		Expect(err).NotTo(HaveOccurred())
 		Expect(merged.Verdict.ExitCode()).To(Equal(3))

@@ -3,11 +3,13 @@ package gate
 // Verdict is the gate's answer.
 type Verdict string
 
-// The verdicts. A run that ends in an error has none.
+// The verdicts.
 const (
 	Pass       Verdict = "PASS"
 	Fail       Verdict = "FAIL"
 	Incomplete Verdict = "INCOMPLETE"
+	// NoVerdict stands, in the result of many checks, for one that ended in an error. Check itself returns the error.
+	NoVerdict Verdict = "NO_VERDICT"
 )
 
 // ExitCode is 0 for PASS, 1 for FAIL, 2 for INCOMPLETE and 3 for anything else.

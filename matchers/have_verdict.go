@@ -13,7 +13,7 @@ import (
 // HaveVerdict succeeds if the report has exactly this verdict. It is the way to expect gate.Incomplete.
 func HaveVerdict(want gate.Verdict) types.GomegaMatcher {
 	return reportMatcher("HaveVerdict", func(r *gate.Report) (bool, error) {
-		if suite.Worst(want) == suite.NoVerdict {
+		if suite.Worst(want) == gate.NoVerdict {
 			return false, misuse("HaveVerdict was given %q; give gate.Pass, gate.Fail or gate.Incomplete", want)
 		}
 		return r.Verdict == want, nil

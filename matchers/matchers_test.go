@@ -105,8 +105,8 @@ var _ = DescribeTable("a matcher refuses", func(actual any, matcher types.Gomega
 	}
 },
 	Entry("an INCOMPLETE report", noisy, BeEquivalent(), "no difference was proven", gate.Incomplete),
-	Entry("a nil report", (*gate.Report)(nil), BeEquivalent(), "was given a nil *gate.Report", suite.NoVerdict),
-	Entry("a report with no verdict", &gate.Report{}, HaveUnstable(), "a check that did not finish", suite.NoVerdict),
+	Entry("a nil report", (*gate.Report)(nil), BeEquivalent(), "was given a nil *gate.Report", gate.NoVerdict),
+	Entry("a report with no verdict", &gate.Report{}, HaveUnstable(), "a check that did not finish", gate.NoVerdict),
 	Entry("another type", "PASS", BeEquivalent(), "needs a *gate.Report, but was given string", gate.Fail),
 	Entry("a misspelt verdict", passed, HaveVerdict("pass"), "give gate.Pass", gate.Fail),
 	Entry("a misspelt kind", passed, HaveResidual(gate.Kind("colour")), `"colour" is no kind of field`, gate.Fail),
@@ -114,10 +114,10 @@ var _ = DescribeTable("a matcher refuses", func(actual any, matcher types.Gomega
 	Entry("a misspelt dimension", passed, HaveCoverage("scrol", 0), `no dimension "scrol"`, gate.Fail),
 	Entry("to rule out what was not read", unread, HaveResidual(gate.Canvas), "what was not read may hold one", gate.Incomplete),
 	Entry("to rule out what is not listed", truncated, HaveResidual(gate.Motion), "does not list every field", gate.Fail),
-	Entry("perturbation that was not measured", passed, BeUnperturbed(), "was not measured", suite.NoVerdict),
-	Entry("a replay of nothing", &replay.Result{}, ReplayOffline(), "served nothing", suite.NoVerdict),
-	Entry("a replay that was cut short", &replay.Result{Served: 1, Warnings: []string{"the drive ended early: crash"}}, ReplayOffline(), "ended early", suite.NoVerdict),
-	Entry("a directory that is no archive", "absent", BeCompleteArchive(), "cannot judge", suite.NoVerdict),
+	Entry("perturbation that was not measured", passed, BeUnperturbed(), "was not measured", gate.NoVerdict),
+	Entry("a replay of nothing", &replay.Result{}, ReplayOffline(), "served nothing", gate.NoVerdict),
+	Entry("a replay that was cut short", &replay.Result{Served: 1, Warnings: []string{"the drive ended early: crash"}}, ReplayOffline(), "ended early", gate.NoVerdict),
+	Entry("a directory that is no archive", "absent", BeCompleteArchive(), "cannot judge", gate.NoVerdict),
 )
 
 var _ = DescribeTable("the message", func(actual any, matcher types.GomegaMatcher, lines ...string) {

@@ -15,7 +15,7 @@ import (
 
 const maxReportBytes = 256 << 20
 
-// Merge joins the JSON reports of shards into one. Its verdict is worked out afresh, and is Pass
+// Merge joins the JSON reports of shards into one. Its verdict is worked out afresh, and is PASS
 // only if the shards cover the whole corpus, or partialOK is set.
 func Merge(paths []string, partialOK bool) (*Report, error) {
 	if len(paths) == 0 {

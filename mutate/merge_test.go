@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/mutate"
 )
 
@@ -21,7 +22,7 @@ func stored(text string) string {
 // shardOf stores the report of one entry of the corpus a, b. It claims PASS whatever the status.
 func shardOf(id string, status mutate.Status, edits ...func(*mutate.Report)) string {
 	report := mutate.Report{
-		Version: 1, Verdict: mutate.Pass, Corpus: "sha256:1", Revision: "abc",
+		Version: 1, Verdict: gate.Pass, Corpus: "sha256:1", Revision: "abc",
 		Results: []mutate.Result{{Entry: mutate.Entry{ID: id}, Status: status}},
 		NotRun:  slices.DeleteFunc([]string{"a", "b"}, func(other string) bool { return other == id }),
 	}
@@ -45,13 +46,13 @@ var _ = Describe("a verdict", func() {
 	)
 
 	It("is FAIL for a finding, whatever went unmeasured", func() {
-		Expect(mutate.Merge([]string{shardOf("a", mutate.TimedOut), shardOf("b", mutate.Survived)}, false)).To(HaveField("Verdict", mutate.Fail))
+		Expect(mutate.Merge([]string{shardOf("a", mutate.TimedOut), shardOf("b", mutate.Survived)}, false)).To(HaveField("Verdict", gate.Fail))
 	})
 
 	It("is INCOMPLETE when entries were left out, unless that is accepted", func() {
 		paths := []string{shardOf("a", mutate.Caught)}
-		Expect(mutate.Merge(paths, false)).To(And(HaveField("Verdict", mutate.Incomplete), HaveField("NotRun", ConsistOf("b"))))
-		Expect(mutate.Merge(paths, true)).To(HaveField("Verdict", mutate.Pass))
+		Expect(mutate.Merge(paths, false)).To(And(HaveField("Verdict", gate.Incomplete), HaveField("NotRun", ConsistOf("b"))))
+		Expect(mutate.Merge(paths, true)).To(HaveField("Verdict", gate.Pass))
 	})
 })
 

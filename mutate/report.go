@@ -1,6 +1,10 @@
 package mutate
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/clonegate/clonegate/gate"
+)
 
 const reportVersion = 1
 
@@ -26,44 +30,23 @@ func (s Status) IsFinding() bool { return s == Survived || s == WrongTest }
 func (s Status) IsGood() bool { return s == Caught || s == Applies }
 
 // Verdict is that of a corpus with one entry, of status s.
-func (s Status) Verdict() Verdict {
+func (s Status) Verdict() gate.Verdict {
 	switch {
 	case s.IsGood():
-		return Pass
+		return gate.Pass
 	case s.IsFinding():
-		return Fail
+		return gate.Fail
 	}
-	return Incomplete
+	return gate.Incomplete
 }
 
-// Verdict sums up a report.
-type Verdict string
-
-// Any finding is Fail. Otherwise any entry that was not measured, or was left out, is Incomplete.
-const (
-	Pass       Verdict = "PASS"
-	Fail       Verdict = "FAIL"
-	Incomplete Verdict = "INCOMPLETE"
-)
-
-// ExitCode is 0 for Pass, 1 for Fail and 2 for Incomplete.
-func (v Verdict) ExitCode() int {
-	switch v {
-	case Pass:
-		return 0
-	case Fail:
-		return 1
-	}
-	return 2
-}
-
-// Report is the outcome of a run.
+// Report is the outcome of a run. Any finding is FAIL. Otherwise any entry that was not measured, or was left out, is INCOMPLETE.
 type Report struct {
-	Version    int      `json:"version"`
-	Verdict    Verdict  `json:"verdict"`
-	Results    []Result `json:"results"`
-	NotRun     []string `json:"notRun"` // ids that a filter left out
-	DurationMs int64    `json:"durationMs"`
+	Version    int          `json:"version"`
+	Verdict    gate.Verdict `json:"verdict"`
+	Results    []Result     `json:"results"`
+	NotRun     []string     `json:"notRun"` // ids that a filter left out
+	DurationMs int64        `json:"durationMs"`
 
 	// Module, Revision and Corpus let Merge refuse shards that did not measure the same thing.
 	Module   string `json:"module"`
@@ -122,12 +105,12 @@ func (r *Report) decide(ids []string, partialOK bool) {
 	r.NotRun = slices.DeleteFunc(append([]string{}, ids...), func(id string) bool { return ran[id] })
 	switch {
 	case slices.ContainsFunc(r.Results, func(result Result) bool { return result.Status.IsFinding() }):
-		r.Verdict = Fail
+		r.Verdict = gate.Fail
 	case slices.ContainsFunc(r.Results, func(result Result) bool { return !result.Status.IsGood() }):
-		r.Verdict = Incomplete
+		r.Verdict = gate.Incomplete
 	case len(r.NotRun) > 0 && !partialOK:
-		r.Verdict = Incomplete
+		r.Verdict = gate.Incomplete
 	default:
-		r.Verdict = Pass
+		r.Verdict = gate.Pass
 	}
 }

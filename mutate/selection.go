@@ -6,9 +6,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 )
 
@@ -34,10 +34,17 @@ func (w *workspace) selectEntries(ctx context.Context) (all, selected []corpus.E
 			return !slices.ContainsFunc(changed, func(file string) bool { return w.affects(file, entry) })
 		})
 	}
-	if w.options.Shard != "" {
-		selected, err = shard(selected, w.options.Shard)
+	part, err := shard.Parse(w.options.Shard)
+	if err != nil {
+		return nil, nil, err
 	}
-	return all, selected, err
+	var taken []corpus.Entry
+	for i, entry := range selected {
+		if part.Takes(uint64(i)) {
+			taken = append(taken, entry)
+		}
+	}
+	return all, taken, nil
 }
 
 // affects reports whether file is the entry itself, lies beside a file it patches, or belongs to its test's package.
@@ -49,19 +56,4 @@ func (w *workspace) affects(file string, entry corpus.Entry) bool {
 	isCode := strings.HasSuffix(file, ".go")
 	return file == "go.mod" || isCode && path.Dir(file) == testDir || strings.HasPrefix(file, path.Join(testDir, "testdata")+"/") ||
 		slices.ContainsFunc(entry.Files(), func(patched string) bool { return file == patched || isCode && path.Dir(file) == path.Dir(patched) })
-}
-
-func shard(entries []corpus.Entry, spec string) (kept []corpus.Entry, err error) {
-	before, after, _ := strings.Cut(spec, "/")
-	index, _ := strconv.Atoi(before)
-	count, _ := strconv.Atoi(after)
-	if index < 1 || index > count {
-		return nil, fmt.Errorf("--shard %q must be I/N with I from 1 to N, such as 1/4", spec)
-	}
-	for i, entry := range entries {
-		if i%count == index-1 {
-			kept = append(kept, entry)
-		}
-	}
-	return kept, nil
 }

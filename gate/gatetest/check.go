@@ -39,7 +39,7 @@ func hosted(ctx context.Context, target string, check func(ctx context.Context, 
 		if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
 			err = errors.Join(cause, err)
 		}
-		h.attach(suite.Check{Target: redact.URL(target), Verdict: suite.NoVerdict, Summary: err.Error()})
+		h.attach(suite.Check{Target: redact.URL(target), Verdict: gate.NoVerdict, Summary: err.Error()})
 		h.fail(err)
 		return &gate.Report{Notes: []string{err.Error()}}
 	}

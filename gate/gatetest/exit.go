@@ -64,7 +64,7 @@ func Main(m *testing.M) int {
 	output, err := watchStdout(func() { code = m.Run() })
 	if err != nil {
 		fmt.Fprintln(os.Stderr, noVerdict(err))
-		return suite.NoVerdict.ExitCode()
+		return gate.NoVerdict.ExitCode()
 	}
 	verdict := suite.OfOutput(output, plainFailures(output))
 	if specs.result != nil {
@@ -72,10 +72,10 @@ func Main(m *testing.M) int {
 	}
 	switch {
 	case code > 1, code == 1 && verdict == gate.Pass, plainUnjudged.Load() > 0:
-		verdict = suite.NoVerdict
+		verdict = gate.NoVerdict
 	case code == 0 && specs.result == nil && plainChecks.Load() == 0:
 		fmt.Println(suite.NoVerdictMark, "no spec and no check ran")
-		verdict = suite.NoVerdict
+		verdict = gate.NoVerdict
 	}
 	return verdict.ExitCode()
 }

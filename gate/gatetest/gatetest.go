@@ -25,7 +25,9 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 	"github.com/onsi/gomega"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/internal/suite"
 )
 
@@ -38,7 +40,7 @@ var specs struct {
 	failures atomic.Int64
 	// test is the go test that runs them.
 	test   string
-	shard  suite.Shard
+	shard  shard.Shard
 	result *suite.Package
 }
 
@@ -79,13 +81,13 @@ func RunSpecs(t *testing.T, description string, args ...any) bool {
 		crashOnPanic()
 	}
 	specs.test = t.Name()
-	shard, err := suite.ParseShard(os.Getenv(suite.ShardVar))
+	part, err := shard.Parse(os.Getenv(suite.ShardVar))
 	passed := false
 	if err != nil {
-		specs.result = &suite.Package{Verdict: suite.NoVerdict, Problems: []string{suite.ShardVar + ": " + err.Error()}}
+		specs.result = &suite.Package{Verdict: gate.NoVerdict, Problems: []string{suite.ShardVar + ": " + err.Error()}}
 		t.Error(noVerdict(fmt.Errorf("%s: %w", suite.ShardVar, err)))
 	} else {
-		if specs.shard = shard; shard.Total > 1 {
+		if specs.shard = part; part.Total > 1 {
 			args = append(slices.Clone(args), ginkgo.AroundNode(skipOtherShards))
 		}
 		specs.running.Store(true)
@@ -106,7 +108,7 @@ func RunSpecs(t *testing.T, description string, args ...any) bool {
 func skipOtherShards(ctx context.Context, node func(context.Context)) {
 	spec := ginkgo.CurrentSpecReport()
 	filteredOut := spec.State.Is(types.SpecStateSkipped|types.SpecStatePending) && spec.Failure.Message == ""
-	if spec.LeafNodeType == types.NodeTypeIt && !filteredOut && !specs.shard.Has(spec) {
+	if spec.LeafNodeType == types.NodeTypeIt && !filteredOut && !suite.InShard(specs.shard, spec) {
 		ginkgo.Skip("it belongs to another shard")
 	}
 	node(ctx)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/suite"
 )
@@ -77,7 +78,7 @@ func (h host) attach(check suite.Check) {
 		return
 	}
 	plainChecks.Add(1)
-	if check.Verdict == suite.NoVerdict {
+	if check.Verdict == gate.NoVerdict {
 		plainUnjudged.Add(1)
 	}
 	notify(suite.Notice{Check: &check, Test: h.name()})

@@ -79,7 +79,7 @@ func (f *reportFiles) publishOne(cmd *cobra.Command, target string, report *gate
 // publishRun writes the files after an error too, or an earlier run's PASS would stay in them.
 func (f *reportFiles) publishRun(cmd *cobra.Command, name string, report *config.Report, err error) error {
 	if err != nil {
-		report = &config.Report{Verdict: config.NoVerdict, Pages: []config.Result{{Name: name, Verdict: config.NoVerdict, Error: err.Error()}}}
+		report = &config.Report{Verdict: gate.NoVerdict, Pages: []config.Result{{Name: name, Verdict: gate.NoVerdict, Error: err.Error()}}}
 	}
 	unwritten := writeReports(f, report, render.GateRunHTML, render.GateRunJUnit)
 	if err != nil {

@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/internal/suite"
 	"github.com/clonegate/clonegate/internal/suite/runner"
 )
@@ -38,7 +40,7 @@ Exit codes:
 	var options runner.Options
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Ginkgo, "ginkgo", false, "run the specs with ginkgo, which then gets the flags after --")
-	shard := flags.String("shard", "", "run only part `I/N` of the specs")
+	part := flags.String("shard", "", "run only part `I/N` of the specs")
 	flags.StringVar(&options.Artefacts, "artefacts", "", "keep the artefacts of failed specs under this `directory`")
 	flags.StringVar(&options.Golden, "golden", "", "`record` the golden archives that are missing, or update them all")
 	files := addSuiteFiles(cmd)
@@ -46,7 +48,7 @@ Exit codes:
 		if err := files.clear(); err != nil {
 			return err
 		}
-		if options.Shard, err = suite.ParseShard(*shard); err != nil {
+		if options.Shard, err = shard.Parse(*part); err != nil {
 			return err
 		}
 		if !slices.Contains([]string{"", suite.RecordGoldens, suite.UpdateGoldens}, options.Golden) {
@@ -108,15 +110,15 @@ func (f *suiteFiles) finish(cmd *cobra.Command, result *suite.Result) error {
 	if !cmd.Flags().Changed("summary") {
 		f.summary = os.Getenv("GITHUB_STEP_SUMMARY")
 	}
-	render := func(write func(io.Writer, *suite.Result) error) []byte {
+	rendered := func(write func(io.Writer, *suite.Result) error) []byte {
 		var text bytes.Buffer
 		_ = write(&text, result) // a buffer takes everything
 		return text.Bytes()
 	}
 	err := errors.Join(
-		writeSuiteFile(f.report, os.O_TRUNC, render(render.SuiteJSON)),
-		writeSuiteFile(f.junit, os.O_TRUNC, render(render.SuiteJUnit)),
-		writeSuiteFile(f.summary, os.O_APPEND, render(render.SuiteMarkdown)),
+		writeSuiteFile(f.report, os.O_TRUNC, rendered(render.SuiteJSON)),
+		writeSuiteFile(f.junit, os.O_TRUNC, rendered(render.SuiteJUnit)),
+		writeSuiteFile(f.summary, os.O_APPEND, rendered(render.SuiteMarkdown)),
 	)
 	if err == nil {
 		err = command.Print(cmd, result, render.SuiteText)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/command"
 	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
@@ -117,7 +118,7 @@ func showCommand(options *mutate.Options) *cobra.Command {
 				err = command.Print(cmd, preview, render.MutationPreviewText)
 			}
 			if err == nil && preview.Status == mutate.NotApplied {
-				return command.Exit(mutate.Incomplete.ExitCode())
+				return command.Exit(gate.Incomplete.ExitCode())
 			}
 			return err
 		},

@@ -115,8 +115,8 @@ var _ = Describe("A gate's HTML", func() {
 		f.Note, f.Checkpoint, f.AllowedBy = markup, markup, &gate.Allow{Rationale: markup}
 		report.Allowed, report.Notes, report.Sides.Live.URL, report.Timeline[0].Checkpoint = []gate.Field{f}, []string{markup}, markup, markup
 		report.NotRun, report.SuggestedAllows[0].Selector = []gate.Handler{{Target: markup, Type: markup}}, markup
-		run := &config.Report{Verdict: config.NoVerdict, Pages: []config.Result{
-			{Name: markup, Verdict: gate.Incomplete, Report: report}, {Name: "/help", Verdict: config.NoVerdict, Error: markup},
+		run := &config.Report{Verdict: gate.NoVerdict, Pages: []config.Result{
+			{Name: markup, Verdict: gate.Incomplete, Report: report}, {Name: "/help", Verdict: gate.NoVerdict, Error: markup},
 		}}
 		site := inBrowser(ctx, formatted(render.GateRunHTML, run), func(eval func(string) any, _ func(verb, selector, key string)) {
 			Expect(eval(`document.body.innerText`)).To(And(ContainSubstring(markup), ContainSubstring("kinds: [text, pixels]")))

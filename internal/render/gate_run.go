@@ -87,7 +87,7 @@ func runSummary(run *config.Report) string {
 	}
 	var parts []string
 	words := []string{"failed", "without a verdict", "incomplete", "passed", "not run"}
-	for i, verdict := range []gate.Verdict{gate.Fail, config.NoVerdict, gate.Incomplete, gate.Pass, config.NotRun} {
+	for i, verdict := range []gate.Verdict{gate.Fail, gate.NoVerdict, gate.Incomplete, gate.Pass, config.NotRun} {
 		if counts[verdict] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[verdict], words[i]))
 		}

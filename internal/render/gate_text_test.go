@@ -121,7 +121,7 @@ func shardRun() *config.Report {
 var _ = Describe("GateRunText", func() {
 	It("writes a line for each page, and judges unused entries over the whole run", func() {
 		run := shardRun()
-		run.Verdict, run.Pages = config.NoVerdict, append(run.Pages, config.Result{Name: "/help", Verdict: config.NoVerdict, Error: "it did not load"})
+		run.Verdict, run.Pages = gate.NoVerdict, append(run.Pages, config.Result{Name: "/help", Verdict: gate.NoVerdict, Error: "it did not load"})
 		run.Pages[0].Report.UnusedAllows, run.UnusedAllows = []gate.Allow{{Selector: "#ad"}}, []config.Entry{{Allow: gate.Allow{Selector: "#old"}, Line: 9}}
 		Expect(formatted(render.GateRunText, run)).To(Equal(`NO_VERDICT  3 pages: 1 without a verdict, 1 passed, 1 not run
   PASS        /: no difference in 120 readings at 2 checkpoints, over 3 + 3 passes

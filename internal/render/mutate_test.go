@@ -8,12 +8,13 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
 )
 
 var _ = Describe("a mutation report", func() {
-	everyStatus := &mutate.Report{Verdict: mutate.Fail, Module: "shop", NotRun: []string{"left-out"}}
+	everyStatus := &mutate.Report{Verdict: gate.Fail, Module: "shop", NotRun: []string{"left-out"}}
 	for _, status := range []mutate.Status{mutate.Caught, mutate.Survived, mutate.WrongTest, mutate.NotApplied, mutate.NotBuilt, mutate.NoSuchTest, mutate.TimedOut} {
 		entry := mutate.Entry{ID: "id-" + string(status), Why: "\x1b[2J", Path: "e.yaml", File: "cart.go", Package: ".", Expect: "TestFree"}
 		everyStatus.Results = append(everyStatus.Results, mutate.Result{Entry: entry, Status: status})

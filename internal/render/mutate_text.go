@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/mutate"
 )
 
@@ -45,7 +46,7 @@ func MutationsText(w io.Writer, report *mutate.Report) error {
 	if counts[mutate.Applies] > 0 {
 		out.WriteString("No test ran: APPLIES means that the patch matches and compiles.\n")
 	}
-	if report.Verdict == mutate.Incomplete && len(report.NotRun) > 0 {
+	if report.Verdict == gate.Incomplete && len(report.NotRun) > 0 {
 		out.WriteString("Part of the corpus was left out. Run it all, join all shards with `mutate merge`, or accept this with --partial-ok.\n")
 	}
 	_, err := io.WriteString(w, out.String())

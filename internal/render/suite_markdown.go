@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/suite"
 )
 
@@ -57,7 +58,7 @@ func writeSummaryChecks(out *strings.Builder, r *suite.Result) {
 				row := fmt.Sprintf("<tr><td><code>%s</code></td><td>%s</td>", summaryText(spec.Name, 120), suiteVerdict(check.Verdict))
 				for _, dimension := range CoverageRows(check.Coverage) {
 					header += "<th>" + dimension.Name + "</th>"
-					if check.Verdict == suite.NoVerdict {
+					if check.Verdict == gate.NoVerdict {
 						row += "<td></td>"
 					} else {
 						row += fmt.Sprintf("<td>%d%%</td>", dimension.Percent)

@@ -22,7 +22,7 @@ type suiteFinding struct {
 func suiteFindings(r *suite.Result) (findings []suiteFinding) {
 	problems := func(pkg string, all []string) {
 		for _, problem := range all {
-			findings = append(findings, suiteFinding{suite.Spec{Verdict: suite.NoVerdict, Message: problem}, pkg})
+			findings = append(findings, suiteFinding{suite.Spec{Verdict: gate.NoVerdict, Message: problem}, pkg})
 		}
 	}
 	problems("", r.Problems)
@@ -60,7 +60,7 @@ func suiteHeadline(message string) string {
 }
 
 func suiteVerdict(v gate.Verdict) string {
-	if suite.Worst(v) == suite.NoVerdict {
+	if suite.Worst(v) == gate.NoVerdict {
 		return "NO VERDICT"
 	}
 	return string(v)
@@ -82,7 +82,7 @@ func suiteCounts(r *suite.Result) string {
 	for _, part := range []struct {
 		n    int
 		what string
-	}{{counts[gate.Fail], "failed"}, {counts[gate.Incomplete], "incomplete"}, {counts[suite.NoVerdict], "without a verdict"}, {skipped, "skipped"}} {
+	}{{counts[gate.Fail], "failed"}, {counts[gate.Incomplete], "incomplete"}, {counts[gate.NoVerdict], "without a verdict"}, {skipped, "skipped"}} {
 		if part.n > 0 {
 			text += fmt.Sprintf(", %d %s", part.n, part.what)
 		}
@@ -125,7 +125,7 @@ func SuiteJSON(w io.Writer, r *suite.Result) error {
 // SuiteCheck describes one check, as its report entry shows it.
 func SuiteCheck(c suite.Check) string {
 	text := fmt.Sprintf("%s %s: %s", suiteVerdict(c.Verdict), Plain(c.Target), Plain(c.Summary))
-	if c.Verdict != suite.NoVerdict {
+	if c.Verdict != gate.NoVerdict {
 		text += "\ncoverage: " + CoverageLine(c.Coverage)
 	}
 	if c.Archive != "" {
@@ -155,7 +155,7 @@ func SuiteJUnit(w io.Writer, r *suite.Result) error {
 
 func suiteProblemCases(problems []string) (cases []junitCase) {
 	for _, problem := range problems {
-		cases = append(cases, suiteCase(suite.Spec{Name: "[" + suiteHeadline(problem) + "]", Verdict: suite.NoVerdict, Message: problem}))
+		cases = append(cases, suiteCase(suite.Spec{Name: "[" + suiteHeadline(problem) + "]", Verdict: gate.NoVerdict, Message: problem}))
 	}
 	return cases
 }

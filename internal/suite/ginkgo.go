@@ -10,17 +10,18 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/shard"
 )
 
 // EntryName is the name of the report entry that holds a Check.
 const EntryName = "clonegate"
 
 // FromGinkgo reads the report of a suite, or of one shard of it.
-func FromGinkgo(report types.Report, shard Shard) Package {
+func FromGinkgo(report types.Report, part shard.Shard) Package {
 	p := Package{Problems: slices.Clone(report.SpecialSuiteFailureReasons)}
 	for _, node := range report.SpecReports {
 		switch isSpec := node.LeafNodeType == types.NodeTypeIt; {
-		case node.Failed(), isSpec && shard.Has(node):
+		case node.Failed(), isSpec && InShard(part, node):
 			p.Specs = append(p.Specs, fromSpec(node))
 		case isSpec && node.Failure.Message != "":
 			// Without a message a filter left it out, and no shard has to run it.
@@ -83,7 +84,7 @@ func fromSpec(node types.SpecReport) Spec {
 // ofState gives no verdict for a panic, a timeout, an interrupt or an abort.
 func ofState(state types.SpecState, failure types.Failure) gate.Verdict {
 	if state != types.SpecStateFailed {
-		return NoVerdict
+		return gate.NoVerdict
 	}
 	return OfFailure(failure.Message)
 }

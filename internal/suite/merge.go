@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/clonegate/clonegate/internal/shard"
 )
 
 const maxResultBytes = 256 << 20
@@ -43,7 +45,7 @@ func decodeResult(data []byte) (*Result, error) {
 	switch {
 	case result.Version > Version:
 		return nil, fmt.Errorf("has format version %d, and this clonegate reads %d; upgrade it", result.Version, Version)
-	case err != nil || result.Version < 1 || result.Packages == nil || result.Shard != Shard{} && !result.Shard.valid():
+	case err != nil || result.Version < 1 || result.Packages == nil || result.Shard != shard.Shard{} && !result.Shard.Valid():
 		return nil, fmt.Errorf("is not a whole result of version %d; give the files that `clonegate suite --report` wrote", Version)
 	}
 	return &result, nil

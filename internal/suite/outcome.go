@@ -8,9 +8,6 @@ import (
 	"github.com/clonegate/clonegate/gate"
 )
 
-// NoVerdict stands beside gate's three verdicts for a run that proves nothing either way.
-const NoVerdict gate.Verdict = "NO_VERDICT"
-
 // Go and Ginkgo keep only the text of a failure, so its cause travels as the start of a line.
 const (
 	IncompleteMark = "clonegate: INCOMPLETE:"
@@ -31,7 +28,7 @@ func OfOutput(output string, failures int) gate.Verdict {
 	case failures == 0:
 		return gate.Pass
 	case slices.ContainsFunc(marks, func(found []string) bool { return found[1] == NoVerdictMark }):
-		return NoVerdict
+		return gate.NoVerdict
 	case len(marks) >= failures:
 		return gate.Incomplete
 	}
@@ -43,8 +40,8 @@ func Worst(verdicts ...gate.Verdict) gate.Verdict {
 	worst := gate.Pass
 	for _, verdict := range verdicts {
 		switch {
-		case verdict.ExitCode() == NoVerdict.ExitCode():
-			return NoVerdict
+		case verdict.ExitCode() == gate.NoVerdict.ExitCode():
+			return gate.NoVerdict
 		case verdict == gate.Fail, worst == gate.Pass:
 			worst = verdict
 		}

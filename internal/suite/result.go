@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/shard"
 )
 
 // Version is that of the JSON form of a Result.
@@ -14,7 +15,7 @@ type Result struct {
 	Version int          `json:"version"`
 	Verdict gate.Verdict `json:"verdict"`
 	// Shard is set if this is only a part of the run.
-	Shard Shard `json:"shard,omitzero"`
+	Shard shard.Shard `json:"shard,omitzero"`
 	// Revision is the git commit that was tested, if there is one.
 	Revision string    `json:"revision,omitempty"`
 	Packages []Package `json:"packages"`
@@ -75,7 +76,7 @@ func (r *Result) Settle() {
 		r.Verdict = Worst(r.Verdict, r.Packages[i].Verdict)
 	}
 	if len(r.Problems) > 0 {
-		r.Verdict = NoVerdict
+		r.Verdict = gate.NoVerdict
 	}
 }
 
@@ -96,7 +97,7 @@ func (p *Package) Settle() {
 		}
 	}
 	if len(p.Problems) > 0 {
-		p.Verdict = NoVerdict
+		p.Verdict = gate.NoVerdict
 	}
 }
 

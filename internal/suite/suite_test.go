@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/shard"
 )
 
 func TestSuite(t *testing.T) {
@@ -40,7 +41,7 @@ func with[T any](value T, edit func(*T)) T {
 }
 
 var _ = DescribeTable("a suite's verdict", func(report types.Report, want gate.Verdict) {
-	Expect(FromGinkgo(report, Shard{}).Verdict).To(Equal(want))
+	Expect(FromGinkgo(report, shard.Shard{}).Verdict).To(Equal(want))
 },
 	Entry("is PASS beside a skipped spec", of(green, node("later", types.SpecStatePending, "")), gate.Pass),
 	Entry("is INCOMPLETE if nothing else failed", of(green, open), gate.Incomplete),
@@ -49,13 +50,13 @@ var _ = DescribeTable("a suite's verdict", func(report types.Report, want gate.V
 	Entry("is FAIL if the clean-up of an INCOMPLETE spec fails", of(with(open, func(n *types.SpecReport) {
 		n.AdditionalFailures = []types.AdditionalFailure{{State: types.SpecStateFailed, Failure: red.Failure}}
 	})), gate.Fail),
-	Entry("is none if a check gave none", of(red, node("down", types.SpecStateFailed, NoVerdictMark+" refused")), NoVerdict),
-	Entry("is none after a panic", of(red, node("panics", types.SpecStatePanicked, "")), NoVerdict),
-	Entry("is none if no spec ran", of(node("later", types.SpecStateSkipped, "")), NoVerdict),
-	Entry("is none if the set-up failed", of(with(red, func(n *types.SpecReport) { n.LeafNodeType = types.NodeTypeBeforeSuite })), NoVerdict),
-	Entry("is none for a dry run", with(of(green), func(r *types.Report) { r.SuiteConfig.DryRun = true }), NoVerdict),
-	Entry("is none with a focused spec", with(of(green), func(r *types.Report) { r.SuiteHasProgrammaticFocus = true }), NoVerdict),
-	Entry("is none after an interrupt", with(of(green), func(r *types.Report) { r.SpecialSuiteFailureReasons = []string{"Interrupted by User"} }), NoVerdict),
+	Entry("is none if a check gave none", of(red, node("down", types.SpecStateFailed, NoVerdictMark+" refused")), gate.NoVerdict),
+	Entry("is none after a panic", of(red, node("panics", types.SpecStatePanicked, "")), gate.NoVerdict),
+	Entry("is none if no spec ran", of(node("later", types.SpecStateSkipped, "")), gate.NoVerdict),
+	Entry("is none if the set-up failed", of(with(red, func(n *types.SpecReport) { n.LeafNodeType = types.NodeTypeBeforeSuite })), gate.NoVerdict),
+	Entry("is none for a dry run", with(of(green), func(r *types.Report) { r.SuiteConfig.DryRun = true }), gate.NoVerdict),
+	Entry("is none with a focused spec", with(of(green), func(r *types.Report) { r.SuiteHasProgrammaticFocus = true }), gate.NoVerdict),
+	Entry("is none after an interrupt", with(of(green), func(r *types.Report) { r.SpecialSuiteFailureReasons = []string{"Interrupted by User"} }), gate.NoVerdict),
 )
 
 var _ = Describe("a shard", func() {
@@ -67,11 +68,11 @@ var _ = Describe("a shard", func() {
 			ordered := with(spec, func(n *types.SpecReport) { n.IsInOrderedContainer, n.ContainerHierarchyTexts = true, []string{"steps"} })
 			held := 0
 			for index := 1; index <= total; index++ {
-				if (Shard{index, total}).Has(spec) {
+				if InShard(shard.Shard{Index: index, Total: total}, spec) {
 					held++
 					sizes[index]++
 				}
-				if (Shard{index, total}).Has(ordered) {
+				if InShard(shard.Shard{Index: index, Total: total}, ordered) {
 					owners[index] = true
 				}
 			}
@@ -80,16 +81,10 @@ var _ = Describe("a shard", func() {
 		Expect(sizes).To(HaveEach(BeNumerically("~", 100, 30)))
 		Expect(owners).To(HaveLen(1))
 	})
-
-	It("is refused unless it is I/N", func() {
-		for _, text := range []string{"0/2", "3/2", "1", "1/2/3", "a/b", "1/9999"} {
-			Expect(ParseShard(text)).Error().To(MatchError(ContainSubstring("give one like 2/4")), text)
-		}
-	})
 })
 
 func shardOf(index int, ran, left string, verdict gate.Verdict) *Result {
-	result := &Result{Shard: Shard{index, 2}, Revision: "abc", Packages: []Package{{
+	result := &Result{Shard: shard.Shard{Index: index, Total: 2}, Revision: "abc", Packages: []Package{{
 		Path: "shop", Specs: []Spec{{Name: ran, Verdict: verdict}, {Name: "TestPlain", Verdict: gate.Pass}}, Elsewhere: []string{left},
 	}}}
 	result.Settle()
@@ -111,7 +106,7 @@ var _ = Describe("a merge", func() {
 			shards = append(shards, other)
 		}
 		merged := Merge(shards)
-		Expect(merged.Verdict).To(Equal(NoVerdict))
+		Expect(merged.Verdict).To(Equal(gate.NoVerdict))
 		Expect(json.Marshal(merged)).To(ContainSubstring(reason))
 	},
 		Entry("if a shard is missing", nil, "shard 2/2 is missing"),
@@ -136,7 +131,7 @@ var _ = Describe("a stored result", func() {
 	DescribeTable("is read", func(edit func(string) string) {
 		result, err := read(edit)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(result.Shard).To(Equal(Shard{1, 2}))
+		Expect(result.Shard).To(Equal(shard.Shard{Index: 1, Total: 2}))
 		Expect(result.Packages[0].Specs[0].Checks[0].Coverage.Interaction).To(Equal(75))
 	},
 		Entry("in version 1", strings.Clone),
@@ -160,7 +155,7 @@ func FuzzResult(f *testing.F) {
 	frozen, _ := os.ReadFile("testdata/v1.json")
 	f.Add(frozen)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if result, err := decodeResult(data); err == nil && result.Shard.Total > 1 && Merge([]*Result{result}).Verdict != NoVerdict {
+		if result, err := decodeResult(data); err == nil && result.Shard.Total > 1 && Merge([]*Result{result}).Verdict != gate.NoVerdict {
 			t.Error("one of several shards gave a verdict")
 		}
 	})

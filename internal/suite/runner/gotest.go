@@ -190,17 +190,17 @@ func (p *packageLog) judgeTest(t *test) (part suite.Package) {
 	for _, check := range t.checks {
 		spec.Checks = append(spec.Checks, check.WithKeptPaths())
 	}
-	unchecked := slices.IndexFunc(t.checks, func(c suite.Check) bool { return c.Verdict == suite.NoVerdict })
+	unchecked := slices.IndexFunc(t.checks, func(c suite.Check) bool { return c.Verdict == gate.NoVerdict })
 	children := slices.DeleteFunc(slices.Clone(p.tests), func(child *test) bool { return !strings.HasPrefix(child.name, t.name+"/") })
 	switch {
 	case slices.ContainsFunc(t.records, func(r suite.Package) bool { return r.Verdict != gate.Pass }) && t.end == "fail", len(t.records) > 0 && t.end == "pass":
 		return part
 	case t.end == "":
-		spec.Verdict, spec.Message = suite.NoVerdict, "it did not finish\n"+output
+		spec.Verdict, spec.Message = gate.NoVerdict, "it did not finish\n"+output
 	case unchecked >= 0:
-		spec.Verdict, spec.Message = suite.NoVerdict, suite.NoVerdictMark+" "+t.checks[unchecked].Summary
+		spec.Verdict, spec.Message = gate.NoVerdict, suite.NoVerdictMark+" "+t.checks[unchecked].Summary
 	case len(t.records) == 0 && (ranNoSpecLine.MatchString(output) || t.end == "fail" && cutShortLine.MatchString(output)):
-		spec.Verdict, spec.Message = suite.NoVerdict, "its Ginkgo suite ran no spec, panicked or was cut short\n"+output
+		spec.Verdict, spec.Message = gate.NoVerdict, "its Ginkgo suite ran no spec, panicked or was cut short\n"+output
 	case slices.ContainsFunc(children, func(child *test) bool { return child.end == t.end || t.end == "pass" }) && len(t.checks) == 0:
 		// Its subtests speak for it.
 		return part

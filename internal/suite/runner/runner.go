@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/internal/suite"
 )
 
@@ -24,7 +25,7 @@ type Options struct {
 	Packages, Flags []string
 	// Ginkgo runs the specs with the ginkgo command.
 	Ginkgo bool
-	Shard  suite.Shard
+	Shard  shard.Shard
 	// Artefacts and Golden are for package gatetest. Empty ones leave the environment as it is.
 	Artefacts, Golden string
 	// Output gets the tests' output as it comes.
