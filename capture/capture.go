@@ -13,9 +13,6 @@ import (
 	"github.com/clonegate/clonegate/internal/progress"
 )
 
-// Options say how a page is loaded and driven. The zero value gives the defaults.
-type Options = pass.Options
-
 // Result describes a published archive.
 type Result struct {
 	Archive     string              `json:"archive"`
@@ -44,7 +41,7 @@ func Page(ctx context.Context, url, dir string, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	setup, err := pass.NewSetup(options, nil)
+	setup, err := pass.NewSetup(pass.Options(options), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
@@ -101,7 +102,7 @@ func (r *reader) setChecked(page *Page, v value) {
 	r.set(&alone, v)
 	alone.Driving.StorageState = ""
 	if r.err == nil {
-		_, err := pass.NewSetup(alone.Driving, nil)
+		_, err := pass.NewSetup(pass.Options(alone.Driving), nil)
 		r.check(v, err)
 		r.set(page, v)
 	}
@@ -139,7 +140,7 @@ func (r *reader) set(p *Page, v value) {
 	}
 }
 
-func (r *reader) setDriving(o *pass.Options, v value) {
+func (r *reader) setDriving(o *capture.Options, v value) {
 	lists := map[string]*[]string{"allowRequests": &o.AllowRequests, "blockHosts": &o.BlockHosts, "volatileQueryKeys": &o.VolatileQueryKeys, "keepCookies": &o.KeepCookies}
 	texts := map[string]*string{"locale": &o.Settings.Locale, "timeZone": &o.Settings.TimeZone, "userAgent": &o.Settings.UserAgent, "colorScheme": &o.Settings.ColorScheme}
 	files := map[string]*string{"caFile": &o.CAFile, "storageState": &o.StorageState}

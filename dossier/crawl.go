@@ -12,6 +12,7 @@ import (
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/dossier/internal/secrets"
 	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/dossier/internal/visit"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/progress"
@@ -87,7 +88,7 @@ func Crawl(ctx context.Context, dir, address string, options CrawlOptions) (*Cra
 }
 
 func visitAll(ctx context.Context, pages *frontier, options CrawlOptions) (*Site, error) {
-	visitor := capture.NewVisitor(options.Browser)
+	visitor := visit.NewVisitor(options.Browser)
 	defer visitor.Close()
 	site := &Site{URL: pages.origin.Scheme + "://" + pages.origin.Host + maskSeen(pages.origin.Path)}
 	for next, more := pages.next(); more; next, more = pages.next() {
@@ -97,20 +98,20 @@ func visitAll(ctx context.Context, pages *frontier, options CrawlOptions) (*Site
 		}
 		page := Page{Path: maskSeen(pathOf(next.url)), LinkedFrom: next.linkedFrom}
 		progress.Report(ctx, "visiting page %d, %s", len(site.Pages)+1, page.Path)
-		visit, err := visitor.Visit(ctx, next.url.String())
+		seen, err := visitor.Visit(ctx, next.url.String())
 		if answer, ok := errors.AsType[*drive.NoPageError](err); ok {
-			visit, err = &capture.Visit{Status: answer.Status}, nil
+			seen, err = &visit.Page{Status: answer.Status}, nil
 		}
-		if _, refused := errors.AsType[*upstream.PrivateAddressError](err); refused || visit == nil && len(site.Pages) == 0 {
+		if _, refused := errors.AsType[*upstream.PrivateAddressError](err); refused || seen == nil && len(site.Pages) == 0 {
 			return nil, err
 		} else if ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil {
 			page.Error = maskSeen(err.Error())
 		}
-		if visit != nil {
-			page.record(visit, next.url, pages)
-			pages.follow(page.Path, append(visit.Links, visit.URL))
+		if seen != nil {
+			page.record(seen, next.url, pages)
+			pages.follow(page.Path, append(seen.Links, seen.URL))
 		}
 		site.Pages = append(site.Pages, page)
 	}
@@ -120,16 +121,16 @@ func visitAll(ctx context.Context, pages *frontier, options CrawlOptions) (*Site
 	return site, nil
 }
 
-func (p *Page) record(visit *capture.Visit, asked *url.URL, pages *frontier) {
-	p.Status = visit.Status
-	switch final, err := url.Parse(visit.URL); {
+func (p *Page) record(seen *visit.Page, asked *url.URL, pages *frontier) {
+	p.Status = seen.Status
+	switch final, err := url.Parse(seen.URL); {
 	case err != nil, final.Scheme != "http" && final.Scheme != "https":
 	case !pages.sameOrigin(final):
 		p.RedirectedTo = maskSeen(final.Scheme + "://" + final.Host + final.Path)
 	case pathOf(final) != pathOf(asked):
 		p.RedirectedTo = maskSeen(pathOf(final))
 	}
-	for _, text := range visit.ConsoleErrors {
+	for _, text := range seen.ConsoleErrors {
 		if len(p.ConsoleErrors) == maxConsoleErrors {
 			p.MoreConsoleErrors++
 		} else if text = maskSeen(text); !slices.Contains(p.ConsoleErrors, text) {

@@ -6,7 +6,6 @@ package extract
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/browser"
@@ -28,19 +27,16 @@ func Run(ctx context.Context, dir string, options Options) (*Graph, error) {
 	if err := options.Filter.Validate(); err != nil {
 		return nil, err
 	}
-	a, err := archive.Open(dir)
+	spec, err := pass.Archived(dir)
 	if err != nil {
 		return nil, err
 	}
-	setup, err := pass.NewSetup(pass.Options{}, a)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, err)
-	}
+	a := spec.Archive
 	ctx, closeBrowser := browser.Share(ctx)
 	defer closeBrowser()
 
 	log := &journal{settings: a.Environment.Replay}
-	spec := pass.Spec{Source: pass.Source{Archive: a}, Setup: setup, NoScreenshots: !options.Screenshots, After: log.take}
+	spec.NoScreenshots, spec.After = !options.Screenshots, log.take
 	observe.Instrument(&spec)
 	rules := observe.WatchRules(&spec)
 	progress.Report(ctx, "observing %s", a.URL)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/replay"
+	"github.com/clonegate/clonegate/archive"
 )
 
 // graphVersion is raised when a field of the JSON changes its meaning.
@@ -21,7 +21,7 @@ type Graph struct {
 	Unrepresented []Unrepresented `json:"unrepresented"`
 	Observed      Observed        `json:"observed"`
 	// Aborted lists what the page asked for and the archive could not answer.
-	Aborted []replay.Miss `json:"aborted"`
+	Aborted []archive.Miss `json:"aborted"`
 	// Warnings say where this run differs from the capture's conditions.
 	Warnings []string `json:"warnings,omitempty"`
 	// Partial is true when effects may be missing: a request was aborted, a cap was reached, or the drive or a hook failed.

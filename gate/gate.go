@@ -6,6 +6,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,7 @@ func Check(ctx context.Context, target string, opts ...Option) (report *Report, 
 		return nil, err
 	}
 	if o.against == "" {
+		o.out = cmp.Or(o.out, pass.KeepDir(ctx))
 		discard, stageErr := r.stage()
 		if stageErr != nil {
 			return nil, stageErr
@@ -92,7 +94,7 @@ func (r *run) openSides(target string) (err error) {
 		return err
 	}
 	like := r.firstArchive()
-	if r.setup, err = pass.NewSetup(r.capture, like); err != nil {
+	if r.setup, err = pass.NewSetup(pass.Options(r.capture), like); err != nil {
 		return err
 	}
 	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {

@@ -48,7 +48,6 @@ type options struct {
 	tolerance           Tolerance
 	allows              []Allow
 	measurePerturbation bool
-	defaultOut          string
 }
 
 // Option changes how Check runs.
@@ -59,9 +58,6 @@ func Against(target string) Option { return func(o *options) { o.against = targe
 
 // Out keeps the captured archive as dir, which must not exist.
 func Out(dir string) Option { return func(o *options) { o.out = dir } }
-
-// DefaultOut is Out for a check that captures and is given no Out. Beside Against it does nothing.
-func DefaultOut(dir string) Option { return func(o *options) { o.defaultOut = dir } }
 
 // Passes sets how often each side is driven. The default is 3, and with 1 nothing can be told from noise.
 func Passes(n int) Option { return func(o *options) { o.passes = n } }
@@ -129,9 +125,6 @@ func gather(all []Option) (*options, error) {
 	o := &options{passes: 3, compare: Strict}
 	for _, option := range all {
 		option(o)
-	}
-	if o.out == "" && o.against == "" {
-		o.out = o.defaultOut
 	}
 	switch {
 	case o.passes < 1 || o.passes > maxPasses:

@@ -66,7 +66,7 @@ func (l localiser) held(h archive.Held) string {
 type sighting struct {
 	step   int
 	answer string
-	miss   *proxy.Miss
+	miss   *archive.Miss
 }
 
 // requests is what every pass asked of one method and address.

@@ -51,7 +51,7 @@ var (
 	truncated = report(gate.Fail, func(r *gate.Report) { r.Residual, r.Omitted = []gate.Field{price}, 7 })
 	calm      = report(gate.Pass, func(r *gate.Report) { r.Perturbed = []gate.Field{} })
 	perturbed = report(gate.Pass, func(r *gate.Report) { r.Perturbed = []gate.Field{price} })
-	missed    = &replay.Result{URL: "https://shop.test/", Served: 3, Aborted: []replay.Miss{{Method: "GET", URL: "https://shop.test/api", Reason: "not recorded"}}}
+	missed    = &replay.Result{URL: "https://shop.test/", Served: 3, Aborted: []archive.Miss{{Method: "GET", URL: "https://shop.test/api", Reason: "not recorded"}}}
 )
 
 // failure returns the message with which an assertion fails, or nothing.

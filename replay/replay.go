@@ -31,14 +31,11 @@ type Options struct {
 	Screenshot bool
 }
 
-// Miss is a request that the archive could not answer, with its nearest entry and the volatile keys that would have matched that.
-type Miss = proxy.Miss
-
 // Result is what a replay showed.
 type Result struct {
 	URL string `json:"url"`
 	// Aborted lists what the page asked for and the archive could not answer.
-	Aborted []Miss `json:"aborted"`
+	Aborted []archive.Miss `json:"aborted"`
 	// Unservable counts the recorded requests for which the archive holds no usable response.
 	Unservable int `json:"unservable"`
 	// Served counts the requests that were answered.
@@ -69,19 +66,16 @@ func (r *Result) ExitCode() int { return min(len(r.Aborted), 1) }
 
 // Run verifies the archive in dir, replays it and repeats its recorded drive.
 func Run(ctx context.Context, dir string, options Options) (*Result, error) {
-	a, err := archive.Open(dir)
+	spec, err := pass.Archived(dir)
 	if err != nil {
 		return nil, err
 	}
-	setup, err := pass.NewSetup(pass.Options{}, a)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, err)
-	}
+	a := spec.Archive
 	ctx, closeBrowser := browser.Share(ctx)
 	defer closeBrowser()
 
 	result := &Result{URL: a.URL, Unservable: proxy.Unservable(a)}
-	spec := pass.Spec{Source: pass.Source{Archive: a}, Setup: setup, OnSchedule: options.RestoreTiming, NoScreenshots: true}
+	spec.OnSchedule = options.RestoreTiming
 	spec.Then = func(ctx context.Context, page *drive.Page) error { return result.finish(ctx, page, options) }
 	if options.Instrument {
 		if options.Open {

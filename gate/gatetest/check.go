@@ -7,6 +7,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/suite"
@@ -21,19 +22,19 @@ import (
 // Verdict is then empty, its Notes say why, and every matcher refuses it. To expect an error, call gate.Check with Context.
 func Check(ctx context.Context, target string, opts ...gate.Option) *gate.Report {
 	ginkgo.GinkgoHelper()
-	return hosted(ctx, target, func(ctx context.Context, keep gate.Option) (*gate.Report, error) {
-		return gate.Check(ctx, target, append([]gate.Option{keep}, opts...)...)
+	return hosted(ctx, target, func(ctx context.Context) (*gate.Report, error) {
+		return gate.Check(ctx, target, opts...)
 	})
 }
 
-// hosted runs check for the spec or test that ctx belongs to. keep is the option that puts a capture among the artefacts.
-func hosted(ctx context.Context, target string, check func(ctx context.Context, keep gate.Option) (*gate.Report, error)) *gate.Report {
+// hosted runs check for the spec or test that ctx belongs to.
+func hosted(ctx context.Context, target string, check func(ctx context.Context) (*gate.Report, error)) *gate.Report {
 	ginkgo.GinkgoHelper()
 	h := hostOf(ctx)
 	var report *gate.Report
 	kept, err := newArtefacts(h)
 	if err == nil {
-		report, err = check(Context(ctx), gate.DefaultOut(kept.archive()))
+		report, err = check(pass.WithKeepDir(Context(ctx), kept.archive()))
 	}
 	if err != nil {
 		if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {

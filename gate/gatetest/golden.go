@@ -23,7 +23,7 @@ import (
 // PASS is stored. Where CI is set, a check that records gives no verdict, as nothing was held against a golden.
 func CheckGolden(ctx context.Context, url, golden string, opts ...gate.Option) *gate.Report {
 	ginkgo.GinkgoHelper()
-	return hosted(ctx, url, func(ctx context.Context, _ gate.Option) (*gate.Report, error) {
+	return hosted(ctx, url, func(ctx context.Context) (*gate.Report, error) {
 		golden := filepath.Clean(golden)
 		_, err := os.Stat(golden)
 		missing := errors.Is(err, fs.ErrNotExist)

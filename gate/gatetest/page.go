@@ -14,7 +14,6 @@ import (
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/replay"
 )
 
 // settleEvery is how long a request that Playwright's action caused may wait to be released.
@@ -36,7 +35,7 @@ type Page struct {
 	disconnecting sync.Once
 
 	// These are set when done is closed.
-	aborted []replay.Miss
+	aborted []archive.Miss
 	err     error
 }
 
@@ -70,11 +69,7 @@ func (u unjudged) Error() string { return noVerdict(u.error) }
 func (u unjudged) Unwrap() error { return u.error }
 
 func openArchive(ctx context.Context, dir string) (*Page, error) {
-	a, err := archive.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	setup, err := pass.NewSetup(pass.Options{}, a)
+	spec, err := pass.Archived(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -92,19 +87,17 @@ func openArchive(ctx context.Context, dir string) (*Page, error) {
 	open, finish := context.WithCancel(running)
 	p := &Page{advances: make(chan advance), finish: finish, done: make(chan struct{})}
 	loaded := make(chan string, 1)
+	spec.Mode, spec.Course = browser.Attachable, drive.RecordedCourse(nil)
+	spec.Then = func(ctx context.Context, page *drive.Page) error {
+		loaded <- page.TargetID
+		return p.serve(ctx, page, open.Done())
+	}
 	go func() {
 		defer close(p.done)
 		defer abort(nil)
 		defer unwatch()
 		var seen *pass.Result
-		seen, p.err = pass.Run(running, pass.Spec{
-			Source: pass.Source{Archive: a}, Setup: setup, Mode: browser.Attachable, Course: drive.RecordedCourse(nil), NoScreenshots: true,
-			Then: func(ctx context.Context, page *drive.Page) error {
-				loaded <- page.TargetID
-				return p.serve(ctx, page, open.Done())
-			},
-		})
-		if p.err == nil {
+		if seen, p.err = pass.Run(running, spec); p.err == nil {
 			p.aborted = seen.Misses()
 		}
 	}()
@@ -203,7 +196,7 @@ func (p *Page) Advance(d time.Duration) error {
 func (p *Page) Elapsed() time.Duration { return time.Duration(p.nowMs.Load()) * time.Millisecond }
 
 // Stop closes the page, and returns the requests that the archive could not answer. It may be called repeatedly.
-func (p *Page) Stop() (aborted []replay.Miss, err error) {
+func (p *Page) Stop() (aborted []archive.Miss, err error) {
 	p.finish()
 	<-p.done
 	p.disconnecting.Do(func() {

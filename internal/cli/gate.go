@@ -10,8 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/pass"
 )
 
 func init() { register(gateCommand) }
@@ -155,6 +157,6 @@ func (g *gateFlags) override(page *config.Page) error {
 	o.VolatileQueryKeys, o.KeepCookies = slices.Concat(file.VolatileQueryKeys, o.VolatileQueryKeys), slices.Concat(file.KeepCookies, o.KeepCookies)
 	o.CAFile, o.StorageState, o.Interact = cmp.Or(o.CAFile, file.CAFile), cmp.Or(o.StorageState, file.StorageState), cmp.Or(o.Interact, file.Interact)
 	o.Steps = file.Steps
-	page.Driving = o.FilledFrom(file)
+	page.Driving = capture.Options(pass.Options(o).FilledFrom(pass.Options(file)))
 	return nil
 }

@@ -17,6 +17,11 @@ func register(build func() *cobra.Command) { commands = append(commands, build) 
 
 // Main runs clonegate with args and returns its exit code.
 func Main(args []string, stdout, stderr io.Writer) int {
+	return command.Run(Root(), args, stdout, stderr)
+}
+
+// Root builds the tree of commands.
+func Root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "clonegate",
 		Short: "Does this copy of a web app behave like the original?",
@@ -31,5 +36,5 @@ Exit codes of a gate: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 	for _, build := range commands {
 		root.AddCommand(build())
 	}
-	return command.Run(root, args, stdout, stderr)
+	return root
 }

@@ -15,6 +15,11 @@ import (
 
 // Main runs mutate with the given arguments and returns its exit code.
 func Main(args []string, stdout, stderr io.Writer) int {
+	return command.Run(Root(), args, stdout, stderr)
+}
+
+// Root builds the tree of commands.
+func Root() *cobra.Command {
 	var options mutate.Options
 	root := measuring(&options, mutate.Run, &cobra.Command{
 		Use:   "mutate [id...]",
@@ -37,7 +42,7 @@ Exit codes: 0 all caught, 1 a bug survived or the wrong test caught it,
 		Short: "Verify that every entry still applies and compiles, running no test",
 	})
 	root.AddCommand(check, recordCommand(&options), listCommand(&options), showCommand(&options), mergeCommand(&options))
-	return command.Run(root, args, stdout, stderr)
+	return root
 }
 
 // measuring makes cmd select entries, measure them and report.

@@ -22,8 +22,8 @@ func (r *Result) Entries() []archive.Entry {
 }
 
 // Misses returns each request that the archive could not answer, once.
-func (r *Result) Misses() []proxy.Miss {
-	misses, seen := []proxy.Miss{}, map[string]bool{}
+func (r *Result) Misses() []archive.Miss {
+	misses, seen := []archive.Miss{}, map[string]bool{}
 	for _, record := range r.Traffic {
 		if miss := record.Miss; miss != nil && !seen[miss.Method+miss.URL] {
 			seen[miss.Method+miss.URL] = true

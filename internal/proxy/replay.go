@@ -96,9 +96,9 @@ func (s *replayed) find(x *Exchange, r *http.Request) *archive.Entry {
 	return nil
 }
 
-func (s *replayed) miss(x *Exchange, reason string) *Miss {
+func (s *replayed) miss(x *Exchange, reason string) *archive.Miss {
 	x.record.Outcome = archive.Failed
-	x.record.Miss = &Miss{Method: x.record.Method, URL: redact.URL(x.record.URL), Reason: reason}
+	x.record.Miss = &archive.Miss{Method: x.record.Method, URL: redact.URL(x.record.URL), Reason: reason}
 	return x.record.Miss
 }
 
@@ -179,7 +179,7 @@ func (s *replayed) stream(x *Exchange, entry *archive.Entry) *Stream {
 	stream := newStream()
 	stream.replayed, stream.plan = true, entry.Messages
 	stream.onStray = func() {
-		x.record.Miss = &Miss{Method: x.record.Method, URL: redact.URL(x.record.URL), Reason: "the page sent a WebSocket message that was not recorded"}
+		x.record.Miss = &archive.Miss{Method: x.record.Method, URL: redact.URL(x.record.URL), Reason: "the page sent a WebSocket message that was not recorded"}
 	}
 	for _, m := range entry.Messages {
 		if !m.Sent {

@@ -42,7 +42,7 @@ func matchList[T any](items []T, line func(T) string) string {
 // MatchMisses lists the first few requests that a replay could not answer.
 func MatchMisses(r *replay.Result) string {
 	return fmt.Sprintf("The archive of %s could not answer %s:\n", MatchLine(r.URL), Count(len(r.Aborted), "request")) +
-		matchList(r.Aborted, func(m replay.Miss) string { return fmt.Sprintf("%s %s: %s", m.Method, Clip(m.URL, 120), m.Advice()) })
+		matchList(r.Aborted, func(m archive.Miss) string { return fmt.Sprintf("%s %s: %s", m.Method, Clip(m.URL, 120), m.Advice()) })
 }
 
 // MatchDamage lists the first few files of an archive that fail their hashes.

@@ -18,6 +18,7 @@ var argumentOfFlag = map[string]string{
 var flagPattern = regexp.MustCompile(`(^| )--[a-z][a-z-]*`)
 
 var toolsForCommands = strings.NewReplacer(
+	" (in Go, AllowPrivateNetwork)", "",
 	"`clonegate dossier cases`", "get_case_queue",
 	"`clonegate dossier resolve REPO ID intentional|bug`", "resolve_case",
 	"`clonegate dossier cases --interactive`", "get_case_queue with interactive",

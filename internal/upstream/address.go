@@ -22,7 +22,7 @@ func (e *PrivateAddressError) Error() string {
 		where = fmt.Sprintf("%s (%s)", e.Address, e.Host)
 	}
 	return fmt.Sprintf("refused to connect to the private address %s, and kept nothing; "+
-		"pass --allow-private-network if you trust this page with your network", where)
+		"pass --allow-private-network (in Go, AllowPrivateNetwork) if you trust this page with your network", where)
 }
 
 var privateRanges = prefixes("0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "fec0::/10", "64:ff9b:1::/48")

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/capture"
+	"github.com/clonegate/clonegate/dossier/internal/visit"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 )
 
@@ -58,8 +59,8 @@ func (p *Page) Capture(ctx context.Context, origin, root, archive string) error 
 		return err
 	}
 	defer done()
-	visitor := capture.NewVisitor(options)
-	visit, err := visitor.Visit(ctx, origin+p.Path)
+	visitor := visit.NewVisitor(options)
+	seen, err := visitor.Visit(ctx, origin+p.Path)
 	if visitor.Close(); err != nil {
 		return err
 	}
@@ -70,10 +71,10 @@ func (p *Page) Capture(ctx context.Context, origin, root, archive string) error 
 	if _, err := capture.Page(ctx, origin+p.Path, dir, options); err != nil {
 		return err
 	}
-	p.Screenshot, p.Archive = visit.Screenshot, archive
+	p.Screenshot, p.Archive = seen.Screenshot, archive
 	outline := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
 	sent := outline(strings.Join(read(scenario.Spell(p.Test.Runs[0].Responses[p.Test.Steps[0]].Body)).lines, ""))
-	for line := range strings.Lines(visit.Text) {
+	for line := range strings.Lines(seen.Text) {
 		if !strings.Contains(sent, outline(line)) && len(p.Scripted) < maxScripted {
 			p.Scripted = append(p.Scripted, strings.TrimSpace(line))
 		}

@@ -1,4 +1,5 @@
-package capture
+// Package visit looks at live pages for the crawl and the page tests, and touches nothing on them.
+package visit
 
 import (
 	"context"
@@ -6,6 +7,7 @@ import (
 	"encoding/json"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
@@ -20,12 +22,12 @@ var visitScript string
 
 // Visitor looks at pages one after another in one browser, and keeps no archive.
 type Visitor struct {
-	options Options
+	options capture.Options
 	pool    browser.Pool
 }
 
-// Visit is what a page showed three seconds of page time after it loaded. Nothing on it was touched.
-type Visit struct {
+// Page is what a page showed three seconds of page time after it loaded. Nothing on it was touched.
+type Page struct {
 	// URL is where the page ended up, and Status the status of its document.
 	URL    string
 	Status int
@@ -39,19 +41,19 @@ type Visit struct {
 }
 
 // NewVisitor makes a visitor. Its browser starts with the first visit, and ends with Close.
-func NewVisitor(options Options) *Visitor { return &Visitor{options: options} }
+func NewVisitor(options capture.Options) *Visitor { return &Visitor{options: options} }
 
 // Visit opens url in a fresh profile. A page with an error status is a result, not an error.
-func (v *Visitor) Visit(ctx context.Context, url string) (*Visit, error) {
+func (v *Visitor) Visit(ctx context.Context, url string) (*Page, error) {
 	address, err := pass.ParseURL(url)
 	if err != nil {
 		return nil, err
 	}
-	setup, err := pass.NewSetup(v.options, nil)
+	setup, err := pass.NewSetup(pass.Options(v.options), nil)
 	if err != nil {
 		return nil, err
 	}
-	visit := &Visit{}
+	visit := &Page{}
 	result, err := pass.Run(browser.WithFallbackPool(ctx, &v.pool), pass.Spec{
 		Source: pass.Source{URL: address}, Setup: setup, Visible: true,
 		Course: drive.RecordedCourse([]archive.Action{{N: 1, Do: plan.Wait, WaitMs: visitMs}}),

@@ -1,0 +1,20 @@
+package pass
+
+import (
+	"fmt"
+
+	"github.com/clonegate/clonegate/archive"
+)
+
+// Archived verifies the archive in dir, and describes a pass that repeats its drive with its settings and takes no screenshots.
+func Archived(dir string) (Spec, error) {
+	a, err := archive.Open(dir)
+	if err != nil {
+		return Spec{}, err
+	}
+	setup, err := NewSetup(Options{}, a)
+	if err != nil {
+		return Spec{}, fmt.Errorf("%s: %w", dir, err)
+	}
+	return Spec{Source: Source{Archive: a}, Setup: setup, NoScreenshots: true}, nil
+}
