@@ -2,7 +2,7 @@ id: dossier-dead-site-seems-crawled
 why: 'Rule: a site that does not load must not be saved as a crawl with no disagreement.'
 file: dossier/crawl.go
 in: visitAll
-find: 'visit == nil && len(site.Pages) == 0'
+find: 'seen == nil && len(site.Pages) == 0'
 replace: 'false'
 package: ./dossier
 expect: 'Crawl saves nothing when the first page does not load'
