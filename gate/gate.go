@@ -20,6 +20,7 @@ import (
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/tempdir"
 )
 
 // Check captures the URL target and compares the live page with its replay. With Against, it
@@ -115,12 +116,12 @@ func (r *run) firstArchive() *archive.Archive {
 
 // stage makes room for the capture. discard removes what is not to be kept.
 func (r *run) stage() (discard func(failed bool), err error) {
-	dir, scratch := r.out, ""
+	dir, removeScratch := r.out, func() {}
 	if dir == "" {
-		if scratch, err = os.MkdirTemp("", "clonegate-gate-"); err != nil {
+		if dir, removeScratch, err = tempdir.Make("clonegate-gate-"); err != nil {
 			return nil, err
 		}
-		dir = filepath.Join(scratch, "archive")
+		dir = filepath.Join(dir, "archive")
 	}
 	discard = func(failed bool) {
 		if r.store != nil {
@@ -129,9 +130,7 @@ func (r *run) stage() (discard func(failed bool), err error) {
 		if published := r.sides.Replay.Archive; failed && published != nil {
 			os.RemoveAll(published.Dir)
 		}
-		if scratch != "" {
-			os.RemoveAll(scratch)
-		}
+		removeScratch()
 	}
 	if r.store, err = archive.Stage(dir); err != nil {
 		discard(true)

@@ -2,6 +2,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"github.com/clonegate/clonegate/internal/cdp"
 	"github.com/clonegate/clonegate/internal/phases"
 	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/tempdir"
 )
 
 const startLimit = 60 * time.Second
@@ -53,10 +55,12 @@ type Browser struct {
 	closing   sync.Once
 	frameTurn chan struct{}
 
-	dismissJanitor func()
+	removeProfile func()
 
 	mu       sync.Mutex
 	contexts map[string]*Incognito
+	// helpers has the process id of each vital helper that has been seen. It is replaced, never changed.
+	helpers map[string]int
 }
 
 // Launch starts a browser. It ends on Close, or when this process does.
@@ -72,11 +76,16 @@ func Launch(ctx context.Context, mode Mode) (*Browser, error) {
 		err = b.greet(ctx)
 	}
 	if err == nil {
+		// A person is the judge of a visible browser.
+		if mode != Visible {
+			go b.watch()
+		}
 		return b, nil
 	}
+	full := checkRoom(b.profile)
 	b.Close()
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+	if cause := cmp.Or(context.Cause(ctx), full); cause != nil {
+		return nil, cause
 	}
 	return nil, explainStart(path, err, output.String())
 }
@@ -86,10 +95,9 @@ func (b *Browser) start(path string, output *tail) (err error) {
 	if b.Certificate, trustedKey, err = throwawayCertificate(); err != nil {
 		return err
 	}
-	if b.profile, err = os.MkdirTemp("", "clonegate-browser-"); err != nil {
+	if b.profile, b.removeProfile, err = tempdir.Make("clonegate-browser-"); err != nil {
 		return err
 	}
-	b.dismissJanitor = removeAfterExit(b.profile)
 	commandsIn, commands, err := os.Pipe()
 	if err != nil {
 		return err
@@ -174,12 +182,8 @@ func (b *Browser) Close() {
 		for _, pipe := range b.pipes {
 			pipe.Close()
 		}
-		// A killed helper process can still be writing for a moment.
-		for try := 0; b.profile != "" && os.RemoveAll(b.profile) != nil && try < 20; try++ {
-			time.Sleep(25 * time.Millisecond)
-		}
-		if b.dismissJanitor != nil {
-			b.dismissJanitor()
+		if b.removeProfile != nil {
+			b.removeProfile()
 		}
 	})
 }

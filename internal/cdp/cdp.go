@@ -9,12 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strconv"
 	"sync"
 )
 
 // ErrClosed fails every call once the browser has gone.
-var ErrClosed = errors.New("the browser ended unexpectedly")
+var ErrClosed = errors.New("the browser ended unexpectedly; it may have been killed or run out of memory, so try again, or run `clonegate doctor`")
 
 // ErrDetached fails the calls of a page or worker that has gone or crashed.
 var ErrDetached = errors.New("the page or worker is gone")
@@ -44,6 +45,7 @@ type Conn struct {
 	pending  map[int64]*Reply
 	sessions map[string]*Session
 	closed   chan struct{}
+	cause    error
 }
 
 // Session is the browser itself, a page or a worker.
@@ -78,7 +80,7 @@ func (s *Session) Child(id string) *Session {
 	defer s.conn.mu.Unlock()
 	child := s.conn.sessions[id]
 	if child == nil {
-		child = &Session{conn: s.conn, id: id, gone: s.conn.sessions[""].gone}
+		child = &Session{conn: s.conn, id: id, gone: s.conn.cause}
 		s.conn.sessions[id] = child
 	}
 	return child
@@ -96,6 +98,29 @@ func (s *Session) Handle(handler Handler) {
 
 // Closed is closed when the connection has ended.
 func (s *Session) Closed() <-chan struct{} { return s.conn.closed }
+
+// Err is why the connection has ended, or nil while it lasts.
+func (s *Session) Err() error {
+	s.conn.mu.Lock()
+	defer s.conn.mu.Unlock()
+	return s.conn.cause
+}
+
+// Abort ends the connection, and fails all of its pending and future calls with cause. The first cause stands.
+func (s *Session) Abort(cause error) { s.conn.abort(cause) }
+
+func (c *Conn) abort(cause error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.cause != nil {
+		return
+	}
+	c.cause = cause
+	for _, session := range c.sessions {
+		c.end(session, cause)
+	}
+	close(c.closed)
+}
 
 // Post sends a command without waiting. A session runs its commands in the order posted.
 func (s *Session) Post(method string, params Params) *Reply {
@@ -121,7 +146,7 @@ func (s *Session) Post(method string, params Params) *Reply {
 	if err == nil {
 		c.writing.Lock()
 		if _, err = c.out.Write(append(message, 0)); err != nil {
-			err = ErrClosed
+			c.abort(ErrClosed)
 		}
 		c.writing.Unlock()
 	}
@@ -200,11 +225,18 @@ type incoming struct {
 }
 
 func (c *Conn) read(in io.Reader) {
+	defer c.abort(ErrClosed)
+	// Every event's handler runs here, where a panic would end the process without the exit code for no verdict.
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.abort(fmt.Errorf("internal error, please report it: %v\n%s", cause, debug.Stack()))
+		}
+	}()
 	reader := bufio.NewReaderSize(in, 1<<18)
 	for {
 		raw, err := reader.ReadBytes(0)
 		if err != nil {
-			break
+			return
 		}
 		raw = raw[:len(raw)-1]
 		if id, result, ok := splitAnswer(raw); ok {
@@ -222,12 +254,6 @@ func (c *Conn) read(in io.Reader) {
 			c.dispatch(message)
 		}
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, session := range c.sessions {
-		c.end(session, ErrClosed)
-	}
-	close(c.closed)
 }
 
 // splitAnswer takes a successful answer apart without parsing its result, which can be megabytes of screenshot.

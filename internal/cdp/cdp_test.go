@@ -63,6 +63,13 @@ var _ = Describe("A connection", func() {
 		Expect(heard).To(HaveExactElements("A.happened"))
 	})
 
+	It("turns a handler's panic into an error", func(ctx SpecContext) {
+		root.Handle(func(string, json.RawMessage) { panic("oops") })
+		reply := root.Post("A.b", nil)
+		say(`{"method":"A.happened","params":{}}`)
+		Expect(reply.Wait(ctx, nil)).To(MatchError(HavePrefix("internal error, please report it: oops")))
+	})
+
 	DescribeTable("fails pending and later calls", func(ctx SpecContext, end func(), cause error) {
 		page := root.Child("S")
 		reply := page.Post("A.b", nil)
@@ -72,6 +79,7 @@ var _ = Describe("A connection", func() {
 		Expect(page.Call(ctx, "A.c", nil, nil)).To(MatchError(cause))
 	},
 		Entry("when the browser ends", func() { answers.Close() }, cdp.ErrClosed),
+		Entry("with the first cause of an abort", func() { root.Abort(io.ErrNoProgress); root.Abort(io.EOF) }, io.ErrNoProgress),
 		Entry("when the page crashes", func() { say(`{"method":"Inspector.targetCrashed","params":{},"sessionId":"S"}`) }, cdp.ErrDetached),
 		Entry("when the page closes", func() { say(`{"method":"Target.detachedFromTarget","params":{"sessionId":"S"}}`) }, cdp.ErrDetached),
 	)

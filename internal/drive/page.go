@@ -273,6 +273,9 @@ func (p *Page) AwaitClose(ctx context.Context) {
 // LiftBudgets lets the page run on without bounds, once the drive is over.
 func (p *Page) LiftBudgets() { p.config.Budgets = archive.Budgets{} }
 
+// CheckBrowser returns an error if what the page has shown so far may be the browser's fault.
+func (p *Page) CheckBrowser(ctx context.Context) error { return p.context.Check(ctx) }
+
 // Close ends the page and its workers.
 func (p *Page) Close() { p.context.Close() }
 

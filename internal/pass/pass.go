@@ -143,6 +143,11 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	}
 	config.Proxy.Close()
 	result.Traffic = config.Proxy.Traffic()
+	if err != nil {
+		err = cmp.Or(config.Browser.Root.Err(), err)
+	} else if spec.Reference && spec.Archive == nil {
+		err = result.checkDocument(spec.Setup.Rules)
+	}
 	// A refused address or a full disk is the cause of whatever else went wrong.
 	return result, cmp.Or(context.Cause(ctx), err)
 }
@@ -192,13 +197,18 @@ func (spec Spec) startProxy(config drive.Config, fail func(error)) (*proxy.Proxy
 	return p, func() { client.Close(); scratch.remove() }, err
 }
 
-func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Result) error {
+func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Result) (err error) {
 	defer phases.Enter(ctx, "planning")()
 	page, err := drive.Open(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer page.Close()
+	// The first check notes the browser's helper processes, and the last finds whether they lasted.
+	if err := page.CheckBrowser(ctx); err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(page.CheckBrowser(ctx), err) }()
 	run := &drive.Run{Page: page, After: spec.After}
 	if err := run.Load(ctx); err != nil {
 		return err
@@ -212,6 +222,9 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 		err = run.Follow(ctx, spec.Course)
 	}
 	if err == nil && spec.Then != nil {
+		if errors.Is(run.Stopped, drive.ErrCrashed) {
+			return run.Stopped
+		}
 		page.LiftBudgets()
 		err = spec.Then(ctx, page)
 	}
@@ -236,6 +249,8 @@ func explain(address string, err error) error {
 		return fmt.Errorf("%s has a bad certificate (%w); if you trust its authority, pass it with --ca-file", address, certificate.Err)
 	case errors.Is(err, upstream.ErrBlocked):
 		return fmt.Errorf("%s, or a page that it redirects to, is ruled out by --only-host or --block-host; allow its host", address)
+	case errors.Is(err, drive.ErrCrashed):
+		return fmt.Errorf("%s: %w; %s", address, drive.ErrCrashed, crashAdvice)
 	case errors.As(err, &noPage):
 		return fmt.Errorf("%s did not load (%w); check that the URL is a page", address, noPage)
 	case errors.As(err, &load):

@@ -36,7 +36,7 @@ func (r *Result) Misses() []archive.Miss {
 // Publish seals what a recording pass left in store.
 func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive, error) {
 	if errors.Is(r.Stopped, drive.ErrCrashed) {
-		return nil, fmt.Errorf("%w, so nothing was kept; it may have run out of memory", r.Stopped)
+		return nil, fmt.Errorf("%w, so nothing was kept; %s", r.Stopped, crashAdvice)
 	}
 	records := archive.Records{
 		URL: r.Address,
@@ -60,11 +60,7 @@ func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive,
 	for _, checkpoint := range r.Checkpoints {
 		records.Checkpoints.Moments = append(records.Checkpoints.Moments, checkpoint.Checkpoint)
 	}
-	for _, record := range r.Traffic {
-		if record.Resource == "document" && setup.Rules.Key("", record.URL) == setup.Rules.Key("", r.DocumentURL) {
-			records.Checkpoints.DocumentSHA256 = record.Body.SHA256
-		}
-	}
+	records.Checkpoints.DocumentSHA256 = r.document(setup.Rules).Body.SHA256
 	return store.Publish(records, r.Entries())
 }
 
@@ -95,7 +91,7 @@ func (r *Result) Termination(budgets archive.Budgets) archive.Termination {
 		case record.Resource == proxy.SourceMapResource:
 		case record.Outcome == archive.Failed || record.Outcome == archive.Cut:
 			t.Failed = append(t.Failed, request)
-		case record.Outcome == archive.Unanswered:
+		case record.Outcome == archive.Unanswered || stalled(record):
 			t.Unanswered = append(t.Unanswered, request)
 			t.Outcome, t.Reason = archive.Incomplete, "unanswered-requests"
 		}

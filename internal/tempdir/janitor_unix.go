@@ -1,14 +1,14 @@
 //go:build unix
 
-package browser
+package tempdir
 
 import (
 	"os/exec"
 	"syscall"
 )
 
-// removeAfterExit has dir removed if this process ends without closing its browser, as a test binary
-// does on a timeout. A shell waits for its input to close, and tries twice because the dying browser may still write.
+// removeAfterExit has dir removed if this process ends without cleaning up, as when it is killed.
+// A shell waits for its input to close, and tries twice because a dying child may still write.
 func removeAfterExit(dir string) (dismiss func()) {
 	janitor := exec.Command("/bin/sh", "-c", `trap '' HUP INT TERM; read line; rm -rf -- "$0"; sleep 1; rm -rf -- "$0"`, dir)
 	janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
