@@ -9,6 +9,10 @@ import (
 	. "github.com/onsi/gomega"
 )
 
+func faultNamed(name string) fault {
+	return faults[slices.IndexFunc(faults, func(f fault) bool { return f.name == name })]
+}
+
 // TestFaults strikes while the origin holds a request, so that each fault lands at the same point on any machine.
 func TestFaults(t *testing.T) {
 	shared := newRig(t)
@@ -25,12 +29,16 @@ func TestFaults(t *testing.T) {
 	} {
 		t.Run(c.fault, func(t *testing.T) {
 			r := &rig{t: t, binary: shared.binary, clean: map[string]*round{}}
-			f := faults[slices.IndexFunc(faults, func(f fault) bool { return f.name == c.fault })]
-			ending, x := r.judge(c.command, f, moment{url: c.url}, 1)
+			ending, x := r.judge(c.command, faultNamed(c.fault), moment{url: c.url}, 1)
 			g := NewWithT(t)
 			g.Expect(x.struck.Load()).To(BeTrue(), "the fault found nothing to hit: %s", &x.stderr)
 			g.Expect(x.problems).To(BeEmpty())
 			g.Expect(ending).To(Equal(c.ending))
 		})
 	}
+	t.Run("network process killed as it starts", func(t *testing.T) {
+		r := &rig{t: t, binary: shared.binary, clean: map[string]*round{}}
+		ending, x := r.judge("capture", faultNamed("network process killed"), moment{after: 1}, 1)
+		NewWithT(t).Expect(x.problems).To(BeEmpty(), ending)
+	})
 }

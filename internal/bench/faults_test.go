@@ -174,7 +174,8 @@ func (r *rig) tally(f fault, random *rand.Rand) {
 			fmt.Printf("%s, %s at %v: %s\n", f.name, command, at.after.Round(time.Millisecond), strings.Join(x.problems, "; "))
 			r.t.Fail()
 		case !x.struck.Load():
-			ending = "over before the fault"
+			// The machine has become quicker since the clean run.
+			ending, r.cleanRun(command).took = "over before the fault", x.took
 		}
 		endings[ending]++
 		longest = max(longest, x.took)

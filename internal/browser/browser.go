@@ -2,6 +2,7 @@
 package browser
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/clonegate/clonegate/internal/cdp"
@@ -52,6 +54,7 @@ type Browser struct {
 	process   *procgroup.Process
 	pipes     []*os.File
 	profile   string
+	output    tail
 	closing   sync.Once
 	frameTurn chan struct{}
 
@@ -71,7 +74,7 @@ func Launch(ctx context.Context, mode Mode) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{Mode: mode, StepsFrames: mode == Stepped && canStepFrames(path), contexts: map[string]*Incognito{}, frameTurn: make(chan struct{}, 1)}
-	output := &tail{}
+	output := &b.output
 	if err = b.start(path, output); err == nil {
 		err = b.greet(ctx)
 	}
@@ -192,12 +195,17 @@ func (b *Browser) Close() {
 type tail struct {
 	mu   sync.Mutex
 	text []byte
+	// lostNetwork stays set once the browser has said that it replaced its network process.
+	lostNetwork atomic.Bool
 }
 
 func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text = append(t.text, p...)
+	if bytes.Contains(t.text, []byte("Network service crashed")) {
+		t.lostNetwork.Store(true)
+	}
 	t.text = t.text[max(0, len(t.text)-1500):]
 	return len(p), nil
 }

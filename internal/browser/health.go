@@ -57,7 +57,7 @@ func (b *Browser) examine(ctx context.Context) error {
 		}
 		for name, id := range known {
 			if helpers[name] = id; !alive[id] {
-				b.abandon(fmt.Errorf("the browser's %s ended unexpectedly; it may have run out of memory, so free some and try again", name))
+				b.abandon(helperEnded(name))
 			}
 		}
 		b.mu.Lock()
@@ -66,11 +66,19 @@ func (b *Browser) examine(ctx context.Context) error {
 		}
 		b.mu.Unlock()
 	}
+	// A network process can die before it is first listed, and its successor sends a context's requests round the proxy.
+	if b.output.lostNetwork.Load() {
+		b.abandon(helperEnded("network process"))
+	}
 	if err := checkRoom(b.profile); err != nil {
 		b.abandon(err)
 		return err
 	}
 	return b.Root.Err()
+}
+
+func helperEnded(name string) error {
+	return fmt.Errorf("the browser's %s ended unexpectedly; it may have run out of memory, so free some and try again", name)
 }
 
 // ask reports whether a command was answered. If the answer is overdue, it ends the browser.
