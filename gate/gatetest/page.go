@@ -1,6 +1,7 @@
 package gatetest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/playwrightdriver"
 )
 
 // settleEvery is how long a request that Playwright's action caused may wait to be released.
@@ -31,8 +33,10 @@ type Page struct {
 	done     chan struct{}
 	nowMs    atomic.Int64
 
+	driver        *playwright.Playwright
 	disconnect    func()
 	disconnecting sync.Once
+	lostDriver    error
 
 	// These are set when done is closed.
 	aborted []archive.Miss
@@ -56,7 +60,12 @@ func OpenArchive(ctx context.Context, dir string) (*Page, error) {
 		if !h.inSpec {
 			plainChecks.Add(1)
 		}
-		h.atEnd(func(bool) { _, _ = p.Stop() })
+		h.atEnd(func(failed bool) {
+			// The failure itself says only that the target closed.
+			if _, err := p.Stop(); failed && errors.Is(err, playwrightdriver.ErrEnded) {
+				h.fail(playwrightdriver.ErrEnded)
+			}
+		})
 	}
 	return p, nil
 }
@@ -85,7 +94,7 @@ func openArchive(ctx context.Context, dir string) (*Page, error) {
 		}
 	})
 	open, finish := context.WithCancel(running)
-	p := &Page{advances: make(chan advance), finish: finish, done: make(chan struct{})}
+	p := &Page{driver: driver, advances: make(chan advance), finish: finish, done: make(chan struct{})}
 	loaded := make(chan string, 1)
 	spec.Mode, spec.Course = browser.Attachable, drive.RecordedCourse(nil)
 	spec.Then = func(ctx context.Context, page *drive.Page) error {
@@ -108,7 +117,9 @@ func openArchive(ctx context.Context, dir string) (*Page, error) {
 		err = p.err
 	}
 	if err != nil {
-		_, _ = p.Stop()
+		if _, cause := p.Stop(); errors.Is(cause, playwrightdriver.ErrEnded) {
+			err = playwrightdriver.ErrEnded
+		}
 		return nil, err
 	}
 	return p, nil
@@ -203,8 +214,11 @@ func (p *Page) Stop() (aborted []archive.Miss, err error) {
 		if p.disconnect != nil {
 			p.disconnect()
 		}
+		if !playwrightdriver.Alive(p.driver) {
+			p.lostDriver = unjudged{playwrightdriver.ErrEnded}
+		}
 	})
-	return p.aborted, p.err
+	return p.aborted, cmp.Or(p.lostDriver, p.err)
 }
 
 // Close is Stop, in the shape of Playwright's method.

@@ -18,7 +18,7 @@ var sharedDriver struct {
 func sharedPlaywright(ctx context.Context) (_ *playwright.Playwright, err error) {
 	sharedDriver.Lock()
 	defer sharedDriver.Unlock()
-	if sharedDriver.running == nil {
+	if sharedDriver.running == nil || !playwrightdriver.Alive(sharedDriver.running) {
 		sharedDriver.running, err = playwrightdriver.Start(ctx)
 	}
 	return sharedDriver.running, err

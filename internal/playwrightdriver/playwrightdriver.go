@@ -104,6 +104,15 @@ func Start(ctx context.Context) (*playwright.Playwright, error) {
 	return run()
 }
 
+// ErrEnded explains the "target closed" that every call gives once the driver has died.
+var ErrEnded = errors.New("the process of Playwright's driver ended unexpectedly; it may have been killed or run out of memory, so try again")
+
+// Alive reports whether driver still answers. playwright-go has no ping, and a request context is the cheapest thing to ask for.
+func Alive(driver *playwright.Playwright) bool {
+	probe, err := driver.Request.NewContext()
+	return err == nil && probe.Dispose() == nil
+}
+
 // options leaves Stderr unset, because playwright-go would send the standard logger there.
 func options(directory string) *playwright.RunOptions {
 	return &playwright.RunOptions{DriverDirectory: directory, SkipInstallBrowsers: true, Stdout: io.Discard}

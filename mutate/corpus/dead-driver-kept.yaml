@@ -1,0 +1,8 @@
+id: dead-driver-kept
+why: "Fixed bug: once Playwright's driver had died, every later page failed, and nothing named the cause."
+file: internal/playwrightdriver/playwrightdriver.go
+in: "Alive"
+find: "return err == nil && probe.Dispose() == nil"
+replace: "return err != nil || probe.Dispose() == nil"
+package: ./internal/bench
+expect: "TestDriverKilled"
