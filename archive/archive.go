@@ -26,6 +26,8 @@ const (
 // The limits of an archive, which hold for writing and for reading.
 const (
 	maxEntries     = 200_000
+	maxRecordItems = 1_000_000
+	maxHARItems    = 10_000_000
 	maxRecordBytes = 64 << 20
 	maxHARBytes    = 512 << 20
 	maxTotalBytes  = 16 << 30

@@ -98,6 +98,9 @@ func marshal(value any) ([]byte, error) {
 }
 
 func unmarshal(file string, content []byte, into any) error {
+	if err := checkItems(file, content); err != nil {
+		return err
+	}
 	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), into)
 	if err != nil && !errors.Is(err, errTooManyEntries) {
 		return fmt.Errorf("%s is cut short or malformed: %w", file, err)

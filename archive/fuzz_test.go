@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"path/filepath"
 	"testing"
@@ -61,6 +62,53 @@ func FuzzDecode(f *testing.F) {
 			if entry.Body != (Body{}) && filepath.Dir(entry.Body.path()) != bodiesDir {
 				t.Errorf("an entry names %q", entry.Body.path())
 			}
+		}
+	})
+}
+
+// FuzzRecords checks that any record file which is accepted can be inspected and written again.
+func FuzzRecords(f *testing.F) {
+	s, _, documents, err := load("testdata/v1.archive")
+	if err != nil {
+		f.Fatal(err)
+	}
+	records := documentsOf(&Records{})
+	for i, record := range records {
+		f.Add(uint(i), documents[record.name])
+	}
+	f.Fuzz(func(t *testing.T, which uint, content []byte) {
+		forged := maps.Clone(documents)
+		forged[records[which%uint(len(records))].name] = content
+		a, err := decode(s, forged)
+		if err != nil {
+			return
+		}
+		a.counts()
+		a.gaps()
+		if _, err := encodeRecords(s.stamp, redactRecords(a.Records)); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+// FuzzImport checks that an import gives an archive that opens, or else leaves nothing.
+func FuzzImport(f *testing.F) {
+	f.Add([]byte(`{"log": {"pages": [{"id": "p"}], "entries": [
+{"pageref": "p", "startedDateTime": "2024-05-06T07:00:00Z", "request": {"method": "GET", "url": "http://a.test/?t=1"}, "response": {"status": 302, "headers": [{"name": "Location", "value": "/b"}]}},
+{"startedDateTime": "2024-05-06T07:00:01Z", "request": {"method": "GET", "url": "http://a.test/b"}, "response": {"status": 200, "content": {"mimeType": "text/html", "text": "hi"}}},
+{"request": {"method": "GET", "url": "http://a.test/b"}, "response": {"status": 304}}]}}`))
+	f.Fuzz(func(t *testing.T, har []byte) {
+		dir := t.TempDir()
+		source, out := filepath.Join(dir, "a.har"), filepath.Join(dir, "out")
+		if err := os.WriteFile(source, har, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Import(t.Context(), source, out, ImportOptions{VolatileQueryKeys: []string{"t"}}); err != nil {
+			if files, _ := os.ReadDir(dir); len(files) != 1 {
+				t.Errorf("the refusal %q left %v", err, files)
+			}
+		} else if _, err := Open(out); err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -98,6 +98,8 @@ func saveImage(cmd *cobra.Command, png []byte) error {
 	return nil
 }
 
+const maxArgumentBytes = 1 << 20
+
 func callArguments(cmd *cobra.Command, args []string) (text []byte, err error) {
 	switch {
 	case len(args) == 0:
@@ -105,8 +107,11 @@ func callArguments(cmd *cobra.Command, args []string) (text []byte, err error) {
 	case args[0] != "-":
 		text = []byte(args[0])
 	default:
-		if text, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), 1<<20)); err != nil {
+		if text, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxArgumentBytes+1)); err != nil {
 			return nil, err
+		}
+		if len(text) > maxArgumentBytes {
+			return nil, fmt.Errorf("the arguments are larger than the limit of %d MiB; check what is piped in", maxArgumentBytes>>20)
 		}
 	}
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))

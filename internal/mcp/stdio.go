@@ -32,7 +32,7 @@ func ServeStdio(ctx context.Context, in io.Reader, out io.Writer, options Option
 	// Listen has ctx itself, because it still serves a last line that lacks its newline.
 	stopping, stop := context.WithCancel(ctx)
 	defer stop()
-	input := endingReader{in, func() {
+	input := endingReader{&boundedLines{from: in}, func() {
 		s.calls.awaitIdle(lastCallsLimit)
 		stop()
 	}}

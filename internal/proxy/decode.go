@@ -5,6 +5,7 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -12,6 +13,13 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 )
+
+// maxEncodings bounds the decoders that one response can stack, each of which takes memory.
+const maxEncodings = 10
+
+type refusal struct{ error }
+
+func (r refusal) Read([]byte) (int, error) { return 0, r.error }
 
 var decoders = map[string]func(*bufio.Reader) (io.Reader, error){
 	"gzip": openGzip, "x-gzip": openGzip,
@@ -43,6 +51,9 @@ func decoded(body io.Reader, contentEncoding []string) (io.Reader, bool) {
 	names = slices.DeleteFunc(names, func(name string) bool { return name == "identity" })
 	if slices.ContainsFunc(names, func(name string) bool { return decoders[name] == nil }) {
 		return body, false
+	}
+	if len(names) > maxEncodings {
+		return refusal{fmt.Errorf("the response has more than the limit of %d content encodings", maxEncodings)}, true
 	}
 	for _, name := range slices.Backward(names) {
 		body = &lazyDecoder{from: bufio.NewReader(body), open: decoders[name]}

@@ -7,6 +7,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -17,7 +18,10 @@ import (
 	"golang.org/x/net/http/httpproxy"
 )
 
-const connectLimit = 7 * time.Second
+const (
+	connectLimit = 7 * time.Second
+	maxCAFile    = 16 << 20
+)
 
 // ErrBlocked fails a request to a host that --only-host or --block-host rules out.
 var ErrBlocked = errors.New("the host is blocked by --only-host or --block-host")
@@ -74,7 +78,7 @@ func loadRoots(caFile string) (*x509.CertPool, error) {
 	if caFile == "" {
 		return nil, nil
 	}
-	pem, err := os.ReadFile(caFile)
+	pem, err := readCAFile(caFile)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read --ca-file: %w", err)
 	}
@@ -89,6 +93,19 @@ func loadRoots(caFile string) (*x509.CertPool, error) {
 		return nil, fmt.Errorf("--ca-file %s holds no PEM certificate; convert a DER file with `openssl x509 -inform der`", caFile)
 	}
 	return roots, nil
+}
+
+func readCAFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	pem, err := io.ReadAll(io.LimitReader(file, maxCAFile+1))
+	if len(pem) > maxCAFile {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB; check that it is the right file", path, maxCAFile>>20)
+	}
+	return pem, err
 }
 
 // RoundTrip sends one request and follows no redirect.
