@@ -3,9 +3,10 @@ GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
 
 export PATH := $(CURDIR)/.tools/node/bin:$(PATH)
 
-.PHONY: build setup demo test mutate lint bench dist
+.PHONY: build setup demo test mutate lint bench dist api
 
 build:
+	@command -v go >/dev/null || { echo "Install Go 1.26 or later from go.dev/dl, and put it on PATH." >&2; exit 1; }
 	go build -o bin/ ./cmd/...
 
 setup: build
@@ -45,3 +46,6 @@ bench: setup node_modules
 
 dist:
 	scripts/dist.sh
+
+api:
+	go test ./internal/repospec -count 1 -ginkgo.focus 'The API' -update
