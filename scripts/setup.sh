@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Finds or installs what clonegate's demo and tests need: Node, Chromium and Playwright's driver.
 # With "demo", only Chromium is a must, because a gate needs neither of the others.
+# Whatever it cannot install is listed at the end, all at once.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 goal=${1:-test}
@@ -37,34 +38,52 @@ install_node() {
     apt_install nodejs
     command -v npm >/dev/null || apt_install npm
   elif command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$PWD/.tools/node" -c conda-forge 'nodejs>=20'
+    micromamba create -q -y -p "$PWD/.tools/node" --override-channels -c conda-forge 'nodejs>=20'
   fi
   hash -r
   has_node
 }
 
-has_browser() { bin/clonegate doctor --browser-only >/dev/null 2>&1; }
+# A browser that is there but does not start needs the doctor's advice, not a second browser.
+lacks_browser() { [[ $(bin/clonegate doctor --browser-only 2>&1) == *"no Chromium was found"* ]]; }
 
 install_browser() {
   if apt_is_usable && [ -n "$(apt_major_version chromium-headless-shell)" ]; then
     apt_install chromium-headless-shell chromium-sandbox fonts-liberation
-  elif has_node; then
-    npx --yes playwright-core@1.64 install --only-shell chromium || true
+  elif has_node || install_node; then
+    npx --yes playwright-core@1.64 install --only-shell chromium
   fi
-  has_browser
 }
 
-if ! has_node && ! install_node; then
-  echo "Node 20 or later, with npm, was not found and could not be installed. Get it from your package manager or nodejs.org." >&2
-  [ "$goal" = demo ] || exit 1
-  echo "The demo runs without it; make test does not." >&2
+missing=
+lack() { missing+="  $1"$'\n'; }
+
+if ! bin/clonegate doctor --browser-only >/dev/null 2>&1; then
+  if lacks_browser; then install_browser || true; fi
+  if lacks_browser; then
+    lack "Chromium, in one of three ways:
+    Debian:       sudo apt-get install chromium-headless-shell chromium-sandbox fonts-liberation
+    without root: npx playwright-core@1.64 install --only-shell chromium    (needs Node)
+    your own:     export CLONEGATE_BROWSER=/path/to/chrome"
+  elif ! advice=$(bin/clonegate doctor --browser-only 2>&1); then
+    lack "A Chromium that starts: ${advice#*extract: }"
+  fi
 fi
 
-if ! has_browser && ! install_browser; then
-  bin/clonegate doctor --browser-only >&2
+if [ "$goal" != demo ]; then
+  if ! has_node && ! install_node; then
+    lack "Node 20 or later, with npm, in one of two ways:
+    Debian:       sudo apt-get install nodejs npm    (Debian 13 or later)
+    without root: unpack a build from nodejs.org, so that $PWD/.tools/node/bin/node exists"
+  elif ! advice=$(bin/clonegate doctor --install 2>&1) && [ -z "$missing" ]; then
+    lack "Playwright's driver: $advice"
+  fi
+  command -v git >/dev/null || lack "git: sudo apt-get install git"
+  command -v ps >/dev/null || lack "ps: sudo apt-get install procps"
+  [ "$(go env CGO_ENABLED)" = 1 ] || lack "A C compiler, with CGO_ENABLED not 0: sudo apt-get install build-essential"
+fi
+
+if [ -n "$missing" ]; then
+  printf 'make %s needs these, and could not install them:\n%s' "$goal" "$missing" >&2
   exit 1
-fi
-
-if has_node && ! bin/clonegate doctor --install >/dev/null; then
-  [ "$goal" = demo ] || exit 1
 fi
