@@ -115,7 +115,7 @@ var _ = Describe("Page", func() {
 		}
 		It("a private address", func(ctx SpecContext) {
 			site := serve(files{"/": "page"})
-			refuses(ctx, site.URL, false, `127\.0\.0\.1.*--allow-private-network`)
+			refuses(ctx, site.URL, false, `127\.0\.0\.1.*--allow-private-network \(in Go, AllowPrivateNetwork\)`)
 			Expect(site.Paths()).To(BeEmpty())
 		})
 		It("a bad certificate", func(ctx SpecContext) {

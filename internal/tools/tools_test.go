@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/clonegate/clonegate/internal/testsite"
 	"github.com/clonegate/clonegate/internal/tools"
 )
 
@@ -86,6 +87,12 @@ var _ = Describe("the registry", func() {
 		Entry("a value that is not on offer", "resolve_case", `{"repoPath": ".", "id": "a", "decision": "fine"}`,
 			`decision must be one of ["intentional","bug"], not "fine"; resolve_case takes repoPath, id, decision, note?`),
 	)
+
+	It("words the refusal of a private address in a tool's arguments", func(ctx SpecContext) {
+		tool, _ := tools.Find("check_equivalence")
+		site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{"/": "private"}})
+		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q}`, site.URL))).Error().To(MatchError(ContainSubstring("; pass allowPrivateNetwork if you trust")))
+	})
 
 	It("runs nothing that the transport's guard refuses", func() {
 		_, app := monorepoOfOneApp()

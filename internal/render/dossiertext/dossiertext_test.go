@@ -1,0 +1,18 @@
+package dossiertext_test
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/internal/render/dossiertext"
+)
+
+func TestARepoCannotWriteToTheTerminal(t *testing.T) {
+	g := NewWithT(t)
+	var out strings.Builder
+	g.Expect(dossiertext.Routes(&out, []dossier.Route{{Method: "GET", Path: "/a\x1b[2J", File: "b\x1b[2J.js"}})).To(Succeed())
+	g.Expect(out.String()).To(And(ContainSubstring(`/a\u001b[2J`), Not(ContainSubstring("\x1b"))))
+}

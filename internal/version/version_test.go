@@ -1,0 +1,12 @@
+package version
+
+import "testing"
+
+func TestAReleaseIsNamedByTheLinker(t *testing.T) {
+	t.Cleanup(func() { release = "" })
+	for _, build := range []struct{ linked, want string }{{"", "devel"}, {"v1.2.3", "v1.2.3"}} {
+		if release = build.linked; String() != build.want {
+			t.Errorf("linked as %q, the build is called %q, not %q", build.linked, String(), build.want)
+		}
+	}
+}

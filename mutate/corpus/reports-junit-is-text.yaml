@@ -1,0 +1,8 @@
+id: reports-junit-is-text
+why: 'Rule: the public JUnit writer writes JUnit, or CI would read no failure.'
+file: reports/reports.go
+in: GateJUnit
+find: 'render.GateJUnit'
+replace: 'render.GateText'
+package: ./reports
+expect: TestEachWriterGivesItsFormat
