@@ -84,6 +84,22 @@ var _ = Describe("A pool", func() {
 		Expect(Get(shared, Stepped)).Error().To(HaveOccurred())
 	})
 
+	It("spreads work that runs together over several browsers, and no more of them than it must", func() {
+		borrow := func() (*Browser, func()) {
+			b, giveBack, err := Borrow(shared, Stepped)
+			Expect(err).NotTo(HaveOccurred())
+			return b, giveBack
+		}
+		first, giveBack := borrow()
+		giveBack()
+		lent := map[*Browser]int{}
+		for range 2 * maxStepped {
+			b, _ := borrow()
+			lent[b]++
+		}
+		Expect(lent).To(And(HaveLen(maxStepped), HaveKey(BeIdenticalTo(first)), HaveEach(2)))
+	})
+
 	It("has pages take turns at their frames", func(ctx SpecContext) {
 		commands := &answering{}
 		b := &Browser{Root: cdp.Connect(commands.pipe(), commands), frameTurn: make(chan struct{}, 1)}

@@ -3,15 +3,27 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
+	"sync/atomic"
 )
 
-// Pool keeps one warm browser of each mode. It starts each on first use, and again if it has died.
+// maxStepped bounds a pool's stepped browsers. Pages of one take turns to draw, so passes that run together are spread over several.
+const maxStepped = 3
+
+// Pool keeps browsers warm. It starts each on first use, and again if it has died.
 // The zero Pool is ready to use.
 type Pool struct {
-	mu       sync.Mutex
-	browsers map[Mode]*Browser
-	closed   bool
+	mu     sync.Mutex
+	berths map[Mode][]*berth
+	closed atomic.Bool
+}
+
+// berth is the place of one browser. Pool.mu guards borrowers, and mu the browser.
+type berth struct {
+	borrowers int
+	mu        sync.Mutex
+	browser   *Browser
 }
 
 type poolKey struct{}
@@ -37,38 +49,71 @@ func Share(ctx context.Context) (context.Context, func()) {
 
 // Get returns a browser from the pool that WithPool or Share put in ctx.
 func Get(ctx context.Context, mode Mode) (*Browser, error) {
+	b, giveBack, err := Borrow(ctx, mode)
+	giveBack()
+	return b, err
+}
+
+// Borrow is Get for work that keeps the browser busy until giveBack, which is never nil, is called.
+func Borrow(ctx context.Context, mode Mode) (b *Browser, giveBack func(), err error) {
 	p, ok := ctx.Value(poolKey{}).(*Pool)
 	if !ok {
-		return nil, errors.New("the context has no browser pool; call browser.Share first")
+		return nil, func() {}, errors.New("the context has no browser pool; call browser.Share first")
 	}
+	place := p.leastBusy(mode)
+	giveBack = func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		place.borrowers--
+	}
+	place.mu.Lock()
+	defer place.mu.Unlock()
+	if p.closed.Load() {
+		return nil, giveBack, errors.New("the shared browser has been closed")
+	}
+	if place.browser != nil && !place.browser.Alive() {
+		place.browser.Close()
+		place.browser = nil
+	}
+	if place.browser == nil {
+		place.browser, err = Launch(ctx, mode)
+	}
+	return place.browser, giveBack, err
+}
+
+func (p *Pool) leastBusy(mode Mode) *berth {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.closed {
-		return nil, errors.New("the shared browser has been closed")
+	if p.berths == nil {
+		p.berths = map[Mode][]*berth{}
 	}
-	if b := p.browsers[mode]; b != nil {
-		if b.Alive() {
-			return b, nil
-		}
-		b.Close()
+	berths := p.berths[mode]
+	allBusy := !slices.ContainsFunc(berths, func(b *berth) bool { return b.borrowers == 0 })
+	if len(berths) == 0 || allBusy && mode == Stepped && len(berths) < maxStepped {
+		berths = append(berths, &berth{})
+		p.berths[mode] = berths
 	}
-	b, err := Launch(ctx, mode)
-	if err != nil {
-		return nil, err
-	}
-	if p.browsers == nil {
-		p.browsers = map[Mode]*Browser{}
-	}
-	p.browsers[mode] = b
-	return b, nil
+	place := slices.MinFunc(berths, func(a, b *berth) int { return a.borrowers - b.borrowers })
+	place.borrowers++
+	return place
 }
 
 // Close ends the pool's browsers.
 func (p *Pool) Close() {
+	p.closed.Store(true)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.closed = true
-	for _, b := range p.browsers {
-		b.Close()
+	var closing sync.WaitGroup
+	for _, berths := range p.berths {
+		for _, place := range berths {
+			closing.Go(func() {
+				place.mu.Lock()
+				defer place.mu.Unlock()
+				if place.browser != nil {
+					place.browser.Close()
+				}
+			})
+		}
 	}
+	closing.Wait()
 }

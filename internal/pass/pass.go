@@ -125,7 +125,10 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	if config.RealClock && spec.Mode == browser.Stepped {
 		spec.Mode = browser.FreeRunning
 	}
-	if config.Browser, err = browser.Get(ctx, spec.Mode); err != nil {
+	var giveBack func()
+	config.Browser, giveBack, err = browser.Borrow(ctx, spec.Mode)
+	defer giveBack()
+	if err != nil {
 		return nil, err
 	}
 	config.Settings.UserAgent = cmp.Or(config.Settings.UserAgent, config.Browser.UserAgent)
