@@ -150,7 +150,7 @@ export function discover() {
   const globals = [realm, document, page, document.body].filter(Boolean);
   const listening = targetsWithHandlers(), hovered = hoverStyled();
   const native = new Set(queryAll(`${NATIVE_CONTROLS}, ${WIDGET_ROLES}`)), hand = new Set(pointed());
-  const { delegates, typesFor } = delegation(listening), ranges = new Map(), covering = overlay();
+  const { delegates, typesFor } = delegation(listening), ranges = new Map(), containers = new Map(), covering = overlay();
   const own = /** @type {Element[]} */ (listening.filter(target => target instanceof Element && !globals.includes(target)));
   const candidates = [];
   let links = 0;
@@ -173,7 +173,7 @@ export function discover() {
       shape: `${element.localName} ${attribute(element, 'class')} ${attribute(element, 'type')} ${dataNames(element)} ${attribute(element, 'data-action')}`,
       handlers, clickable, delegated: clickable || delegates.has(element) ? typesFor(element) : [],
       hoverStyled: hovered.has(element), focusLook, focusable: minds && Boolean(focusableIn(element)),
-      draggable: attribute(element, 'draggable') === 'true', input: inputKind(element), facts: factsOf(point?.hit ?? element),
+      draggable: attribute(element, 'draggable') === 'true', input: inputKind(element), facts: factsOf(point?.hit ?? element, containers),
     });
   }
   return candidates;

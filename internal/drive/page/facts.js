@@ -32,22 +32,29 @@ function iconWording(element, worded) {
   ]);
 }
 
-/** @param {Element[]} line an element and those around it @returns {string[]} whatever speaks for the first */
-function wordingAlong(line) {
-  const wording = [];
-  for (const [depth, element] of line.entries()) {
-    if (element === document.body || element === document.documentElement) continue;
-    const isOwn = element.matches(OWN_WORDING), listens = hearsPresses(element);
-    if (depth > 1 && !isOwn && !listens && !element.matches('[role], [tabindex], [data-action]')) continue;
-    const words = collapse(wordsIn(element, LONG_WORDING)), alone = isOwn || !element.querySelector(OWN_WORDING);
-    // The text of a wide container, or of a neighbouring control, says nothing about this spot.
-    if (isOwn || (alone && (words.length <= SHORT_WORDING || (listens && (!depth || words.length <= LONG_WORDING))))) {
-      wording.push(nameOf(element), words.slice(0, LONG_WORDING), element.childElementCount ? spacedWords(element).slice(0, LONG_WORDING) : '');
-    }
-    wording.push(...['aria-label', 'title', 'alt', 'data-action'].map(name => attribute(element, name)));
-    if (isOwn || depth === 0 || (listens && alone)) wording.push(...iconWording(element, /\p{L}.*\p{L}/u.test(words) || !alone));
+/** @param {Element} element @param {number} depth how far out it lies from the spot @returns {string[]} */
+function wordingOf(element, depth) {
+  if (element === document.body || element === document.documentElement) return [];
+  const isOwn = element.matches(OWN_WORDING), listens = hearsPresses(element);
+  if (depth > 1 && !isOwn && !listens && !element.matches('[role], [tabindex], [data-action]')) return [];
+  const wording = [], alone = isOwn || !element.querySelector(OWN_WORDING);
+  const words = alone ? collapse(wordsIn(element, LONG_WORDING)) : '';
+  // The text of a wide container, or of a neighbouring control, says nothing about this spot.
+  if (isOwn || (alone && (words.length <= SHORT_WORDING || (listens && (!depth || words.length <= LONG_WORDING))))) {
+    wording.push(nameOf(element), words.slice(0, LONG_WORDING), element.childElementCount ? spacedWords(element).slice(0, LONG_WORDING) : '');
   }
+  wording.push(...['aria-label', 'title', 'alt', 'data-action'].map(name => attribute(element, name)));
+  if (isOwn || depth === 0 || (listens && alone)) wording.push(...iconWording(element, /\p{L}.*\p{L}/u.test(words) || !alone));
   return wording;
+}
+
+/** @param {Element[]} line an element and those around it @param {Map<Element, string[]>} containers @returns {string[]} whatever speaks for the first */
+function wordingAlong(line, containers) {
+  return line.flatMap((element, depth) => {
+    if (depth <= 1) return wordingOf(element, depth);
+    if (!containers.has(element)) containers.set(element, wordingOf(element, depth));
+    return containers.get(element) ?? [];
+  });
 }
 
 /** @param {Element[]} line @returns {string} what a short answer such as "Yes" would be the answer to */
@@ -65,8 +72,9 @@ function questionAlong(line) {
 /**
  * What acting on an element would set off. A press goes to everything around it, so all of that is read.
  * @param {Element} hit the innermost element that the pointer or the key reaches
+ * @param {Map<Element, string[]>} [containers] what earlier calls have read, if the page has not run since
  */
-export function factsOf(hit) {
+export function factsOf(hit, containers = new Map()) {
   const line = lineage(hit);
   const label = /** @type {HTMLLabelElement | undefined} */ (line.find(element => element instanceof HTMLLabelElement));
   if (label?.control && !line.includes(label.control)) line.unshift(label.control);
@@ -76,7 +84,7 @@ export function factsOf(hit) {
   const form = field?.form ?? line.find(element => element instanceof HTMLFormElement);
   // A list that keeps the focus itself passes Enter on to its current item.
   const current = /** @type {Document} */ (hit.getRootNode()).getElementById?.(attribute(hit, 'aria-activedescendant'));
-  const wording = [...new Set([...wordingAlong(line), current ? nameOf(current) : ''].map(collapse).filter(Boolean))];
+  const wording = [...new Set([...wordingAlong(line, containers), current ? nameOf(current) : ''].map(collapse).filter(Boolean))];
   return {
     page: location.href,
     href: link ? URL.parse(attribute(link, 'href') || attribute(link, 'xlink:href'), document.baseURI)?.href ?? '' : '',
