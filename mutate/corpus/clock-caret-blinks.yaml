@@ -1,0 +1,8 @@
+id: clock-caret-blinks
+why: "Rule: the caret is held still for a screenshot."
+file: internal/drive/page/posing.js
+find: |-
+  caret-animation: manual; 
+replace: ""
+package: ./internal/drive/clocktest
+expect: "Motion under the clock shows the same caret at every checkpoint"
