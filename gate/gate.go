@@ -216,6 +216,10 @@ func (r *run) addNotes(report *Report) {
 	if r.setup.RealClock {
 		report.Notes = append(report.Notes, "on the real clock, the paths of scripted motion and text between checkpoints are not compared")
 	}
+	if r.evidence.live[0].SlowedWebGL {
+		report.Notes = append(report.Notes, "a WebGL loop was too costly to draw in software at 60 frames a second, and got one every 384 ms on both sides; "+
+			"what it does only after many frames was not seen")
+	}
 	if r.passes == 1 {
 		report.Notes = append(report.Notes, "with one pass a side, noise cannot be told from a difference")
 	}

@@ -37,8 +37,8 @@ var headlessFlags = []string{
 	"--disable-image-animation-resync", "--disable-new-content-rendering-timeout",
 	// The driver holds GIFs still with the CSS property image-animation.
 	"--enable-blink-features=CSSImageAnimation",
-	// The page sees a mouse that can hover. The setting that freezes GIFs is not here, because it turns SMIL off too.
-	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+	// The page sees a mouse that can hover, and cannot change its window's size. The setting that freezes GIFs is not here, because it turns SMIL off too.
+	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4,fullscreenSupported=false",
 }
 
 var steppingFlags = []string{"--enable-begin-frame-control", "--run-all-compositor-stages-before-draw"}

@@ -16,6 +16,7 @@ type Update struct {
 	StyleNames       string
 	Styles           map[int]string
 	ClosedShadowRoot bool
+	SlowedWebGL      bool
 }
 
 // Row is one node of an Update.

@@ -35,10 +35,7 @@ func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome stri
 	p.mu.Unlock()
 	p.config.Proxy.Mark(action.N)
 	for _, r := range p.readable() {
-		r.post("setStep", action.N)
-		if guarding {
-			r.post("guardNavigation")
-		}
+		r.post("setStep", action.N, guarding)
 	}
 
 	outcome = digest.Done

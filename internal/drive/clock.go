@@ -247,8 +247,20 @@ func (p *Page) beginFrame(ctx context.Context, params cdp.Params, result any) er
 	return p.wait(ctx, reply, result)
 }
 
-// Advance moves page time on by ms.
+// Advance moves page time on by ms, and has each canvas show its latest frame.
 func (p *Page) Advance(ctx context.Context, ms int64) error {
+	if err := p.advance(ctx, ms); err != nil {
+		return err
+	}
+	return p.showHeldFrames(ctx)
+}
+
+func (p *Page) showHeldFrames(ctx context.Context) error {
+	behind := slices.DeleteFunc(p.documents(), func(r *realm) bool { return !r.status.Held || p.topIsLeaving() })
+	return each[any](ctx, p, behind, func(r *realm) *cdp.Reply { return r.post("showHeldFrames") }, nil)
+}
+
+func (p *Page) advance(ctx context.Context, ms int64) error {
 	defer phases.Enter(ctx, "stepping")()
 	until := p.now + ms
 	if !p.virtual() {

@@ -176,7 +176,7 @@ func (p *Page) drag(ctx context.Context, to point, allowed func() error) error {
 		p.mu.Lock()
 		carried, p.dragged = p.dragged, nil
 		p.mu.Unlock()
-		if err := p.Advance(ctx, strokeMs); err != nil {
+		if err := p.advance(ctx, strokeMs); err != nil {
 			return err
 		}
 	}
@@ -206,7 +206,7 @@ func (p *Page) swipe(ctx context.Context, from, to point, cancelled bool) error 
 		return err
 	}
 	for move := 1; move <= strokeMoves; move++ {
-		if err := cmp.Or(touch("touchMove", from.towards(to, move)), p.Advance(ctx, strokeMs)); err != nil {
+		if err := cmp.Or(touch("touchMove", from.towards(to, move)), p.advance(ctx, strokeMs)); err != nil {
 			return err
 		}
 	}

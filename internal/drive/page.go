@@ -63,6 +63,7 @@ type Page struct {
 	unbalanced    int
 	losesMessages bool
 	sawClosedRoot bool
+	slowedWebGL   bool
 	// unpainted is the last screenshot, for as long as nothing has been painted since.
 	unpainted []byte
 	pointer   point

@@ -44,6 +44,7 @@ func (p *Page) Read(ctx context.Context, whole bool) (checkpoint digest.Checkpoi
 		updates[r.frame] = update
 		changed = changed || len(update.Rows) > 0
 		p.sawClosedRoot = p.sawClosedRoot || update.ClosedShadowRoot
+		p.slowedWebGL = p.slowedWebGL || update.SlowedWebGL
 	})
 	if err != nil {
 		return checkpoint, err
@@ -129,7 +130,12 @@ func (p *Page) assemble(ctx context.Context, r *realm, updates map[*frame]digest
 }
 
 // Screenshot returns the viewport as a PNG.
-func (p *Page) Screenshot(ctx context.Context) ([]byte, error) { return p.shoot(ctx, true) }
+func (p *Page) Screenshot(ctx context.Context) ([]byte, error) {
+	if err := p.showHeldFrames(ctx); err != nil {
+		return nil, err
+	}
+	return p.shoot(ctx, true)
+}
 
 // shoot returns the viewport as a PNG. If nothing has changed and nothing was painted, that is the last one again.
 func (p *Page) shoot(ctx context.Context, changed bool) ([]byte, error) {
@@ -193,12 +199,13 @@ type Observed struct {
 	Dropped          int
 	Handlers         []digest.Handler
 	ClosedShadowRoot bool
+	SlowedWebGL      bool
 	Spent            archive.Budgets
 }
 
 // Observe sums the page up. What a page that has crashed or left cannot say is left empty.
 func (p *Page) Observe(ctx context.Context) Observed {
-	seen := Observed{ClosedShadowRoot: p.sawClosedRoot, Spent: p.spent}
+	seen := Observed{ClosedShadowRoot: p.sawClosedRoot, SlowedWebGL: p.slowedWebGL, Spent: p.spent}
 	if top := p.top(); top != nil && !p.topIsLeaving() {
 		_ = p.call(ctx, top, &seen.Settings, "environment")
 		_ = each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { return r.post("reportHandlers") }, func(r *realm, handlers []digest.Handler) {

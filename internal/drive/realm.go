@@ -44,7 +44,7 @@ type realm struct {
 // status is what a realm says after each step. See stepping.js.
 type status struct {
 	Now, Next      int64
-	Frame          bool
+	Frame, Held    bool
 	Work           work
 	Bodies         int
 	Sent, Received int

@@ -263,6 +263,8 @@ func (p *Page) onRuntime(s *cdp.Session, method string, params json.RawMessage) 
 		switch what, url, _ := strings.Cut(event.Payload, " "); what {
 		case "blocking":
 			p.releaseBlocking(url)
+		case "fullscreen":
+			p.atPageTime(func(now int64) { p.log.addDialog(archive.Dialog{AtMs: now, Kind: what, Message: url}) })
 		case "reconnecting":
 			p.noteReconnecting(url)
 		default:

@@ -1,7 +1,9 @@
 id: clock-webgl-never-cleared
 why: "Rule: a preserved WebGL buffer must be cleared as the browser would, or both sides are equally wrong."
-file: internal/drive/page/canvas.js
-find: "clearAsBrowserWould(gl);\n    state"
-replace: "void 0;\n    state"
+file: internal/drive/page/webgl.js
+find: |-
+  clearAsBrowserWould(state.gl);
+replace: |-
+  void 0;
 package: ./internal/drive/clocktest
-expect: "Motion under the clock clears a WebGL canvas between frames, as the browser would"
+expect: "A canvas under the clock clears a WebGL canvas between frames, as the browser would"

@@ -31,14 +31,6 @@ func find(n *digest.Node, id string) *digest.Node {
 	return nil
 }
 
-const points = `const gl = c.getContext('webgl'), p = gl.createProgram();
-for (const [kind, source] of [[gl.VERTEX_SHADER, 'uniform float x; void main() { gl_Position = vec4(x, 0, 0, 1); gl_PointSize = 40.; }'],
-	[gl.FRAGMENT_SHADER, 'void main() { gl_FragColor = vec4(1, 0, 0, 1); }']]) {
-	const s = gl.createShader(kind); gl.shaderSource(s, source); gl.compileShader(s); gl.attachShader(p, s);
-}
-gl.linkProgram(p); gl.useProgram(p);
-const dot = x => { gl.uniform1f(gl.getUniformLocation(p, 'x'), x); gl.drawArrays(gl.POINTS, 0, 1) };`
-
 var _ = Describe("Motion under the clock", func() {
 	It("sends the events of CSS animations, transitions and Web Animations on time", func(ctx SpecContext) {
 		Expect(logOf(ctx, `<style>@keyframes go { to { translate: 100px } } #a { animation: go 160ms 96ms 2 } #t { transition: opacity 208ms }</style>
@@ -68,24 +60,6 @@ var _ = Describe("Motion under the clock", func() {
 
 	It("runs a view transition to its end", func(ctx SpecContext) {
 		Expect(logOf(ctx, "", `setTimeout(() => document.startViewTransition(() => add('new')).finished.then(() => note('finished')), 96)`)).To(HaveExactElements("finished@352"))
-	})
-
-	It("clears a WebGL canvas between frames, as the browser would", func(ctx SpecContext) {
-		_, result := visit{
-			body: `<canvas id=c width=200 height=100 style="position: fixed; left: 0; top: 200px"></canvas>`, waits: []int64{300},
-			script: points + `dot(-0.5); setTimeout(() => dot(0.5), 100)`,
-		}.run(ctx)
-		red, white := [3]uint32{255, 0, 0}, [3]uint32{255, 255, 255}
-		Expect([][3]uint32{colourAt(result, 0, 50, 250), colourAt(result, 1, 50, 250), colourAt(result, 1, 150, 250)}).To(HaveExactElements(red, white, red))
-		Expect(find(result.Checkpoints[1].Root, "c").Bags[digest.Canvas].Get("")).To(ContainSubstring("8% painted, mean rgb(255 0 0)"))
-	})
-
-	It("slows only the loop that repaints a large canvas", func(ctx SpecContext) {
-		log, _ := visit{body: `<canvas id=c width=600 height=400></canvas>`, waits: []int64{3200}, script: `
-			log.push(0, 0); const flat = c.getContext('2d');
-			requestAnimationFrame(function paint() { requestAnimationFrame(paint); log[0]++; flat.clearRect(0, 0, 600, 400) });
-			requestAnimationFrame(function other() { requestAnimationFrame(other); log[1]++ })`}.run(ctx)
-		Expect(log).To(HaveExactElements(BeNumerically("~", 99, 2), 200.0))
 	})
 
 	It("takes a new screenshot when only the paint has changed after a rest", func(ctx SpecContext) {

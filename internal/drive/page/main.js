@@ -2,12 +2,12 @@
 import { RealPromise, config, defineProperty, hook, hookConstructor, hookProperty, idle, inWindow, listen, realStringify, realm, scriptless } from './base.js';
 import { elementAt, giveFocus, pointOn, resolveControl } from './aiming.js';
 import { animationWatchers, installAnimations } from './animations.js';
-import { installCanvas } from './canvas.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
 import { installDates, installStopwatches } from './dates.js';
 import { installDelays, refreshAfter, releasedAt } from './delays.js';
 import { describeDiscovered, discover, recall, remember } from './discovery.js';
 import { factsOf } from './facts.js';
+import { installFullscreen } from './fullscreen.js';
 import { holdGestures } from './gestures.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
 import { installMedia } from './media.js';
@@ -22,6 +22,7 @@ import { installSheetWatch, takeStyles } from './style.js';
 import { beBornAt, clock, installTimers } from './time.js';
 import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
 import { readVisibly } from './visible.js';
+import { installWebGl, showHeldFrames, webgl } from './webgl.js';
 import { installWork, pendingWork } from './work.js';
 
 /** @typedef {import('./aiming.js').Control} Control */
@@ -47,7 +48,7 @@ function snapshot(whole) {
   mutations.dirty.clear();
   const rows = takeRows(), { styleNames, styles } = takeStyles();
   return `{"rows":${rows},"styleNames":${realStringify(styleNames?.map(names => names.join(' ')).join('\n') ?? '')},${
-    realStringify({ root, styles, closedShadowRoot: seen.closedShadowRoot }).slice(1)}`;
+    realStringify({ root, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed }).slice(1)}`;
 }
 
 /** @param {Element | null} element */
@@ -67,12 +68,16 @@ export const lent = { hook, hookConstructor, hookProperty, listen, clock, allRoo
 
 const handle = {
   lent,
-  begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, guardNavigation, holdGestures,
-  refreshAfter,
+  begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, holdGestures,
+  refreshAfter, showHeldFrames,
   width: () => innerWidth,
   now: () => clock.now,
   forgive: () => pendingWork.clear(),
-  setStep: (/** @type {number} */ step) => void (progress.step = step),
+  /** @param {number} step @param {boolean} [guarding] */
+  setStep(step, guarding) {
+    progress.step = step;
+    if (guarding) guardNavigation();
+  },
   realFrame: () => (scriptless ? undefined : new RealPromise(drawn => realFrame(drawn)).then(idle).then(idle)),
   scrollers: () => [null, ...nestedScrollers()].map(scroller),
   scroller: (/** @type {number} */ id) => scroller(recall(id) ?? null),
@@ -139,13 +144,14 @@ function install() {
   const bornAt = releasedAt();
   installRandom();
   installDates();
+  if (inWindow) installFullscreen();
   if (inWindow && !config.plain) {
     installTree();
     installListeners();
     installAnimations();
     installSheetWatch();
   }
-  if (!config.plain) installCanvas();
+  if (!config.plain) installWebGl();
   if (!config.virtual) return;
   installTimers();
   installStopwatches();

@@ -5,6 +5,7 @@ import { commitChanges, mutations, watchChanges } from './changes.js';
 import { advanceMedia, collectMedia, nextMediaEvent } from './media.js';
 import { deliverReplies, messages, nextReply } from './messages.js';
 import { GRID_MS, clock, nextCallback, runOneCallback, setTime } from './time.js';
+import { holdsFrames } from './webgl.js';
 import { pendingWork, traffic } from './work.js';
 
 /** When the driver must next look, because something has run that may have made a request. */
@@ -60,7 +61,7 @@ function status(frame) {
   clock.wantsDriver = false;
   return {
     now: clock.now, next: next === Infinity ? -1 : next, frame: frame || phases.changed,
-    work, bodies: traffic.bodiesOpened, ...messages,
+    held: holdsFrames(), work, bodies: traffic.bodiesOpened, ...messages,
   };
 }
 
