@@ -13,7 +13,7 @@ func removeAfterExit(dir string) (dismiss func()) {
 	janitor := exec.Command("/bin/sh", "-c", `trap '' HUP INT TERM; read line; rm -rf -- "$0"; sleep 1; rm -rf -- "$0"`, dir)
 	janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := janitor.StdinPipe(); err != nil || janitor.Start() != nil {
-		return nil
+		return func() {}
 	}
 	return func() {
 		_ = janitor.Process.Kill()

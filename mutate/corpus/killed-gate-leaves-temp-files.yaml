@@ -3,6 +3,6 @@ why: "Fixed bug: a gate that was killed left its archive in the temporary direct
 file: internal/tempdir/tempdir.go
 in: "Make"
 find: "dismissJanitor := removeAfterExit(dir)"
-replace: "var dismissJanitor func()"
+replace: "dismissJanitor := func() {}"
 package: ./internal/bench
 expect: "TestFaults/SIGKILL"
