@@ -1,19 +1,16 @@
 package config
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/clonegate/clonegate/internal/yamlfile"
 )
 
 // maxValues bounds what a file may hold once its aliases are spelled out.
@@ -44,35 +41,13 @@ func (r *reader) check(v value, err error) {
 	}
 }
 
-var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-
 // root returns the file's one document, or nil.
-func (r *reader) root(data []byte) (root *yaml.Node) {
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); r.err == nil; {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return root
-		case err != nil:
-			r.failSyntax(data, err)
-		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
-		case root != nil:
-			r.fail(document.Line, "a second document starts here; keep everything in one")
-		default:
-			root = document.Content[0]
-		}
+func (r *reader) root(data []byte) *yaml.Node {
+	root, problem := yamlfile.Root(data, "indent with spaces, and put a selector or a field in quotes")
+	if problem != nil {
+		r.fail(problem.Line, "%s", problem.Text)
 	}
-	return nil
-}
-
-func (r *reader) failSyntax(data []byte, err error) {
-	line, advice := 1, "indent with spaces, and put a selector or a field in quotes"
-	if found := syntaxError.FindStringSubmatch(err.Error()); found != nil && found[1] != "" {
-		line, _ = strconv.Atoi(found[1])
-	} else if at := slices.IndexFunc(bytes.Split(data, []byte("\n")), func(text []byte) bool { return !utf8.Valid(text) }); at >= 0 {
-		line, advice = at+1, "save the file as UTF-8"
-	}
-	r.fail(line, "this is not valid YAML (%s); %s", syntaxError.ReplaceAllString(err.Error(), ""), advice)
+	return root
 }
 
 func (r *reader) open(node *yaml.Node, key string) value {

@@ -1,7 +1,7 @@
 id: config-second-document
 why: 'Rule: pages in a second document must not be left out in silence.'
-file: config/yaml.go
-in: (*reader).root
+file: internal/yamlfile/yamlfile.go
+in: Root
 find: 'root != nil'
 replace: 'false'
 package: ./config

@@ -1,10 +1,7 @@
 package corpus
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -14,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/clonegate/clonegate/internal/yamlfile"
 	"github.com/clonegate/clonegate/mutate/internal/patch"
 )
 
@@ -21,7 +19,6 @@ var (
 	patchKeys = []string{"file", "in", "find", "replace", "imports", "declare"}
 	entryKeys = slices.Concat([]string{"version", "id", "why"}, patchKeys, []string{"patches", "package", "expect"})
 	validID   = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,99}$`)
-	yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
 const quoteAdvice = "put code in single quotes, or under |- on lines of its own"
@@ -69,51 +66,13 @@ func Parse(path string, data []byte, module Module) (Entry, error) {
 }
 
 func (p *parser) document(data []byte) *yaml.Node {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	var root *yaml.Node
-	for {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			if root == nil {
-				p.fail(1, "the file is empty; an entry needs id, why, file, in, find, replace and expect")
-			}
-			return root
-		case err != nil:
-			p.explain(err, data)
-			return nil
-		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
-		case root != nil:
-			p.fail(document.Line, "a second YAML document; keep one entry a file")
-			return nil
-		default:
-			root = document.Content[0]
-		}
+	root, problem := yamlfile.Root(data, quoteAdvice)
+	if problem != nil {
+		p.fail(problem.Line, "%s", problem.Text)
+	} else if root == nil {
+		p.fail(1, "the file is empty; an entry needs id, why, file, in, find, replace and expect")
 	}
-}
-
-// pitfalls are common causes of a YAML error, for which the library names no line or the wrong one.
-var pitfalls = []struct {
-	pattern *regexp.Regexp
-	advice  string
-}{
-	{regexp.MustCompile("\\A\\s*```"), "remove the Markdown fence around the entry"},
-	{regexp.MustCompile(`(?m)^[ -]*\w+:\x{a0}`), "a no-break space follows the colon; type an ordinary one"},
-	{regexp.MustCompile(`(?m)^[ -]*\w+: +\*`), quoteAdvice},
-}
-
-func (p *parser) explain(err error, data []byte) {
-	line, advice := 1, quoteAdvice
-	if found := yamlError.FindStringSubmatch(err.Error()); found != nil && found[1] != "" {
-		line, _ = strconv.Atoi(found[1])
-	}
-	for _, pitfall := range pitfalls {
-		if at := pitfall.pattern.FindIndex(data); at != nil {
-			line, advice = 1+bytes.Count(data[:at[1]], []byte("\n")), pitfall.advice
-			break
-		}
-	}
-	p.fail(line, "not valid YAML (%s); %s", yamlError.ReplaceAllString(err.Error(), ""), advice)
+	return root
 }
 
 // checkVersion comes before the keys are checked, because a newer format may have new ones.
