@@ -1,10 +1,12 @@
+//go:build linux
+
 package bench_test
 
 import (
 	"io"
 	"net/http"
 	"path/filepath"
-	"runtime"
+	"runtime/debug"
 	"strconv"
 	"testing"
 
@@ -16,7 +18,7 @@ import (
 
 const largeBody = 1 << 30
 
-// BenchmarkLargeBody captures and replays a 1 GiB response. Run it alone: go-MiB is all that this process ever took from the system.
+// BenchmarkLargeBody captures and replays a 1 GiB response.
 func BenchmarkLargeBody(b *testing.B) {
 	site := testsite.Serve(b, testsite.Config{
 		Files: map[string]string{"/": testsite.Page("", `let size = 0;
@@ -27,7 +29,8 @@ func BenchmarkLargeBody(b *testing.B) {
 		}},
 	})
 	options := capture.Options{AllowPrivateNetwork: true, Budgets: archive.Budgets{Bytes: 2 * largeBody, WallMs: 600_000}}
-	for b.Loop() {
+	debug.FreeOSMemory()
+	own, _ := peakMemory(func() {
 		dir := filepath.Join(b.TempDir(), "archive")
 		if _, err := capture.Page(b.Context(), site.URL, dir, options); err != nil {
 			b.Fatal(err)
@@ -39,10 +42,8 @@ func BenchmarkLargeBody(b *testing.B) {
 		if string(result.Value) != strconv.Itoa(largeBody) {
 			b.Fatalf("the replayed page read %s bytes", result.Value)
 		}
-	}
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	b.ReportMetric(float64(memory.Sys)/(1<<20), "go-MiB")
+	})
+	b.ReportMetric(own, "go-MiB")
 }
 
 type zeros struct{}

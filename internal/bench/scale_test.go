@@ -1,54 +1,39 @@
+//go:build linux
+
 package bench_test
 
 import (
 	"context"
 	"fmt"
-	"runtime"
-	"runtime/metrics"
+	"os"
+	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/browser"
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
-// peakHeap runs work, and returns the most that the Go heap held meanwhile.
-func peakHeap(work func()) (peak uint64) {
-	runtime.GC()
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		work()
-	}()
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	for {
-		metrics.Read(sample)
-		peak = max(peak, sample[0].Value.Uint64())
-		select {
-		case <-done:
-			return peak
-		case <-time.After(20 * time.Millisecond):
-		}
-	}
-}
-
-// tenfold reports how time and the Go heap grow when work is given ten times as much.
+// tenfold reports how time and memory grow when work is given ten times as much.
 func tenfold(b *testing.B, small int, work func(ctx context.Context, n int)) {
-	var seconds, mebibytes [2]float64
+	var seconds, own, browsers [2]float64
 	for i, n := range []int{small, small * 10} {
+		debug.FreeOSMemory()
 		ctx, closeBrowser := browser.Share(b.Context())
 		started := time.Now()
-		mebibytes[i] = float64(peakHeap(func() { work(ctx, n) })) / (1 << 20)
+		own[i], browsers[i] = peakMemory(func() { work(ctx, n) })
 		seconds[i] = time.Since(started).Seconds()
 		closeBrowser()
 	}
-	b.ReportMetric(seconds[0], "s-small")
-	b.ReportMetric(seconds[1], "s-large")
-	b.ReportMetric(seconds[1]/seconds[0], "times-the-time")
-	b.ReportMetric(mebibytes[1], "MiB-large")
-	b.ReportMetric(mebibytes[1]/mebibytes[0], "times-the-heap")
+	for unit, sizes := range map[string][2]float64{"s": seconds, "go-MiB": own, "browser-MiB": browsers} {
+		b.ReportMetric(sizes[1], unit)
+		b.ReportMetric(sizes[1]/sizes[0], "times-the-"+unit)
+	}
+	b.ReportMetric(0, "ns/op")
 }
 
 func gatePage(ctx context.Context, b *testing.B, files map[string]string) {
@@ -75,10 +60,21 @@ func BenchmarkScaleRequests(b *testing.B) {
 	})
 }
 
+// BenchmarkScalePages runs one config file, whose report holds every page.
 func BenchmarkScalePages(b *testing.B) {
-	tenfold(b, 2, func(ctx context.Context, n int) {
+	tenfold(b, 3, func(ctx context.Context, n int) {
+		files, pages := map[string]string{}, ""
 		for i := range n {
-			gatePage(ctx, b, map[string]string{"/": testsite.Page(fmt.Sprint("<p>page ", i, "</p>"), "")})
+			files[fmt.Sprintf("/%d.html", i)] = testsite.Page(fmt.Sprint("<p>page ", i, "</p><button onclick='add(1)'>More</button>"), "")
+			pages += fmt.Sprintf("  - path: /%d.html\n", i)
+		}
+		site, path := testsite.Serve(b, testsite.Config{Files: files}), filepath.Join(b.TempDir(), "clonegate.yaml")
+		if err := os.WriteFile(path, fmt.Appendf(nil, "version: 1\ntarget: %s\nallowPrivateNetwork: true\npages:\n%s", site.URL, pages), 0o600); err != nil {
+			b.Fatal(err)
+		}
+		report := orFatal(orFatal(config.Load(path))(b).Run(ctx, config.RunOptions{}))(b)
+		if report.Verdict != gate.Pass || len(report.Pages) != n {
+			b.Errorf("the verdict on %d pages is %s", len(report.Pages), report.Verdict)
 		}
 	})
 }
