@@ -26,7 +26,7 @@ type RunOptions struct {
 	Out string
 }
 
-// Run gates each page in each of its viewports, one after another in one browser.
+// Run gates each page in each of its viewports, one after another in warm browsers.
 // A page that gives no verdict does not stop the others, and is in the report.
 func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	part, err := shard.Parse(options.Shard)

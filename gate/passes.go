@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/digest"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/progress"
@@ -28,7 +29,7 @@ func (r *run) drive(ctx context.Context) error {
 		tell(recorded.Entries)
 	}
 	_, marks := newAllowances(r.allows)
-	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Visible: r.compare == Visible, Marks: marks}
+	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Visible: r.compare == Visible, Marks: marks, Album: &digest.Album{}}
 
 	outer := ctx
 	group, ctx := errgroup.WithContext(ctx)

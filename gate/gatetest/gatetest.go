@@ -7,7 +7,7 @@
 //		Expect(report).To(BeEquivalent())
 //	})
 //
-// A test process has one browser, which starts on first use and ends with the process. go test and ginkgo
+// A test process shares its browsers, which start on first use and end with the process. go test and ginkgo
 // exit 1 for every failure: for the four verdicts, use `clonegate suite` or run the compiled test binary.
 package gatetest
 

@@ -18,6 +18,8 @@ type Run struct {
 	Page *Page
 	// After, if set, is called after each checkpoint, with page time standing still.
 	After func(context.Context, *Page, archive.Action, digest.Checkpoint) error
+	// Album, if set, is shared with other runs.
+	Album *digest.Album
 
 	Checkpoints []digest.Checkpoint
 	Refusals    []archive.Refusal
@@ -114,6 +116,7 @@ func (r *Run) read(ctx context.Context, action archive.Action, outcome string) e
 		return err
 	}
 	checkpoint.Name, checkpoint.Action, checkpoint.Outcome = checkpointName(action, checkpoint.AtMs), action.N, outcome
+	checkpoint.Screenshot = r.Album.Keep(checkpoint.Screenshot)
 	r.Checkpoints = append(r.Checkpoints, checkpoint)
 	if r.After != nil {
 		return r.After(ctx, r.Page, action, checkpoint)

@@ -62,6 +62,7 @@ type Spec struct {
 	// These are as in drive.Config and drive.Run.
 	Visible, NoScreenshots bool
 	Marks, Scripts         []string
+	Album                  *digest.Album
 	Prepare                func(context.Context, *cdp.Session) error
 	Events                 cdp.Handler
 	After                  func(context.Context, *drive.Page, archive.Action, digest.Checkpoint) error
@@ -212,7 +213,7 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 		return err
 	}
 	defer func() { err = cmp.Or(page.CheckBrowser(ctx), err) }()
-	run := &drive.Run{Page: page, After: spec.After}
+	run := &drive.Run{Page: page, After: spec.After, Album: spec.Album}
 	if err := run.Load(ctx); err != nil {
 		return err
 	}
