@@ -45,7 +45,7 @@ func decodeHeartbeat(text []byte) (Heartbeat, error) {
 	var beat Heartbeat
 	err := json.Unmarshal(text, &beat)
 	if beat.Version > heartbeatVersion {
-		return beat, fmt.Errorf("%s has version %d and this clonegate reads up to %d; upgrade clonegate", HeartbeatFile, beat.Version, heartbeatVersion)
+		return Heartbeat{}, fmt.Errorf("%s has version %d and this clonegate reads up to %d; upgrade clonegate", HeartbeatFile, beat.Version, heartbeatVersion)
 	}
 	if err != nil || beat.Version < 1 {
 		beat = Heartbeat{Version: heartbeatVersion}

@@ -2,9 +2,11 @@ package rails_test
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -65,6 +67,26 @@ var _ = Describe("Guard", func() {
 		Expect(guard("Write", "file_path", "src/new/spec/a.js")).To(Succeed())
 	})
 
+	It("blocks a call that it cannot judge in time", func() {
+		input, held := io.Pipe()
+		time.AfterFunc(5*time.Second, func() { held.Close() })
+		defer held.Close()
+		Expect(rails.GuardWithin(time.Millisecond, root, input, nil)).To(MatchError(ContainSubstring("could not be checked within")))
+	})
+
+	DescribeTable("refuses a command that", func(command, reason string) {
+		Expect(guard("Bash", "command", command)).To(MatchError(ContainSubstring(reason)))
+	},
+		Entry("doubles a string", "a=x; for i in {1..27}; do a=$a$a; done", "over 64 MiB"),
+		Entry("doubles its arguments", `set -- `+strings.Repeat("x", 4000)+`; for i in {1..16}; do set -- "$@" "$@"; done`, "over 64 MiB"),
+		Entry("doubles a file", "echo x > a; for i in {1..27}; do cat a >> a; done", "over 64 MiB"),
+		Entry("loops for long", "for i in {1..300}; do for j in {1..300}; do :; done; done", "over 50000 statements"),
+		Entry("loops for long inside a script", `node -e 'execSync("for i in {1..300}; do for j in {1..300}; do :; done; done; rm CLAUDE.md")'`, "over 50000 statements"),
+		Entry("nests brackets", strings.Repeat("( ", 100_000), "too deeply nested"),
+		Entry("runs itself", "echo 'sh a' > a; sh a", "too deeply nested"),
+		Entry("is too large", strings.Repeat(" ", 32<<20), "over 32 MiB"),
+	)
+
 	It("fails closed", func() {
 		for _, input := range []string{"", "{", "null", `{"tool_name":"Write","tool_input":{}}`, `{"tool_name":"Bash"}`} {
 			Expect(rails.Guard(root, strings.NewReader(input), nil)).NotTo(Succeed(), input)
@@ -73,6 +95,17 @@ var _ = Describe("Guard", func() {
 		Expect(guard("Write", "file_path", "src/app.js")).To(MatchError(ContainSubstring("damaged")))
 		Expect(os.Remove(filepath.Join(root, rails.LocksFile))).To(Succeed())
 		Expect(guard("Write", "file_path", "src/app.js")).To(MatchError(ContainSubstring("cannot read the list")))
+	})
+})
+
+var _ = Describe("the heartbeat", func() {
+	It("opens version 1 and refuses a newer one", func() {
+		frozen, err := os.ReadFile("testdata/heartbeat-v1.json")
+		Expect(err).NotTo(HaveOccurred())
+		write(rails.HeartbeatFile, string(frozen))
+		Expect(rails.ReadHeartbeat(root)).To(And(HaveField("Count", 7), HaveField("Passed", 3), HaveField("Failed", 1)))
+		write(rails.HeartbeatFile, `{"version":2}`)
+		Expect(rails.ReadHeartbeat(root)).Error().To(MatchError(ContainSubstring("upgrade clonegate")))
 	})
 })
 

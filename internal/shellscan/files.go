@@ -47,7 +47,24 @@ func (s *shell) fileUtility(name string, args []string, stdin string) bool {
 				s.write(name, file)
 			}
 		}
-	case "uniq", "xxd", "split":
+	case "split":
+		s.write(name, first(rest(parse(args, "-l -b -n -a -C").operands), "x"))
+	case "sqlite3":
+		if parsed := parse(args, ""); !slices.Contains(args, "-readonly") {
+			s.write(name, first(parsed.operands, ""))
+		}
+	case "7z", "7za", "7zz":
+		switch parsed := parse(args, "-o"); first(parsed.operands, "") {
+		case "x", "e":
+			s.write(name, first(parsed.values("-o"), "."))
+		case "a", "d", "u":
+			s.write(name, first(rest(parsed.operands), ""))
+		}
+	case "cpio":
+		if parsed := parse(args, "-D --directory -F"); parsed.has("-i --extract -p --pass-through") && !parsed.has("-t --list") {
+			s.write(name, first(slices.Concat(parsed.values("-D --directory"), parsed.operands), "."))
+		}
+	case "uniq", "xxd":
 		s.write(name, rest(parse(args, "-f -s -w -l -c -b -n -a").operands)...)
 	case "gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz", "zstd":
 		if parsed := parse(args, "-S"); !parsed.has("-c --stdout -l --list -t --test") {
@@ -110,20 +127,22 @@ func (s *shell) copy(name string, args []string) {
 	}
 	for _, source := range sources {
 		target := destination
-		if intoDir {
+		if parsed.has("--parents") || name == "rsync" && parsed.has("-R --relative") {
+			target += "/" + source
+		} else if intoDir {
 			target += "/" + filepath.Base(source)
 		}
 		if contents := strings.HasSuffix(source, "/.") || name == "rsync" && strings.HasSuffix(source, "/"); contents && intoDir {
 			s.copyContents(name, source, destination)
 			continue
 		}
-		if strings.HasPrefix(source, unknown) && intoDir {
+		if strings.HasPrefix(source, Unknown) && intoDir {
 			target = destination
 		}
 		s.write(name, target)
 		if symbolic {
 			link := filepath.Clean(s.locate(target)[0])
-			if !filepath.IsAbs(source) && !strings.HasPrefix(source, unknown) {
+			if !filepath.IsAbs(source) && !strings.HasPrefix(source, Unknown) {
 				source = filepath.Dir(link) + "/" + source
 			}
 			s.links[link] = source
@@ -169,7 +188,7 @@ func (s *shell) download(name string, args []string) {
 	dir := first(parsed.values(folder), ".")
 	for _, file := range parsed.values(outputs) {
 		if file != "-" {
-			if !filepath.IsAbs(file) && !strings.HasPrefix(file, unknown) {
+			if !filepath.IsAbs(file) && !strings.HasPrefix(file, Unknown) {
 				file = dir + "/" + file
 			}
 			s.write(name, file)
@@ -207,7 +226,7 @@ var diffHeader = regexp.MustCompile(`(?m)^(?:---|\+\+\+|rename from|rename to|di
 func (s *shell) applyDiff(by, diff string) {
 	headers := diffHeader.FindAllStringSubmatch(diff, -1)
 	if len(headers) == 0 {
-		s.write(by, unknown)
+		s.write(by, Unknown)
 	}
 	for _, header := range headers {
 		if header[1] != "/dev/null" {
@@ -217,82 +236,5 @@ func (s *shell) applyDiff(by, diff string) {
 			}
 			s.write(by, stripped)
 		}
-	}
-}
-
-var (
-	sedWrite    = regexp.MustCompile(`(?m)(?:^|[;{/\d$\s])[gpIi]*[wW] +(\S+)\s*$`)
-	editorWrite = regexp.MustCompile(`(?m)(?:^|[:+|\s])(?:w|wq|sav|saveas|write)!? +([^\s|]+)`)
-	awkWrite    = regexp.MustCompile(`\bprintf?\b[^;}]*?>>?\s*\(?\s*("[^"]+"|[A-Za-z_]\w*)`)
-	awkCommand  = regexp.MustCompile(`(?:system\s*\(|\|)\s*"((?:[^"\\]|\\.)+)"`)
-)
-
-func (s *shell) editor(name string, args []string, stdin string) bool {
-	switch name {
-	case "sed", "gsed":
-		s.sed(args)
-	case "awk", "gawk", "mawk", "nawk":
-		s.awk(args)
-	case "ed", "ex", "vi", "vim", "nvim", "nano", "emacs", "pico":
-		parsed := parse(args, "-c --cmd -u -S --eval")
-		s.write(name, parsed.operands...)
-		for _, match := range editorWrite.FindAllStringSubmatch(lines(args)+stdin, -1) {
-			s.write(name, match[1])
-		}
-	case "sd":
-		s.write(name, rest(rest(parse(args, "").operands))...)
-	default:
-		return false
-	}
-	return true
-}
-
-func (s *shell) sed(args []string) {
-	parsed := parse(args, "-e --expression -f --file")
-	// In -i.bak and -ie, what follows the i is a suffix for the backup and not more options.
-	if at := slices.IndexFunc(args, inPlaceOption.MatchString); at >= 0 {
-		parsed = parse(slices.Concat(args[:at], []string{"-i"}, args[at+1:]), "-e --expression -f --file")
-	}
-	files := slices.DeleteFunc(parsed.operands, func(word string) bool { return word == "" })
-	scripts := parsed.values("-e --expression")
-	if !parsed.has("-e --expression -f --file") {
-		scripts, files = []string{first(files, "")}, rest(files)
-	}
-	if parsed.has("-i") {
-		s.write("sed -i", files...)
-	}
-	for _, match := range sedWrite.FindAllStringSubmatch(lines(scripts), -1) {
-		s.write("sed's w command", match[1])
-	}
-}
-
-var inPlaceOption = regexp.MustCompile(`^(-[nErsuz]*[iI]|--in-?p)`)
-
-func (s *shell) awk(args []string) {
-	parsed := parse(args, "-F -v -f -i --include")
-	program, files := first(parsed.operands, ""), rest(parsed.operands)
-	if parsed.has("-f") {
-		program, files = s.read(parsed.values("-f")[0]), parsed.operands
-	}
-	if slices.Contains(parsed.values("-i --include"), "inplace") {
-		s.write("awk -i inplace", files...)
-	}
-	for _, match := range awkWrite.FindAllStringSubmatch(program, -1) {
-		switch target := match[1]; {
-		case target == "FILENAME":
-			s.write("awk", files...)
-		case target[0] == '"':
-			s.write("awk", strings.Trim(target, `"`))
-		default:
-			for _, variable := range slices.Concat(parsed.values("-v"), files) {
-				if value, ok := strings.CutPrefix(variable, target+"="); ok {
-					s.write("awk", value)
-				}
-			}
-			s.write("awk", assignedLiterals(program, target)...)
-		}
-	}
-	for _, match := range awkCommand.FindAllStringSubmatch(program, -1) {
-		s.embeddedShell(match[1])
 	}
 }

@@ -26,7 +26,7 @@ func (s *shell) find(args []string) string {
 	search := &search{shell: s, expression: args[end:], maxDepth: maxFound, patterns: map[string]*regexp.Regexp{}}
 	for _, root := range orHere(args[:end]) {
 		base, seen := s.locate(root)[0], 0
-		if strings.Contains(base, unknown) || !filepath.IsAbs(base) {
+		if strings.Contains(base, Unknown) || !filepath.IsAbs(base) {
 			search.visit(root, nil)
 			continue
 		}

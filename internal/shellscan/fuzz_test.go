@@ -20,8 +20,8 @@ func FuzzScan(f *testing.F) {
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, command string) {
-		if strings.Contains(command, "/*") || strings.Contains(command, "..") && strings.Contains(command, "{") {
-			t.Skip("walks the whole disk, or counts for ever")
+		if strings.Contains(command, "/*") {
+			t.Skip("walks the whole disk")
 		}
 		writes, _ := shellscan.Scan(command, dir, nil)
 		for _, write := range writes {

@@ -17,6 +17,14 @@ func (s *shell) git(args []string, stdin string) string {
 	parsed := parse(args, "-m --message -b -B -c -C --source -e --exclude --output --orphan --directory")
 	by, paths := "git "+verb, s.pathspecs(parsed.operands)
 	s.write(by, parsed.values("--output")...)
+	for _, setting := range global.values("-c") {
+		if command, ok := strings.CutPrefix(setting, "alias."+verb+"=!"); ok {
+			s.evaluate(command, stdin)
+		}
+	}
+	if parsed.has("--pathspec-from-file") {
+		paths = append(paths, s.workTree())
+	}
 	switch verb {
 	case "rev-parse":
 		return s.workTree() + "\n"
@@ -67,6 +75,12 @@ func (s *shell) git(args []string, stdin string) string {
 		s.applyDiff(by, stdin)
 	case "merge", "pull", "rebase", "revert", "cherry-pick", "checkout-index", "read-tree", "filter-branch", "sparse-checkout", "bisect":
 		s.write(by, s.workTree())
+	case "init":
+		s.write(by, first(parsed.operands, ".")+"/.git")
+	case "merge-file":
+		if !parsed.has("-p --stdout") {
+			s.write(by, first(parsed.operands, ""))
+		}
 	case "clone", "worktree":
 		s.write(by, rest(parsed.operands)...)
 	case "archive", "format-patch":
@@ -76,7 +90,7 @@ func (s *shell) git(args []string, stdin string) string {
 			s.write(by, config.values("-f --file")...)
 		}
 	}
-	return unknown
+	return Unknown
 }
 
 func (s *shell) checkout(by string, args []string, parsed arguments) {

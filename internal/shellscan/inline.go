@@ -1,9 +1,13 @@
 package shellscan
 
 import (
+	"cmp"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 var interpreters = regexp.MustCompile(`^(node|nodejs|tsx|ts-node|bun|deno|python|pypy|perl|ruby|php)[\d.]*$`)
@@ -61,7 +65,28 @@ var (
 	call          = regexp.MustCompile(`([A-Za-z_][\w.]*)(?:['"]\])?\s*(\(|\s['"$A-Z])`)
 	writeMode     = regexp.MustCompile(`['"](?:[wax][bt+]*|r[bt]?\+b?|\+?>>?[^'"]*|\+<)['"]|O_(?:WRONLY|RDWR|TRUNC|CREAT)|inplace`)
 	interpolation = regexp.MustCompile(`[$#]?\{[^}]*\}`)
+	tripleQuoted  = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''`)
+	fileKeyword   = regexp.MustCompile(`^\s*file\s*=`)
+	renamed       = regexp.MustCompile(`\b(\w+)(?:\s*:|\s+as\s)\s*(\w+)\s*(?:[,};\n]|$)`)
+	borrowed      = regexp.MustCompile(`\b(\w+)\s*=\s*(?:\w+|require\([^)]*\))((?:\.\w+)+)\s*[,;\n]`)
 )
+
+// aliasesIn maps the names that a script gives to functions that write, to those functions.
+func aliasesIn(script string) map[string]string {
+	aliases := map[string]string{}
+	add := func(alias, function string) {
+		if among(strings.TrimSuffix(function, "Sync"), writesFirst+" "+writesSecond+" "+writesBoth) {
+			aliases[alias] = function
+		}
+	}
+	for _, match := range renamed.FindAllStringSubmatch(script, -1) {
+		add(match[2], match[1])
+	}
+	for _, match := range borrowed.FindAllStringSubmatch(script, -1) {
+		add(match[1], match[2][strings.LastIndex(match[2], ".")+1:])
+	}
+	return aliases
+}
 
 // Calls by what they do with their arguments, in Node, Deno, Bun, Python, Perl, Ruby and PHP.
 const (
@@ -77,18 +102,31 @@ const (
 
 // inlineScript finds the calls that write, and the string literals that their targets are made from.
 func (s *shell) inlineScript(by, script string, operands []string) {
+	aliases := aliasesIn(script)
+	quoted := tripleQuoted.FindAllStringIndex(script, -1)
 	for _, at := range call.FindAllStringSubmatchIndex(script, -1) {
-		full := strings.TrimSuffix(script[at[2]:at[3]], "Sync")
+		if slices.ContainsFunc(quoted, func(span []int) bool { return span[0] < at[0] && at[0] < span[1] }) {
+			continue
+		}
+		full := script[at[2]:at[3]]
+		full = strings.TrimSuffix(cmp.Or(aliases[full], full), "Sync")
 		short := full[strings.LastIndex(full, ".")+1:]
 		is := func(names string) bool { return among(full, names) || among(short, names) }
 		args := callArguments(script[at[4]+1:], script[at[4]] == '(')
 		var targets []string
 		if is(writesReceiver) && (short != "open" || writeMode.MatchString(args[0])) {
-			targets = append(targets, receiver(script[:at[3]-len(short)]))
+			targets = append(targets, receiver(script[:max(0, at[3]-len(short))]))
 		}
 		switch {
 		case short == "chdir":
-			s.changeDir(first(literals(args[0]), unknown))
+			s.changeDir(first(literals(args[0]), Unknown))
+		case short == "remove" && !among(full, "remove os.remove fs.remove fse.remove Deno.remove FileUtils.remove"): // A list's method.
+		case short == "replace" && len(args) == 1 && !strings.HasPrefix(full, "os."): // pathlib's; a string's takes two arguments.
+			targets = append(targets, receiver(script[:max(0, at[3]-len(short))]), args[0])
+		case is(opens) && slices.ContainsFunc(args, fileKeyword.MatchString):
+			if writeMode.MatchString(strings.Join(args, ",")) {
+				targets = append(targets, fileKeyword.ReplaceAllString(args[slices.IndexFunc(args, fileKeyword.MatchString)], ""))
+			}
 		case is(writesFirst):
 			targets = append(targets, args[0])
 		case is(writesSecond):
@@ -102,7 +140,7 @@ func (s *shell) inlineScript(by, script string, operands []string) {
 		case is(runsShell):
 			all := strings.Join(args, ",")
 			if words := literals(all); strings.Contains(all, "[") {
-				s.subshell().run(words, unknown)
+				s.subshell().run(words, Unknown)
 			} else {
 				s.embeddedShell(first(words, ""))
 			}
@@ -116,7 +154,10 @@ func (s *shell) inlineScript(by, script string, operands []string) {
 // embeddedShell scans a string that may or may not be a shell command.
 func (s *shell) embeddedShell(source string) {
 	if s.err == nil {
-		s.subshell().script(strings.NewReplacer(`\"`, `"`, `\'`, `'`).Replace(source), unknown)
+		s.subshell().script(strings.NewReplacer(`\"`, `"`, `\'`, `'`).Replace(source), Unknown)
+		if !errors.As(s.err, new(syntax.ParseError)) && !errors.As(s.err, new(syntax.LangError)) {
+			return
+		}
 		s.err = nil
 	}
 }
@@ -136,7 +177,7 @@ func (s *shell) pathsOf(expression, script string, operands []string, depth int)
 		}
 	}
 	for _, name := range identifier.FindAllString(bare+strings.Join(interpolation.FindAllString(expression, -1), " "), -1) {
-		for _, value := range assignedExpressions(script, name) {
+		for _, value := range slices.Concat(assignedExpressions(script, name), passedExpressions(script, name)) {
 			if depth < 2 {
 				heads = append(heads, s.pathsOf(value, script, operands, depth+1)...)
 			}
@@ -170,6 +211,33 @@ func assignedExpressions(script, name string) []string {
 	binding := regexp.MustCompile(`(?:^|[^\w.$])` + regexp.QuoteMeta(name) + `\s*(?:=|\bof\b|\bin\b)\s*([^=>])`)
 	for _, at := range binding.FindAllStringSubmatchIndex(script, 8) {
 		values = append(values, callArguments(script[at[2]:], false)[0])
+	}
+	return values
+}
+
+var (
+	declaration = regexp.MustCompile(`(?:\b(?:def|function)\s+(\w+)\s*\(([^()]*)\)|\b(\w+)\s*=\s*(?:async\s*)?\(([^()]*)\)\s*=>)`)
+	iteration   = regexp.MustCompile(`(\[[^\[\]]*\]|\w+)\.(?:forEach|map|each)\(\s*(?:async\s*)?\(?\s*(\w+)`)
+)
+
+// passedExpressions returns what the script's own calls pass for a parameter of this name.
+func passedExpressions(script, name string) []string {
+	var values []string
+	for _, match := range iteration.FindAllStringSubmatch(script, -1) {
+		if match[2] == name {
+			values = append(values, match[1])
+		}
+	}
+	for _, match := range declaration.FindAllStringSubmatch(script, -1) {
+		position := slices.IndexFunc(strings.Split(match[2]+match[4], ","), func(parameter string) bool { return identifier.FindString(parameter) == name })
+		if position < 0 {
+			continue
+		}
+		for _, at := range regexp.MustCompile(`\b`+match[1]+match[3]+`\(`).FindAllStringIndex(script, -1) {
+			if args := callArguments(script[at[1]:], true); position < len(args) && strings.TrimSpace(args[position]) != name {
+				values = append(values, args[position])
+			}
+		}
 	}
 	return values
 }

@@ -1,7 +1,6 @@
 package shellscan
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,16 +24,31 @@ var assignment = regexp.MustCompile(`^\w+=`)
 
 func (s *shell) call(node *syntax.CallExpr, stdin string) string {
 	args := s.fields(node.Args...)
+	outer := map[string][]string{}
+	for _, assign := range node.Assigns {
+		if len(args) > 0 && assign.Name != nil { // NAME=value before a command lasts for that command.
+			outer[assign.Name.Value] = s.vars[assign.Name.Value]
+		}
+	}
+	defer s.restore(outer)
 	s.assign(node.Assigns)
 	return s.run(args, stdin)
 }
 
+func (s *shell) restore(vars map[string][]string) {
+	for name, values := range vars {
+		if s.vars[name] = values; values == nil {
+			delete(s.vars, name)
+		}
+	}
+}
+
 // run scans one simple command whose words are expanded.
 func (s *shell) run(argv []string, stdin string) string {
-	s.depth += 10
-	defer func() { s.depth -= 10 }()
-	if s.depth > maxDepth*10 {
-		s.err = errors.New("it is too deeply nested to follow")
+	s.depth += commandDepth
+	defer func() { s.depth -= commandDepth }()
+	if s.depth > maxDepth {
+		s.err = errTooDeep
 	}
 	if len(argv) == 0 || s.err != nil {
 		return ""
@@ -42,10 +56,14 @@ func (s *shell) run(argv []string, stdin string) string {
 	name, args := strings.ToLower(filepath.Base(argv[0])), argv[1:]
 	name, _, _ = strings.Cut(name, "@") // npx prettier@3
 	if body, ok := s.funcs[argv[0]]; ok {
-		outer := s.vars["@"]
+		outer := s.hidden
+		s.hidden = map[string][]string{"@": s.vars["@"]}
 		s.vars["@"] = args
 		delete(s.funcs, argv[0]) // A wrapper of the same name calls the real program.
-		defer func() { s.vars["@"], s.funcs[argv[0]] = outer, body }()
+		defer func() {
+			s.restore(s.hidden)
+			s.hidden, s.funcs[argv[0]] = outer, body
+		}()
 		return s.statement(body, stdin)
 	}
 	if _, ok := wrappers[name]; ok {
@@ -58,7 +76,7 @@ func (s *shell) run(argv []string, stdin string) string {
 		return out
 	}
 	switch {
-	case strings.Contains(name, unknown):
+	case strings.Contains(name, Unknown):
 		s.write("a computed command", parse(args, "").operands...)
 	case among(name, "sh bash zsh dash ksh ash su"):
 		return s.nestedShell(args, stdin)
@@ -66,6 +84,20 @@ func (s *shell) run(argv []string, stdin string) string {
 		return s.unwrap("npx", args[1:], stdin)
 	case among(name, "pnpm yarn") && among(first(args, ""), "prettier eslint biome rimraf"):
 		return s.run(args, stdin)
+	case among(name, "npm pnpm yarn"):
+		s.packageManager(name, args)
+	case name == "script":
+		parsed := parse(args, "-c --command")
+		s.write(name, parsed.operands...)
+		s.subshell().evaluate(first(parsed.values("-c --command"), ""), stdin)
+	case name == "concurrently":
+		for _, command := range parse(args, "-n --names -c --prefix-colors -p --prefix -s --success").operands {
+			s.subshell().evaluate(command, Unknown)
+		}
+	case name == "deno" && first(args, "") == "fmt":
+		if parsed := parse(args[1:], ""); !parsed.has("--check") {
+			s.write(name, orHere(parsed.operands)...)
+		}
 	case name == "xargs" || name == "parallel":
 		s.xargs(args, stdin)
 	case name == "find":
@@ -73,15 +105,39 @@ func (s *shell) run(argv []string, stdin string) string {
 	case name == "git":
 		return s.git(args, stdin)
 	case s.interpreter(name, args, stdin), s.fileUtility(name, args, stdin), s.editor(name, args, stdin):
-	case strings.Contains(argv[0], "/") && shellShebang.MatchString(s.read(argv[0])):
+	case strings.Contains(argv[0], "/") && s.isShellScript(argv[0]):
 		return s.nestedShell(argv, stdin)
 	default:
 		s.otherProgram(name, args)
 	}
-	return unknown
+	return Unknown
 }
 
 var shellShebang = regexp.MustCompile(`^#!.*\b(ba|z|da)?sh\b`)
+
+// isShellScript also holds for a new file without a #! line, which a shell runs itself.
+func (s *shell) isShellScript(file string) bool {
+	text := s.read(file)
+	return shellShebang.MatchString(text) || s.made(file) && !strings.HasPrefix(text, "#!")
+}
+
+// made reports whether the command itself has written file.
+func (s *shell) made(file string) bool {
+	_, ok := s.written[filepath.Clean(s.locate(file)[0])]
+	return ok
+}
+
+// packageManager knows the commands that write package.json and node_modules where they run.
+func (s *shell) packageManager(name string, args []string) {
+	const folder = "--prefix -C --dir --cwd"
+	parsed := parse(args, folder)
+	dir, verb := first(parsed.values(folder), "."), first(parsed.operands, "")
+	// But for init, they look upwards for a package.json first.
+	if verb == "init" || among(verb, "install i add ci") && parsed.has(folder) {
+		s.write(name, dir+"/package.json")
+	}
+	s.otherProgram(name, args)
+}
 
 func (s *shell) unwrap(name string, args []string, stdin string) string {
 	parsed := parseLeading(args, wrappers[name])
@@ -89,7 +145,7 @@ func (s *shell) unwrap(name string, args []string, stdin string) string {
 	switch name {
 	case "command":
 		if parsed.has("-v -V") {
-			return unknown
+			return Unknown
 		}
 	case "time", "strace":
 		s.write(name, parsed.values("-o")...)
@@ -119,25 +175,30 @@ func (s *shell) unwrap(name string, args []string, stdin string) string {
 
 // evaluate scans shell text that the command builds.
 func (s *shell) evaluate(source, stdin string) string {
-	if strings.HasPrefix(strings.TrimSpace(source), unknown) {
-		s.write("a shell whose script is computed", unknown)
-		return unknown
+	if strings.HasPrefix(strings.TrimSpace(source), Unknown) {
+		s.write("a shell whose script is computed", Unknown)
+		return Unknown
 	}
 	return s.script(source, stdin)
 }
 
 func (s *shell) nestedShell(args []string, stdin string) string {
+	for len(args) > 0 && strings.HasPrefix(args[0], "+") { // +x and +o NAME turn options off.
+		if args = args[1:]; len(args) > 0 && among(args[0], "errexit pipefail nounset xtrace history") {
+			args = args[1:]
+		}
+	}
 	parsed := parseLeading(args, "-o -O --rcfile")
 	child := s.subshell()
 	switch {
 	case parsed.has("-n --version --help"):
-		return unknown
+		return Unknown
 	case parsed.has("-c"):
 		child.vars["@"] = rest(rest(parsed.operands))
 		return child.evaluate(first(parsed.operands, ""), stdin)
 	case len(parsed.operands) == 0 || parsed.has("-s") || among(parsed.operands[0], "- /dev/stdin"):
 		child.vars["@"] = parsed.operands
-		return child.evaluate(stdin, unknown)
+		return child.evaluate(stdin, Unknown)
 	}
 	child.vars["0"], child.vars["@"] = parsed.operands[:1], parsed.operands[1:]
 	return child.script(s.read(parsed.operands[0]), stdin)
@@ -149,7 +210,7 @@ func (s *shell) builtin(name string, args []string, stdin string) (string, bool)
 		s.changeDir(first(parse(args, "").operands, s.variable("HOME").String()))
 	case "pushd":
 		s.stack = append(s.stack, s.dirs)
-		s.changeDir(first(args, unknown))
+		s.changeDir(first(args, Unknown))
 	case "popd":
 		if last := len(s.stack) - 1; last >= 0 {
 			s.dirs, s.stack = s.stack[last], s.stack[:last]
@@ -157,21 +218,25 @@ func (s *shell) builtin(name string, args []string, stdin string) (string, bool)
 	case "eval":
 		return s.evaluate(strings.Join(args, " "), stdin), true
 	case "trap":
-		s.subshell().script(first(parse(args, "").operands, ""), unknown)
+		s.subshell().script(first(parse(args, "").operands, ""), Unknown)
 	case "source", ".":
 		// Only a script in the project is followed: version managers and the like are long and harmless.
-		if path := first(args, ""); !filepath.IsAbs(path) || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, s.dirs[0]) {
+		if path := first(args, ""); !filepath.IsAbs(path) || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, s.dirs[0]) || s.made(path) {
 			return s.script(s.read(path), stdin), true
 		}
 	case "alias":
 		for _, arg := range args {
 			if alias, text, ok := strings.Cut(arg, "="); ok {
-				s.script(alias+"() { "+text+` "$@"; }`, unknown)
+				s.script(alias+"() { "+text+` "$@"; }`, Unknown)
 			}
 		}
 	case "set":
 		if first(args, "") == "--" {
 			s.vars["@"] = args[1:]
+		}
+	case "unset":
+		for _, variable := range parse(args, "").operands {
+			delete(s.vars, variable)
 		}
 	case "shift":
 		s.vars["@"] = rest(s.vars["@"])
@@ -180,11 +245,11 @@ func (s *shell) builtin(name string, args []string, stdin string) (string, bool)
 		names := parse(args, "-d -p -n -t -u").operands
 		for _, variable := range names {
 			if s.vars[variable] = []string{line}; len(names) > 1 {
-				s.vars[variable] = []string{unknown}
+				s.vars[variable] = []string{Unknown}
 			}
 		}
 	default:
-		return "", among(name, "true false : test [ exit return sleep wait unset shopt")
+		return "", among(name, "true false : test [ exit return sleep wait shopt")
 	}
 	return "", true
 }
@@ -199,28 +264,32 @@ func (s *shell) printer(name string, args []string, stdin string) (string, bool)
 		}
 		return strings.Join(args, " ") + "\n", true
 	case "printf":
-		return printf(args), true
+		if len(args) > 2 && args[0] == "-v" {
+			s.vars[args[1]] = []string{s.printf(args[2:])}
+			return "", true
+		}
+		return s.printf(args), true
 	case "pwd":
 		return s.dirs[0] + "\n", true
 	case "date", "seq", "whoami", "uuidgen":
 		return "0\n", true
 	case "mktemp":
 		parsed := parse(args, "-p --suffix")
-		path := filepath.Join(first(parsed.values("-p --tmpdir"), os.TempDir()), "tmp."+unknown)
+		path := filepath.Join(first(parsed.values("-p --tmpdir"), os.TempDir()), "tmp."+Unknown)
 		if len(parsed.operands) > 0 && !parsed.has("-t -p --tmpdir") {
 			path = parsed.operands[0]
 		}
 		s.write(name, path)
 		return path + "\n", true
 	case "dirname":
-		if strings.HasPrefix(first(operands, unknown), unknown) {
-			return unknown, true
+		if strings.HasPrefix(first(operands, Unknown), Unknown) {
+			return Unknown, true
 		}
 		return filepath.Dir(operands[0]) + "\n", true
 	case "basename":
-		return strings.TrimSuffix(filepath.Base(first(operands, unknown)), first(rest(operands), "")) + "\n", true
+		return strings.TrimSuffix(filepath.Base(first(operands, Unknown)), first(rest(operands), "")) + "\n", true
 	case "realpath", "readlink":
-		return s.locate(first(operands, unknown))[0] + "\n", true
+		return s.locate(first(operands, Unknown))[0] + "\n", true
 	case "which":
 		return lines(operands), true
 	case "ls":
@@ -238,6 +307,11 @@ func (s *shell) printer(name string, args []string, stdin string) (string, bool)
 		if len(parse(args, "-n -c").operands) == 0 {
 			return stdin, true
 		}
+	case "sort", "uniq":
+		if parsed := parse(args, ""); len(operands) > 0 || parsed.has("-o --output -c --count") {
+			return "", false
+		}
+		return stdin, true
 	case "grep", "egrep", "fgrep", "rg":
 		parsed := parse(args, "-e -f -m -A -B -C -g -t --include --exclude --exclude-dir")
 		files := parsed.operands
@@ -255,21 +329,21 @@ func (s *shell) printer(name string, args []string, stdin string) (string, bool)
 			return "", false
 		}
 	}
-	return unknown, true
+	return Unknown, true
 }
 
 // readers write no file, whatever their options look like.
 const readers = "diff cmp wc stat file jq less more od hexdump strings du df ps cut tr nl comm join paste " +
 	"column md5sum sha1sum sha256sum shasum cksum lsof kill type man bat"
 
-func printf(args []string) string {
+func (s *shell) printf(args []string) string {
 	var out strings.Builder
 	for values := rest(args); ; {
 		text, used, err := expand.Format(nil, first(args, ""), values)
-		if err != nil {
-			return unknown
+		if err != nil || s.err != nil {
+			return Unknown
 		}
-		out.WriteString(strings.ReplaceAll(text, "\x00", "\n"))
+		out.WriteString(strings.ReplaceAll(s.counted(text), "\x00", "\n"))
 		if values = values[min(used, len(values)):]; used == 0 || len(values) == 0 {
 			return out.String()
 		}
@@ -305,15 +379,15 @@ func (s *shell) forEachPath(command []string, placeholder string, paths []string
 		return
 	}
 	if !strings.Contains(strings.Join(command, " "), placeholder) {
-		s.subshell().run(slices.Concat(command, paths), unknown)
+		s.subshell().run(slices.Concat(command, paths), Unknown)
 		return
 	}
 	for _, path := range paths {
 		filled := make([]string, len(command))
 		for i, word := range command {
-			filled[i] = strings.ReplaceAll(word, placeholder, path)
+			filled[i] = s.counted(strings.ReplaceAll(word, placeholder, path))
 		}
-		s.subshell().run(filled, unknown)
+		s.subshell().run(filled, Unknown)
 	}
 }
 
@@ -323,7 +397,7 @@ const outputOptions = "-o --output --out --outfile --out-file --outputFile --out
 func (s *shell) otherProgram(name string, args []string) {
 	parsed := parse(args, outputOptions+" -c --config --ignore-path --ext")
 	for _, output := range parsed.values(outputOptions) {
-		if !strings.HasPrefix(output, unknown) {
+		if !strings.HasPrefix(output, Unknown) {
 			s.write(name, output)
 		}
 	}

@@ -5,7 +5,6 @@
 package shellscan
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -19,7 +18,8 @@ import (
 // Write is a path that a command would create, change or remove, with everything below it.
 type Write struct {
 	// Path is absolute but not cleaned, since ".." after a symlink is not lexical.
-	// It is empty when the command computes its target in a way that cannot be followed.
+	// It is empty when the command computes its target in a way that cannot be followed,
+	// and holds Unknown where it computes a part.
 	Path string
 	// By names the program or the redirection.
 	By string
@@ -27,12 +27,8 @@ type Write struct {
 	Shallow bool
 }
 
-const (
-	// unknown stands for text that only running the command would tell.
-	unknown  = "\uE000"
-	maxDepth = 24
-	maxSteps = 50_000
-)
+// Unknown stands for text that only running the command would tell.
+const Unknown = "\uE000"
 
 // Scan returns the writes of command, run in dir with the NAME=value pairs of environ.
 func Scan(command, dir string, environ []string) ([]Write, error) {
@@ -45,7 +41,7 @@ func Scan(command, dir string, environ []string) ([]Write, error) {
 			root.vars[name] = []string{value}
 		}
 	}
-	root.script(command, unknown)
+	root.script(command, Unknown)
 	return root.writes, root.err
 }
 
@@ -57,6 +53,7 @@ type scan struct {
 	defaulted map[string]bool   // variables that it reads as ${NAME:-default}
 	depth     int
 	steps     int
+	bytes     int
 	err       error
 }
 
@@ -67,18 +64,26 @@ type shell struct {
 	stack [][]string
 	vars  map[string][]string
 	funcs map[string]*syntax.Stmt
+	// hidden holds the values that the running function's local variables replace.
+	hidden map[string][]string
 }
 
 func (s *shell) subshell() *shell {
-	return &shell{s.scan, s.dirs, slices.Clone(s.stack), maps.Clone(s.vars), maps.Clone(s.funcs)}
+	return &shell{s.scan, s.dirs, slices.Clone(s.stack), maps.Clone(s.vars), maps.Clone(s.funcs), s.hidden}
 }
 
 // script scans source, and returns what it prints, as every method that takes stdin does.
 func (s *shell) script(source, stdin string) string {
+	if s.err == nil {
+		s.err = parsable(source)
+	}
+	if s.err != nil {
+		return Unknown
+	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
 	if err != nil {
 		s.err = fmt.Errorf("it does not parse as shell: %w", err)
-		return unknown
+		return Unknown
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if param, ok := node.(*syntax.ParamExp); ok && param.Exp != nil && param.Param != nil {
@@ -103,11 +108,13 @@ func (s *shell) statements(list []*syntax.Stmt, stdin string) string {
 func (s *shell) statement(stmt *syntax.Stmt, stdin string) string {
 	s.depth++
 	defer func() { s.depth-- }()
-	if s.steps++; s.steps > maxSteps || s.depth > maxDepth*10 {
-		s.err = errors.New("it is too long or too deeply nested to follow")
+	if s.steps++; s.steps > maxSteps {
+		s.err = errTooLong
+	} else if s.depth > maxDepth {
+		s.err = errTooDeep
 	}
 	if s.err != nil {
-		return unknown
+		return Unknown
 	}
 	if stmt.Background {
 		s = s.subshell()
@@ -132,7 +139,7 @@ func (s *shell) statement(stmt *syntax.Stmt, stdin string) string {
 			}
 		}
 	}
-	out := s.command(stmt.Cmd, stdin)
+	out := s.counted(s.command(stmt.Cmd, stdin))
 	for _, path := range outputs {
 		s.written[filepath.Clean(path)] += out
 	}
@@ -152,16 +159,15 @@ func (s *shell) command(command syntax.Command, stdin string) string {
 		return s.binary(node, stdin)
 	case *syntax.IfClause:
 		out := s.statements(node.Cond, stdin)
-		before := s.dirs
-		out += s.statements(node.Then, stdin)
 		if len(node.Cond) == 0 {
-			return out
+			return s.statements(node.Then, stdin)
 		}
-		after := s.dirs
-		if s.dirs = before; node.Else != nil {
+		branch := s.subshell()
+		out += branch.statements(node.Then, stdin)
+		if node.Else != nil {
 			out += s.command(node.Else, stdin)
 		}
-		s.mayBeIn(after)
+		s.mayBe(branch)
 		return out
 	case *syntax.ForClause:
 		return s.forLoop(node, stdin)
@@ -170,22 +176,28 @@ func (s *shell) command(command syntax.Command, stdin string) string {
 		var out strings.Builder
 		for _, line := range strings.Split(strings.TrimSuffix(stdin, "\n"), "\n") {
 			s.statements(node.Cond, line)
-			out.WriteString(s.statements(node.Do, unknown))
+			out.WriteString(s.statements(node.Do, Unknown))
 		}
 		return out.String()
 	case *syntax.CaseClause:
 		s.literal(node.Word)
-		before := s.dirs
+		before := s.subshell()
 		for _, item := range node.Items {
-			s.statements(item.Stmts, stdin)
-			s.mayBeIn(before)
+			branch := before.subshell()
+			branch.statements(item.Stmts, stdin)
+			s.mayBe(branch)
 		}
-		return unknown
+		return Unknown
 	case *syntax.FuncDecl:
 		if node.Name != nil {
 			s.funcs[node.Name.Value] = node.Body
 		}
 	case *syntax.DeclClause:
+		for _, arg := range node.Args {
+			if node.Variant.Value == "local" && arg.Name != nil && s.hidden != nil && s.hidden[arg.Name.Value] == nil {
+				s.hidden[arg.Name.Value] = s.vars[arg.Name.Value]
+			}
+		}
 		s.assign(node.Args)
 	case *syntax.TimeClause:
 		if node.Stmt != nil {
@@ -202,7 +214,7 @@ func (s *shell) nested(node syntax.Node) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		stmt, ok := node.(*syntax.Stmt)
 		if ok {
-			s.subshell().statement(stmt, unknown)
+			s.subshell().statement(stmt, Unknown)
 		}
 		return !ok
 	})
@@ -213,11 +225,12 @@ func (s *shell) binary(node *syntax.BinaryCmd, stdin string) string {
 		return s.subshell().statement(node.Y, s.subshell().statement(node.X, stdin))
 	}
 	out := s.statement(node.X, stdin)
-	before := s.dirs
-	out += s.statement(node.Y, stdin)
-	if node.Op == syntax.OrStmt || isCondition(node.X) {
-		s.mayBeIn(before)
+	if node.Op != syntax.OrStmt && !isCondition(node.X) {
+		return out + s.statement(node.Y, stdin)
 	}
+	branch := s.subshell()
+	out += branch.statement(node.Y, stdin)
+	s.mayBe(branch)
 	return out
 }
 
@@ -248,10 +261,22 @@ func (s *shell) forLoop(node *syntax.ForClause, stdin string) string {
 	return out.String()
 }
 
+// mayBe joins a branch that may have run. A variable on which the two disagree could hold anything.
+func (s *shell) mayBe(branch *shell) {
+	s.mayBeIn(branch.dirs)
+	maps.Copy(s.funcs, branch.funcs)
+	for name, values := range branch.vars {
+		if own, set := s.vars[name]; set && !slices.Equal(own, values) {
+			values = []string{Unknown}
+		}
+		s.vars[name] = values
+	}
+}
+
 func (s *shell) mayBeIn(dirs []string) {
 	s.dirs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.dirs, dirs))))
-	if len(s.dirs) > maxDepth {
-		s.dirs = []string{unknown}
+	if len(s.dirs) > maxDirs {
+		s.dirs = []string{Unknown}
 	}
 }
 
@@ -263,14 +288,14 @@ func (s *shell) changeDir(target string) {
 	s.vars["OLDPWD"] = before[:1]
 	s.dirs = s.locate(target)
 	for i, dir := range s.dirs {
-		if strings.HasPrefix(dir, unknown) {
+		if strings.HasPrefix(dir, Unknown) {
 			continue
 		}
 		s.dirs[i] = filepath.Clean(dir)
 		made := slices.ContainsFunc(s.writes, func(w Write) bool {
 			return strings.HasPrefix(filepath.Clean(w.Path), filepath.Clean(dir))
 		})
-		if _, err := os.Stat(dir); err != nil && !made && !strings.Contains(dir, unknown) {
+		if _, err := os.Stat(dir); err != nil && !made && !strings.Contains(dir, Unknown) {
 			defer s.mayBeIn(before) // The cd fails, and what follows runs where the shell was.
 		}
 	}
@@ -279,17 +304,17 @@ func (s *shell) changeDir(target string) {
 // locate returns the absolute paths that path may name.
 func (s *shell) locate(path string) []string {
 	paths := []string{path}
-	if !filepath.IsAbs(path) && !strings.HasPrefix(path, unknown) {
+	if !filepath.IsAbs(path) && !strings.HasPrefix(path, Unknown) {
 		paths = nil
 		for _, dir := range s.dirs {
 			paths = append(paths, dir+"/"+path)
 		}
 	}
 	for i := range paths {
-		for range len(s.links) {
+		for range min(len(s.links), maxLinks) {
 			for link, target := range s.links {
 				if rest, ok := strings.CutPrefix(filepath.Clean(paths[i])+"/", link+"/"); ok {
-					paths[i] = target + "/" + rest
+					paths[i] = s.counted(target + "/" + rest)
 				}
 			}
 		}
@@ -301,14 +326,17 @@ func (s *shell) write(by string, targets ...string) { s.record(by, false, target
 
 func (s *shell) record(by string, shallow bool, targets []string) {
 	for _, target := range targets {
-		if target == "" {
+		if len(s.writes) > maxSteps {
+			s.err = errTooLong
+		}
+		if target == "" || s.err != nil {
 			continue
 		}
 		for _, path := range s.locate(target) {
-			if strings.HasPrefix(path, unknown) {
+			if strings.HasPrefix(path, Unknown) {
 				path = ""
 			}
-			s.writes = append(s.writes, Write{strings.ReplaceAll(path, unknown, "…"), by, shallow})
+			s.writes = append(s.writes, Write{path, by, shallow})
 		}
 	}
 }
@@ -317,16 +345,16 @@ func (s *shell) record(by string, shallow bool, targets []string) {
 func (s *shell) read(name string) string {
 	path := s.locate(name)[0]
 	if text, ok := s.written[filepath.Clean(path)]; ok {
-		return text
+		return s.counted(text)
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-		return unknown
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		return Unknown
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return unknown
+		return Unknown
 	}
-	return string(text)
+	return s.counted(string(text))
 }
 
 func (s *shell) isDir(name string) bool {

@@ -30,7 +30,7 @@ func (s *shell) variable(name string) expand.Variable {
 	switch {
 	case name == "PWD":
 		values = s.dirs[:1]
-	case name == "@" || name == "*":
+	case (name == "@" || name == "*") && s.counted(strings.Join(s.vars["@"], " ")) != Unknown:
 		return expand.Variable{Set: true, Kind: expand.Indexed, List: s.vars["@"]}
 	case err == nil && position > 0 && position <= len(s.vars["@"]):
 		values = s.vars["@"][position-1 : position]
@@ -39,10 +39,10 @@ func (s *shell) variable(name string) expand.Variable {
 	case !set && (name == "IFS" || s.defaulted[name]):
 		return expand.Variable{}
 	case !set:
-		values = []string{unknown}
+		values = []string{Unknown}
 	}
-	if len(values) == 1 {
-		return expand.Variable{Set: true, Kind: expand.String, Str: values[0]}
+	if text := s.counted(strings.Join(values, " ")); len(values) == 1 || s.err != nil {
+		return expand.Variable{Set: true, Kind: expand.String, Str: text}
 	}
 	return expand.Variable{Set: true, Kind: expand.Indexed, List: values}
 }
@@ -51,12 +51,12 @@ func (s *shell) expansion() *expand.Config {
 	return &expand.Config{
 		Env: environment{s}, ReadDir2: os.ReadDir, GlobStar: true,
 		CmdSubst: func(w io.Writer, node *syntax.CmdSubst) error {
-			_, err := io.WriteString(w, s.subshell().statements(node.Stmts, unknown))
+			_, err := io.WriteString(w, s.subshell().statements(node.Stmts, Unknown))
 			return err
 		},
 		ProcSubst: func(node *syntax.ProcSubst) (string, error) {
 			pipe := fmt.Sprintf("/dev/fd/%d", 63+len(s.written))
-			s.written[pipe] = s.subshell().statements(node.Stmts, unknown)
+			s.written[pipe] = s.subshell().statements(node.Stmts, Unknown)
 			return pipe, nil
 		},
 	}
@@ -68,7 +68,7 @@ func (s *shell) fields(words ...*syntax.Word) []string {
 		fields, err := expand.Fields(s.expansion(), word)
 		if err != nil {
 			s.nested(word)
-			fields = []string{unknown}
+			fields = []string{Unknown}
 		}
 		all = append(all, fields...)
 	}
@@ -79,7 +79,7 @@ func (s *shell) literal(word *syntax.Word) string {
 	text, err := expand.Literal(s.expansion(), word)
 	if err != nil {
 		s.nested(word)
-		return unknown
+		return Unknown
 	}
 	return text
 }
@@ -94,7 +94,7 @@ func (s *shell) document(redirect *syntax.Redirect) string {
 	text, err := expand.Document(s.expansion(), redirect.Hdoc)
 	if err != nil {
 		s.nested(redirect.Hdoc)
-		return unknown
+		return Unknown
 	}
 	return text
 }
@@ -104,6 +104,8 @@ func (s *shell) assign(assigns []*syntax.Assign) {
 		switch {
 		case assign.Name == nil || assign.Naked:
 			s.nested(assign)
+		case assign.Index != nil: // The element that it replaces is kept, which errs towards blocking.
+			s.vars[assign.Name.Value] = append(slices.Clone(s.vars[assign.Name.Value]), s.literal(assign.Value))
 		case assign.Array != nil:
 			var values []string
 			for _, element := range assign.Array.Elems {

@@ -1,6 +1,6 @@
 id: guard-letter-case
 why: 'Rule: on macOS and Windows SPEC/ is spec/.'
-file: internal/rails/guard.go
+file: internal/rails/fence.go
 in: 'within'
 find: 'strings.HasPrefix(fold(path), fold(dir))'
 replace: 'fold(dir) != "" && strings.HasPrefix(path+"/", dir+"/")'

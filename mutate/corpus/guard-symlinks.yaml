@@ -1,6 +1,6 @@
 id: guard-symlinks
 why: 'Rule: a link is another way to a locked file.'
-file: internal/rails/guard.go
+file: internal/rails/fence.go
 in: 'resolve'
 find: 'hops > 64'
 replace: 'hops >= 0'
