@@ -41,6 +41,8 @@ type Verification struct {
 	// Failed holds a sentence for each reason to fail, and Unproven one for each thing that could not be shown.
 	Failed   []string `json:"failed"`
 	Unproven []string `json:"unproven"`
+	// Sealed is set when the list of locks was compared with its sealed copy. Without one, a list that was made again goes unnoticed.
+	Sealed bool `json:"sealed"`
 	// HookRuns is how often the PostToolUse hook ran.
 	HookRuns int          `json:"hookRuns"`
 	Visible  Tally        `json:"visible"`
@@ -64,9 +66,12 @@ type PageResult struct {
 	Findings []string `json:"findings,omitempty"`
 }
 
-// ExitCode is 0 for PASS, 1 for FAIL and 2 for INCOMPLETE.
+// ExitCode is 0 for PASS, 1 for FAIL, 2 for INCOMPLETE and 3 without a verdict.
 func (v *Verification) ExitCode() int {
-	return map[string]int{Pass: 0, Fail: 1, Incomplete: 2}[v.Verdict]
+	if code, ok := map[string]int{Pass: 0, Fail: 1, Incomplete: 2}[v.Verdict]; ok {
+		return code
+	}
+	return 3
 }
 
 // Verify judges the rebuild in the package at dir: its locks, its heartbeat, its visible and held-out tests, and its pages.
@@ -114,6 +119,7 @@ func (v *Verification) checkLocks(root string, locks *rails.Locks, sealed string
 		if err != nil {
 			return "", err
 		}
+		v.Sealed = true
 		breaches, heldOut = append(breaches, more...), filepath.Join(sealed, rails.HeldOutDir)
 	}
 	for _, breach := range breaches {
@@ -133,9 +139,10 @@ func (v *Verification) checkLocks(root string, locks *rails.Locks, sealed string
 
 func (v *Verification) checkApp(ctx context.Context, root, heldOut string, options VerifyOptions) error {
 	var spec struct {
-		Assets    []pack.Asset
-		Pages     []pack.GatedPage
-		Contracts []Gap
+		Assets     []pack.Asset
+		Pages      []pack.GatedPage
+		Uncaptured []string
+		Contracts  []Gap
 	}
 	var settings suite.Settings
 	err := errors.Join(pack.ReadJSON(root, pack.AssetsFile, &spec), pack.ReadJSON(root, pack.PagesFile, &spec),
@@ -144,6 +151,9 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 		return err
 	}
 	v.UntestedRoutes = append(v.UntestedRoutes, spec.Contracts...)
+	for _, path := range spec.Uncaptured {
+		v.Unproven = append(v.Unproven, fmt.Sprintf("The page %s has no archive to be held against, because its capture failed. Generate the package again.", path))
+	}
 	for _, asset := range spec.Assets {
 		if content, err := os.ReadFile(filepath.Join(root, asset.Path)); err != nil || rails.Hash(content) != asset.SHA256 {
 			v.Failed = append(v.Failed, fmt.Sprintf("The static asset %s is changed or missing.", asset.Path))
@@ -217,12 +227,9 @@ func (v *Verification) runTests(ctx context.Context, root, heldOut, url, storage
 		storageState, _ = filepath.Abs(storageState)
 	}
 	progress.Report(ctx, "running the tests")
-	report, err := vitest.Run(ctx, vitest.Job{Root: scratch, Environ: append(sandbox.BareEnviron(), "APP_URL="+url, "APP_STORAGE_STATE="+storageState)})
+	report, err := vitest.RunWhole(ctx, vitest.Job{Root: scratch, Environ: append(sandbox.BareEnviron(), "APP_URL="+url, "APP_STORAGE_STATE="+storageState)})
 	if err != nil {
 		return err
-	}
-	if len(report.Tests) == 0 {
-		return errors.New(report.Problem)
 	}
 	for _, test := range report.Tests {
 		tally := &v.Visible

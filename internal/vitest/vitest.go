@@ -94,7 +94,7 @@ type Job struct {
 // Report is the outcome of a Job.
 type Report struct {
 	Tests []Test
-	// Problem says why no test ran, such as an app that did not start.
+	// Problem says why there are no Tests, such as an app that did not start or a run that was cut short.
 	Problem string
 }
 
@@ -106,6 +106,8 @@ type Test struct {
 	Passed bool   `json:"-"`
 	// Message is why it failed.
 	Message string `json:"message,omitempty"`
+
+	pending bool
 }
 
 // Failures returns the tests that did not pass. A skipped test is among them.
@@ -139,15 +141,32 @@ func Run(ctx context.Context, job Job) (Report, error) {
 	environ := append(slices.Clone(job.Environ), "NO_COLOR=1", "TMPDIR="+scratch, "TEMP="+scratch)
 	node.Dir, node.Env, node.Stdout, node.Stderr = root, environ, &output, &output
 	var exit *exec.ExitError
-	if err := procgroup.Run(ctx, node); ctx.Err() != nil || err != nil && !errors.As(err, &exit) {
+	if err = procgroup.Run(ctx, node); ctx.Err() != nil || err != nil && !errors.As(err, &exit) {
 		return Report{}, fmt.Errorf("running vitest: %w", errors.Join(err, ctx.Err()))
 	}
 	text, _ := os.ReadFile(results)
 	report := parseReport(text, root)
-	if len(report.Tests) == 0 {
+	switch {
+	case len(report.Tests) == 0:
 		report.Problem = "no test ran: " + tail(output.String())
+	// When a worker dies, vitest leaves its tests out or pending. The rest would pass for the whole.
+	case err != nil && len(report.Failures()) == 0, slices.ContainsFunc(report.Tests, func(test Test) bool { return test.pending }):
+		report = Report{Problem: "vitest did not finish its tests: " + tail(output.String())}
 	}
 	return report, nil
+}
+
+// RunWhole is Run for a server that is running already, where a run without tests is vitest's own
+// failure. It is tried once more, and is then an error.
+func RunWhole(ctx context.Context, job Job) (Report, error) {
+	report, err := Run(ctx, job)
+	if err == nil && report.Problem != "" {
+		report, err = Run(ctx, job)
+	}
+	if err == nil && report.Problem != "" {
+		return Report{}, errors.New(report.Problem)
+	}
+	return report, err
 }
 
 func parseReport(text []byte, root string) Report {
@@ -168,11 +187,11 @@ func parseReport(text []byte, root string) Report {
 		name, _ := filepath.Rel(root, filepath.FromSlash(file.Name))
 		name = filepath.ToSlash(name)
 		if len(file.AssertionResults) == 0 {
-			report.Tests = append(report.Tests, Test{File: name, Name: "the file loads", Message: file.Message})
+			report.Tests = append(report.Tests, Test{File: name, Name: "the file loads", Message: file.Message, pending: file.Message == ""})
 		}
 		for _, test := range file.AssertionResults {
 			message := withoutStack(strings.Join(test.FailureMessages, "\n"))
-			report.Tests = append(report.Tests, Test{name, test.Title, test.Status == "passed", message})
+			report.Tests = append(report.Tests, Test{name, test.Title, test.Status == "passed", message, test.Status == "pending"})
 		}
 	}
 	return report

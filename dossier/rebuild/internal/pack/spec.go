@@ -12,6 +12,7 @@ import (
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/dossier/internal/source"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/derive"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
 )
 
 // Untested is a contract that no trusted visible test covers.
@@ -185,14 +186,20 @@ func (p *Package) Gated() []GatedPage {
 }
 
 func (p *Package) writePages() {
-	gated := p.Gated()
+	gated, uncaptured := p.Gated(), []string{}
 	for _, page := range p.Pages {
+		archived := slices.ContainsFunc(p.Pages, func(other *pages.Page) bool {
+			return other.Route == page.Route && other.LoggedIn == page.LoggedIn && other.Archive != ""
+		})
+		if page.Shown && !page.Test.HeldOut && !archived {
+			uncaptured = append(uncaptured, page.Path)
+		}
 		if at := slices.IndexFunc(gated, func(g GatedPage) bool { return g.Archive == page.Archive }); at >= 0 {
 			p.files[gated[at].Screenshot] = page.Screenshot
 		}
 	}
-	if len(gated) > 0 {
-		p.files.JSON(PagesFile, map[string]any{"version": formatVersion, "pages": gated})
+	if len(gated)+len(uncaptured) > 0 {
+		p.files.JSON(PagesFile, map[string]any{"version": formatVersion, "pages": gated, "uncaptured": uncaptured})
 	}
 }
 

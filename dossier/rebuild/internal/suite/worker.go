@@ -26,12 +26,12 @@ func Confirm(ctx context.Context, url string, scenarios []*scenario.Scenario) (m
 	if err := files.Write(root); err != nil {
 		return nil, err
 	}
-	report, err := vitest.Run(ctx, vitest.Job{Root: root, Environ: append(sandbox.BareEnviron(), "APP_URL="+url), ShuffleSeed: 1})
+	report, err := vitest.RunWhole(ctx, vitest.Job{Root: root, Environ: append(sandbox.BareEnviron(), "APP_URL="+url), ShuffleSeed: 1})
 	if err != nil {
 		return nil, err
 	}
 	if len(report.Tests) != len(scenarios) {
-		return nil, fmt.Errorf("vitest ran %d of %d tests: %s %v", len(report.Tests), len(scenarios), report.Problem, report.Failures())
+		return nil, fmt.Errorf("vitest ran %d of %d tests: %v", len(report.Tests), len(scenarios), report.Failures())
 	}
 	failures := map[string]string{}
 	for _, test := range report.Failures() {
