@@ -95,3 +95,37 @@ func matchSegments(pattern, name []string) bool {
 	}
 	return p == len(pattern)
 }
+
+// GitIgnore answers as the .gitignore files under a folder do. It reads each one once.
+type GitIgnore struct {
+	Root  string
+	rules map[string]ignoreRules
+}
+
+// Ignores reports whether a file, or a folder that it is in, is ignored. name has forward slashes.
+func (g *GitIgnore) Ignores(name string) bool {
+	for isDir := false; name != "."; name, isDir = path.Dir(name), true {
+		if g.rulesIn(path.Dir(name)).ignores(name, isDir) {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *GitIgnore) rulesIn(dir string) ignoreRules {
+	rules, read := g.rules[dir]
+	if read {
+		return rules
+	}
+	if dir != "." {
+		rules = slices.Clip(g.rulesIn(path.Dir(dir)))
+	}
+	if text, err := (&Repo{Root: g.Root}).readText(path.Join(dir, ".gitignore")); err == nil {
+		rules = append(rules, parseIgnore(dir, string(text))...)
+	}
+	if g.rules == nil {
+		g.rules = map[string]ignoreRules{}
+	}
+	g.rules[dir] = rules
+	return rules
+}

@@ -6,34 +6,16 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/clonegate/clonegate/dossier/internal/source"
 )
 
-// private are the names of files that tend to hold secrets or real data.
-var private = []string{
-	".env*", "*.env", ".npmrc", ".yarnrc*", ".netrc", ".pgpass", ".aws", ".ssh", ".dev.vars", "*.pem", "*.key", "*.p12", "*.pfx",
-	"id_rsa*", "id_ed25519*", "*service*account*.json", "credentials.json", "secrets.json",
-	"*.sqlite", "*.sqlite3", "*.sqlite-*", "*.db", "*.db-*",
-}
-
 var needless = []string{".git", ".hg", ".dossier", ".next", ".turbo", ".vercel", ".claude", ".nyc_output"}
-
-// IsPrivate reports whether a file or folder of this name is kept out of every copy.
-func IsPrivate(name string) bool {
-	return slices.ContainsFunc(private, func(pattern string) bool {
-		matched, _ := path.Match(pattern, strings.ToLower(name))
-		return matched
-	})
-}
 
 // copySource makes the scratch copy's own files those of the app again. It keeps installed
 // dependencies and Next.js's compiled modules, and removes whatever else an earlier run wrote.
 func (w *Workspace) copySource(ctx context.Context) error {
+	w.withheld = nil
 	if err := clearTree(w.Dir); err != nil {
 		return err
 	}
@@ -50,12 +32,12 @@ func (w *Workspace) copySource(ctx context.Context) error {
 			return nil
 		case entry.Name() == "node_modules":
 			if _, err := os.Lstat(to); err != nil {
-				if err := linkTree(ctx, from, to); err != nil {
+				if err := w.linkTree(ctx, from, to); err != nil {
 					return err
 				}
 			}
 			return skip(entry)
-		case slices.Contains(needless, entry.Name()), w.withholds(name):
+		case slices.Contains(needless, entry.Name()), w.withholds(name, entry):
 			return skip(entry)
 		case entry.IsDir():
 			return os.MkdirAll(to, 0o755)
@@ -70,12 +52,6 @@ func (w *Workspace) copySource(ctx context.Context) error {
 			}
 		}
 		return nil
-	})
-}
-
-func (w *Workspace) withholds(name string) bool {
-	return IsPrivate(filepath.Base(name)) && !slices.ContainsFunc(w.config.Keep, func(pattern string) bool {
-		return source.Match(pattern, filepath.ToSlash(name))
 	})
 }
 
@@ -106,7 +82,7 @@ func clearTree(dir string) error {
 
 // linkTree copies dependencies by hard links where it can. One symlink would be quicker, but
 // a library that looks for .env beside its own real path would then find the real one.
-func linkTree(ctx context.Context, from, to string) error {
+func (w *Workspace) linkTree(ctx context.Context, from, to string) error {
 	from, err := filepath.EvalSymlinks(from)
 	if err != nil {
 		return nil //nolint:nilerr // A dangling link is missing dependencies, which Open reports.
@@ -129,6 +105,10 @@ func linkTree(ctx context.Context, from, to string) error {
 			}
 			if !filepath.IsAbs(target) && !filepath.IsLocal(filepath.Join(filepath.Dir(name), target)) {
 				target = filepath.Join(filepath.Dir(file), target)
+			}
+			// A workspace package or a file: dependency must run from the copy too.
+			if inside, err := filepath.Rel(w.root, target); err == nil && filepath.IsLocal(inside) {
+				target = filepath.Join(w.Dir, inside)
 			}
 			return os.Symlink(target, copied)
 		case !entry.Type().IsRegular() || os.Link(file, copied) == nil:

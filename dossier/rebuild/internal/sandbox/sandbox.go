@@ -51,6 +51,8 @@ type Workspace struct {
 	config                 Config
 	preloads               []string
 	process                *procgroup.Process
+	ignored                source.GitIgnore
+	withheld               []string
 }
 
 // Open prepares a scratch copy of the app at root. Close removes it.
@@ -62,7 +64,7 @@ func Open(root string, manifest *source.Package, config Config) (*Workspace, err
 	if _, err := os.Stat(filepath.Join(root, "node_modules")); err != nil && len(manifest.Dependencies) > 0 && !holdsAny(installed, manifest.Dependencies) {
 		return nil, fmt.Errorf("%w in %s; install the app's dependencies there (npm install)", ErrNoDependencies, root)
 	}
-	w := &Workspace{root: root, config: config, command: config.Command}
+	w := &Workspace{root: root, config: config, command: config.Command, ignored: source.GitIgnore{Root: root}}
 	var err error
 	if w.command == "" {
 		if w.command, err = startCommand(root, manifest); err != nil {
@@ -275,6 +277,9 @@ func (w *Workspace) explain() string {
 		fmt.Fprintf(&why, "; it was denied a connection to %s (list a test database under testDatabases in %s)", strings.Join(denied, ", "), ConfigFile)
 	}
 	text, _ := os.ReadFile(w.Scratch("app.log"))
+	if at := slices.IndexFunc(w.withheld, func(name string) bool { return strings.Contains(string(text), strings.TrimSuffix(name, ".json")) }); at >= 0 {
+		fmt.Fprintf(&why, "; %s was left out of the copy (if it holds no real data or secret, list it under keep in %s)", w.withheld[at], ConfigFile)
+	}
 	lines := slices.DeleteFunc(strings.Split(strings.ReplaceAll(string(text), w.Dir, "."), "\n"), func(line string) bool {
 		line = strings.TrimSpace(line)
 		return line == "" || strings.HasPrefix(line, "at ") || len(line) > 500

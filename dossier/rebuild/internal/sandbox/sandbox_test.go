@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -78,6 +79,60 @@ var _ = Describe("Workspace", func() {
 		Expect(seen).To(And(HaveKeyWithValue("database", "rows"), HaveKeyWithValue("files", "app.js real.sqlite")))
 	})
 
+	write := func(files map[string]string) {
+		for name, text := range files {
+			Expect(os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755)).To(Succeed())
+			Expect(os.WriteFile(filepath.Join(root, name), []byte(text), 0o644)).To(Succeed())
+		}
+	}
+	answering := func(expression string) string {
+		return "const fs = require('fs'); const seen = " + expression + ";\n" +
+			"require('http').createServer((request, response) => response.end(JSON.stringify({ seen }))).listen(process.env.PORT);"
+	}
+
+	It("leaves out data that git ignores, and a database by any name", func(ctx SpecContext) {
+		write(map[string]string{
+			"app.js":     answering("fs.readdirSync('data').concat(fs.readdirSync('data/uploads')).join(' ')"),
+			".gitignore": "uploads/\n", "data/.gitignore": "*.json\n!seed.json\nclient.js\n",
+			"data/users.json": "", "data/seed.json": "", "data/client.js": "", "data/uploads/passport.png": "", "data/store": "SQLite format 3\x00rows",
+		})
+		_, seen := look(ctx, Config{})
+		Expect(seen).To(HaveKeyWithValue("seen", ".gitignore client.js seed.json uploads"))
+
+		app, err := Open(root, manifest, Config{Command: `node -e "require('./data/users')"`})
+		Expect(err).NotTo(HaveOccurred())
+		defer app.Close()
+		Expect(app.Start(ctx)).To(MatchError(ContainSubstring("data/users.json was left out of the copy")))
+	})
+
+	It("runs a workspace package from the copy", func(ctx SpecContext) {
+		write(map[string]string{
+			"app.js": answering("require('store')"), "node_modules/.keep": "",
+			"packages/store/index.js": "require('fs').writeFileSync(__dirname + '/rows.json', ''); module.exports = 'stored';",
+		})
+		Expect(os.Symlink("../packages/store", filepath.Join(root, "node_modules/store"))).To(Succeed())
+		_, seen := look(ctx, Config{})
+		Expect(seen).To(HaveKeyWithValue("seen", "stored"))
+		Expect(filepath.Join(root, "packages/store/rows.json")).NotTo(BeAnExistingFile())
+	})
+
+	It("hides a real .env file from an app that knows its path", func(ctx SpecContext) {
+		write(map[string]string{"app.js": answering(fmt.Sprintf("(() => { try { return fs.readFileSync(%q, 'utf8'); } catch (error) { return error.code; } })()", filepath.Join(root, ".env")))})
+		_, seen := look(ctx, Config{})
+		Expect(seen).To(HaveKeyWithValue("seen", "ENOENT"))
+	})
+
+	It("asks a dev server for each route twice before anything else", func(ctx SpecContext) {
+		write(map[string]string{"app.js": `const asked = [];
+			require('http').createServer((request, response) => response.end(String(asked.push(request.method + request.url) && asked))).listen(process.env.PORT);`})
+		app, err := Open(root, manifest, Config{})
+		Expect(err).NotTo(HaveOccurred())
+		defer app.Close()
+		app.Warm = []string{"/a", "/b"}
+		Expect(app.Start(ctx)).To(Succeed())
+		Expect(http.Get(app.URL)).To(HaveHTTPBody("OPTIONS/a,OPTIONS/b,OPTIONS/a,OPTIONS/b,GET/"))
+	})
+
 	It("keeps a dev server from dropping idle routes", func(ctx SpecContext) {
 		const devServer = `let state = 'kept';
 			const disposeInactiveEntries = () => (state = 'lost');
@@ -110,6 +165,13 @@ var _ = Describe("the configuration", func() {
 	It("reads as editors save it", func() {
 		text := "\uFEFF{\r\n\"version\": 1, \"testDatabases\": [\"postgres://me:pw@LocalHost/test\"]\r\n}\r\n"
 		Expect(parseConfig([]byte(text))).To(HaveField("TestDatabases", []string{"localhost:5432"}))
+	})
+
+	It("of version 1 still opens", func() {
+		Expect(ReadConfig("testdata/v1")).To(Equal(Config{
+			Version: 1, Command: "node server.js", Env: map[string]string{"MODE": "test"}, TestDatabases: []string{"localhost:5432"},
+			Keep: []string{"test/fixture.sqlite"}, Pages: []string{"/posts/1"}, StartSeconds: 30,
+		}))
 	})
 
 	It("names what is wrong", func() {
