@@ -169,9 +169,24 @@ func looksLikeRoute(n *syntax.Node) bool {
 	if verb != "route" && (len(args) < 2 || !slices.Contains(verbs[:9], verb)) {
 		return false
 	}
-	if route, _ := args[0].StringValue(); strings.HasPrefix(route, "/") && last.IsFunction() && eval.IsRequestHandler(last) {
+	owner := callee.Field("object")
+	route, _ := args[0].StringValue()
+	if strings.HasPrefix(route, "/") && last.IsFunction() && eval.IsRequestHandler(last) {
 		return true
 	}
-	owner := callee.Field("object")
-	return owner.Is("identifier", "member_expression") && routerLikeName.MatchString(owner.Text()) && !last.Is("object")
+	return owner.Is("identifier", "member_expression") && !last.Is("object") &&
+		(routerLikeName.MatchString(owner.Text()) || strings.HasPrefix(route, "/") && holdsRouter(owner))
+}
+
+// holdsRouter reports whether a top-level variable is declared with what something named like a router returns.
+func holdsRouter(variable *syntax.Node) bool {
+	found := false
+	variable.File.Root.Walk(func(n *syntax.Node) bool {
+		if n.Is("variable_declarator") && n.Field("name").Text() == variable.Text() {
+			value := n.Field("value").Unwrap()
+			found = found || strings.Contains(strings.ToLower(value.Field("function").Text()+value.Field("constructor").Text()), "router")
+		}
+		return n.Is("program", "export_statement", "lexical_declaration", "variable_declaration")
+	})
+	return found
 }

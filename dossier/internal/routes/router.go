@@ -49,8 +49,12 @@ func (e *express) install() {
 	makeApp.Set("Router", makeRouter).Set("default", makeApp).Lookup = func(eval.Value) eval.Value {
 		return &eval.Unknown{Module: "express"}
 	}
-	m.Dependencies["express"] = makeApp
-	m.Dependencies["express-promise-router"] = makeRouter
+	for _, specifier := range appModules {
+		m.Dependencies[specifier] = makeApp
+	}
+	for _, specifier := range routerModules {
+		m.Dependencies[specifier] = makeRouter
+	}
 	m.Dependencies["router"] = makeRouter
 	m.OnEscape = func(call *syntax.Node, callee *eval.Unknown, _ any) {
 		if callee.Module != "" && !slices.Contains(addNoRoutes, strings.TrimPrefix(callee.Module, "node:")) {
@@ -59,8 +63,12 @@ func (e *express) install() {
 	}
 }
 
-// expressPackages are those that make routers.
-var expressPackages = []string{"express", "express-promise-router"}
+// The specifiers of the modules that make apps and routers.
+var (
+	appModules      = strings.Fields("express express/index express/index.js express/lib/express express/lib/express.js")
+	routerModules   = strings.Fields("express-promise-router express/lib/router express/lib/router/ express/lib/router/index express/lib/router/index.js")
+	expressPackages = slices.Concat(appModules, routerModules)
+)
 
 var addNoRoutes = strings.Fields(`http https http2 spdy serverless-http aws-serverless-express @vendia/serverless-express
 	@codegenie/serverless-express firebase-functions firebase-functions/v2/https supertest socket.io express-ws vhost
