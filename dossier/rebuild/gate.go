@@ -4,34 +4,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
+	"net/http"
 	"path/filepath"
 	"slices"
 
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
-	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/progress"
 )
 
 const maxFindings = 20
-
-// compileTries of a request's own timeout are given to a dev server to compile a page.
-const compileTries = 12
-
-// awaitAnswer asks for a path until the server answers, for as long as it is only slow.
-func awaitAnswer(ctx context.Context, url, path string) error {
-	step := &scenario.Step{Method: "GET", Path: scenario.Text{path}}
-	for try := 1; ; try++ {
-		err := scenario.NewRun(url).Send(ctx, step).Err
-		if err == nil {
-			return nil
-		} else if !os.IsTimeout(err) || try == compileTries {
-			return fmt.Errorf("nothing answers at %s: %w", url, err)
-		}
-	}
-}
 
 // gatePages holds each page against its archive. A gate that gives no verdict leaves the page unproven.
 func (v *Verification) gatePages(ctx context.Context, root, url string, gated []pack.GatedPage, storageState string) error {
@@ -41,7 +25,7 @@ func (v *Verification) gatePages(ctx context.Context, root, url string, gated []
 			page.StorageState = cmp.Or(storageState, page.StorageState)
 		}
 		// A dev server's first render of a page can outlast the gate's patience. Only a gate that gave no verdict is run again.
-		_ = awaitAnswer(ctx, url, page.Path)
+		_ = sandbox.Await(ctx, http.MethodGet, url+page.Path)
 		report, err := gatePage(ctx, root, url, page)
 		if err != nil && ctx.Err() == nil {
 			report, err = gatePage(ctx, root, url, page)

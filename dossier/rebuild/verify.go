@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -176,8 +177,8 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 			return ctx.Err()
 		}
 		url = app.URL
-	} else if err := awaitAnswer(ctx, url, "/no-such-path"); err != nil {
-		return err
+	} else if err := sandbox.Await(ctx, http.MethodGet, url+"/no-such-path"); err != nil {
+		return fmt.Errorf("nothing answers at %s; start the rebuild there, or leave out --url: %w", url, err)
 	}
 	// Pages go first: their archives show the app before any test has written to it.
 	if err := v.gatePages(ctx, root, url, spec.Pages, options.StorageState); err != nil {

@@ -12,10 +12,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -247,22 +245,6 @@ func lasted(since *time.Time, holds bool, duration time.Duration) bool {
 		*since = time.Now()
 	}
 	return holds && time.Since(*since) > duration
-}
-
-func (w *Workspace) warm(ctx context.Context) {
-	client := &http.Client{
-		Timeout: 2 * time.Minute, Transport: &http.Transport{DisableKeepAlives: true},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	// The second round brings back routes that a slow first round let expire.
-	for _, path := range slices.Concat(w.Warm, w.Warm) {
-		if request, err := http.NewRequestWithContext(ctx, http.MethodOptions, w.URL+path, nil); err == nil {
-			if response, err := client.Do(request); err == nil {
-				_, _ = io.Copy(io.Discard, response.Body)
-				response.Body.Close()
-			}
-		}
-	}
 }
 
 // Denied returns the addresses that the app was kept from reaching.

@@ -1,0 +1,55 @@
+package rebuild_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/dossier/internal/repotest"
+	"github.com/clonegate/clonegate/dossier/rebuild"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
+	"github.com/clonegate/clonegate/internal/rails"
+)
+
+var _ = Describe("Verify", func() {
+	var pkg string
+	var server *httptest.Server
+	var asked []string
+
+	BeforeEach(func() {
+		pkg, asked = repotest.New(GinkgoT(), read("testdata", "package-v1.txtar")), nil
+		var turn sync.Mutex
+		server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			turn.Lock()
+			defer turn.Unlock()
+			asked = append(asked, r.Method+" "+r.URL.Path)
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = io.WriteString(w, `"pong"`)
+		}))
+		DeferCleanup(server.Close)
+	})
+
+	It("opens a package of version 1, and waits for the server and warms it before any test", func(ctx SpecContext) {
+		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).To(And(
+			HaveField("Verdict", rebuild.Pass), HaveField("Visible.Passed", 1), HaveField("Sealed", false)))
+		server.Close()
+		Expect(asked).To(Equal([]string{"GET /no-such-path", "OPTIONS /ping", "OPTIONS /ping", "GET /ping"}))
+	})
+
+	It("has no verdict when nothing answers at the URL", func(ctx SpecContext) {
+		server.Close()
+		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).Error().To(MatchError(ContainSubstring("nothing answers at " + server.URL)))
+		Expect(new(rebuild.Verification).ExitCode()).To(Equal(3))
+	})
+
+	It("does not pass a page that has no archive", func(ctx SpecContext) {
+		repotest.Write(GinkgoT(), pkg, "-- spec/pages.json --\n"+`{"version": 1, "pages": [], "uncaptured": ["/about"]}`)
+		Expect(rails.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
+		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).To(And(
+			HaveField("Verdict", rebuild.Incomplete), HaveField("Unproven", ConsistOf(ContainSubstring("/about has no archive")))))
+	})
+})
