@@ -128,14 +128,6 @@ for (const api of /** @type {any[]} */ ([fs, fs.promises, process])) {
 }
 syncBuiltinESMExports();
 
-// Next.js's dev server drops a route that has been idle for a minute, and forgets the app's
-// state when it compiles it again. That would happen in the middle of a recording.
-const { setInterval } = globalThis;
-Object.assign(globalThis, {
-  setInterval: (/** @type {any} */ callback, /** @type {any[]} */ ...rest) =>
-    setInterval(String(callback).includes('disposeInactiveEntries') ? () => {} : callback, ...rest),
-});
-
 process.on('exit', (code) => {
   if (code !== 0 && fs.existsSync(__dirname)) fs.writeFileSync(path.join(__dirname, 'failed'), '');
 });

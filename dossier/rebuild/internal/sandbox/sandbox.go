@@ -8,7 +8,9 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,8 +29,12 @@ import (
 	"github.com/clonegate/clonegate/internal/procgroup"
 )
 
-//go:embed preload.cjs
-var preload []byte
+var (
+	//go:embed preload.cjs
+	preload []byte
+	//go:embed next.cjs
+	nextPreload []byte
+)
 
 // ErrNoDependencies is the error for an app that has not been installed.
 var ErrNoDependencies = errors.New("node_modules is missing")
@@ -76,7 +82,8 @@ func Open(root string, manifest *source.Package, config Config) (*Workspace, err
 		w.scratch = resolved
 	}
 	w.Dir = filepath.Join(w.scratch, "app")
-	err = errors.Join(os.Mkdir(w.Dir, 0o755), os.Mkdir(w.Scratch("home"), 0o755), os.Mkdir(w.Scratch("tmp"), 0o755), w.Preload("preload.cjs", preload))
+	err = errors.Join(os.Mkdir(w.Dir, 0o755), os.Mkdir(w.Scratch("home"), 0o755), os.Mkdir(w.Scratch("tmp"), 0o755),
+		w.Preload("preload.cjs", preload), w.Preload("next.cjs", nextPreload))
 	if installed != "" && holdsAny(installed, manifest.Dependencies) {
 		err = errors.Join(err, os.Symlink(installed, w.Scratch("node_modules")))
 	}
@@ -179,6 +186,9 @@ func (w *Workspace) environ(port int) []string {
 		"PATH="+strings.Join([]string{filepath.Join(w.Dir, "node_modules", ".bin"), w.Scratch("node_modules/.bin"), os.Getenv("PATH")}, string(os.PathListSeparator)),
 		"HOME="+w.Scratch("home"), "USERPROFILE="+w.Scratch("home"), "TMPDIR="+w.Scratch("tmp"),
 		"NEXT_TELEMETRY_DISABLED=1", "npm_config_update_notifier=false", "NO_COLOR=1", "TS_NODE_TRANSPILE_ONLY=true")
+	// In a container Next.js draws this key anew at each start, and then throws away all that it has compiled.
+	key := sha256.Sum256([]byte(w.scratch))
+	environ = append(environ, "NEXT_SERVER_ACTIONS_ENCRYPTION_KEY="+base64.StdEncoding.EncodeToString(key[:]))
 	for name, value := range w.config.Env {
 		environ = append(environ, name+"="+value)
 	}

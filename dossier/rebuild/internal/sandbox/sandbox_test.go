@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -141,6 +142,22 @@ var _ = Describe("Workspace", func() {
 		Expect(os.WriteFile(filepath.Join(root, "app.js"), []byte(devServer), 0o644)).To(Succeed())
 		_, seen := look(ctx, Config{})
 		Expect(seen).To(HaveKeyWithValue("state", "kept"))
+	})
+
+	It("turns off the badge of Next.js's dev server", func(ctx SpecContext) {
+		loader, _ := filepath.Abs("../../../../fixtures/apps/node_modules/next/dist/server/config.js")
+		write(map[string]string{"app.js": fmt.Sprintf("require(%q).default('phase-development-server', process.cwd()).then((config) => { %s });",
+			loader, answering("JSON.stringify(config.devIndicators)"))})
+		_, seen := look(ctx, Config{})
+		Expect(seen).To(HaveKeyWithValue("seen", "false"))
+	})
+
+	It("gives Next.js the same key at each start, so that its cache holds", func(ctx SpecContext) {
+		write(map[string]string{"app.js": answering("process.env.NEXT_SERVER_ACTIONS_ENCRYPTION_KEY")})
+		app, seen := look(ctx, Config{})
+		Expect(base64.StdEncoding.DecodeString(seen["seen"])).To(HaveLen(32))
+		Expect(app.Start(ctx)).To(Succeed())
+		Expect(http.Get(app.URL)).To(HaveHTTPBody(ContainSubstring(seen["seen"])))
 	})
 
 	It("says why an app does not start", func(ctx SpecContext) {
