@@ -3,6 +3,7 @@ package rebuild_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -48,7 +49,8 @@ var _ = Describe("the Express fixture's package", Ordered, ContinueOnFailure, fu
 	})
 
 	It("fails ten subtly wrong rebuilds", func(ctx SpecContext) {
-		Expect(startFaulty(ctx, app, nil, libraryFaults).unnoticed(ctx, pkg)).To(BeEmpty())
+		harmless := fault{"src/services/books.js", "Number(id)", "+id", "post-books-id-borrow"}
+		Expect(startFaulty(ctx, app, nil, append(slices.Clone(libraryFaults), harmless)).unnoticed(ctx, pkg)).To(ConsistOf(harmless))
 	})
 
 	It("guards its files through the command in its settings", func() {

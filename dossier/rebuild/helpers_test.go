@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -81,21 +82,32 @@ func startFaulty(ctx context.Context, app string, warm []string, faults []fault)
 	return faulty{server, faults}
 }
 
-func (f faulty) switchTo(n int) {
-	Expect(os.WriteFile(f.Scratch("fault.txt"), fmt.Append(nil, n), 0o644)).To(Succeed())
-}
+// switchFault is added to a copy of a test file: it turns the fault on, and skips what follows the first failure.
+const switchFault = `
+import { writeFileSync } from 'node:fs';
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+let noticed = false;
+beforeAll(() => writeFileSync(%[1]q, '%[2]d'));
+afterAll(() => writeFileSync(%[1]q, ''));
+beforeEach(({ skip, onTestFailed }) => (noticed ? skip() : onTestFailed(() => (noticed = true))));
+`
 
-// unnoticed returns the faults that the package's visible tests pass.
+// unnoticed returns the faults that the package's visible tests pass. One vitest runs them all, since it is slow to start.
 func (f faulty) unnoticed(ctx context.Context, pkg string) (missed []fault) {
-	defer f.switchTo(0)
+	root := GinkgoT().TempDir()
+	Expect(os.CopyFS(filepath.Join(root, "tests/support"), os.DirFS(filepath.Join(pkg, "tests/support")))).To(Succeed())
+	files := suite.Files{vitest.ConfigFile: []byte(read(pkg, vitest.ConfigFile))}
+	fileOf := func(i int) string { return fmt.Sprintf("tests/visible/fault-%d.test.js", i) }
 	for i, fault := range f.faults {
-		f.switchTo(i + 1)
-		report, err := vitest.Run(ctx, vitest.Job{
-			Root: pkg, Filters: []string{"tests/visible/" + fault.noticedBy + ".test.js"}, Environ: append(sandbox.BareEnviron(), "APP_URL="+f.URL),
-		})
-		Expect(err).NotTo(HaveOccurred())
-		Expect(report.Tests).NotTo(BeEmpty(), report.Problem)
-		if len(report.Failures()) == 0 {
+		files[fileOf(i)] = fmt.Appendf([]byte(read(pkg, "tests/visible/"+fault.noticedBy+".test.js")), switchFault, f.Scratch("fault.txt"), i+1)
+	}
+	Expect(files.Write(root)).To(Succeed())
+	report, err := vitest.RunWhole(ctx, vitest.Job{Root: root, Environ: append(sandbox.BareEnviron(), "APP_URL="+f.URL)})
+	Expect(err).NotTo(HaveOccurred())
+	for i, fault := range f.faults {
+		if !slices.ContainsFunc(report.Failures(), func(test vitest.Test) bool {
+			return test.File == fileOf(i) && test.Name != "the file loads" && test.Message != ""
+		}) {
 			missed = append(missed, fault)
 		}
 	}

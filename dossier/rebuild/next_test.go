@@ -65,16 +65,6 @@ var _ = Describe("the Next.js fixture's package", Ordered, ContinueOnFailure, fu
 			HaveField("Failed", BeEmpty()), HaveField("Verdict", rebuild.Incomplete)))
 	})
 
-	It("fails a page that has the right words and another look", func(ctx SpecContext) {
-		plain := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = io.WriteString(w, "<!doctype html><title>Field notes</title><h1>Field notes</h1><p>A note holds up to 40 characters.</p>")
-		}))
-		defer plain.Close()
-		Expect(rebuild.Verify(ctx, result.OutputDir, rebuild.VerifyOptions{URL: plain.URL})).To(And(
-			HaveField("Failed", ContainElement("The page / differs from its archive.")),
-			HaveField("Visible.Failed", Not(ContainElement(HaveField("File", "tests/visible/get-root.test.js"))))))
-	})
-
 	It("fails ten subtly wrong rebuilds", func(ctx SpecContext) {
 		Expect(server.unnoticed(ctx, result.OutputDir)).To(BeEmpty())
 	})

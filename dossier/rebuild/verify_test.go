@@ -4,11 +4,13 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/dossier/internal/repotest"
 	"github.com/clonegate/clonegate/dossier/rebuild"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
@@ -44,6 +46,24 @@ var _ = Describe("Verify", func() {
 		server.Close()
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).Error().To(MatchError(ContainSubstring("nothing answers at " + server.URL)))
 		Expect(new(rebuild.Verification).ExitCode()).To(Equal(3))
+	})
+
+	It("fails a page that has the right words and another look", func(ctx SpecContext) {
+		inColour := func(colour string) string {
+			site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if r.URL.Path == "/ping" {
+					server.Config.Handler.ServeHTTP(w, r)
+					return
+				}
+				_, _ = io.WriteString(w, `<!doctype html><title>Notes</title><h1 style="color: `+colour+`">Notes</h1>`)
+			}))
+			DeferCleanup(site.Close)
+			return site.URL
+		}
+		Expect(capture.Page(ctx, inColour("darkgreen"), filepath.Join(pkg, "spec/archive"), capture.Options{AllowPrivateNetwork: true})).Error().NotTo(HaveOccurred())
+		repotest.Write(GinkgoT(), pkg, "-- spec/pages.json --\n"+`{"version": 1, "pages": [{"route": "GET /", "path": "/", "archive": "spec/archive"}]}`)
+		Expect(rails.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
+		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: inColour("crimson")})).To(HaveField("Failed", ConsistOf("The page / differs from its archive.")))
 	})
 
 	It("does not pass a page that has no archive", func(ctx SpecContext) {
