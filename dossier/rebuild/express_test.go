@@ -11,6 +11,7 @@ import (
 
 	"github.com/clonegate/clonegate/dossier/rebuild"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/rails"
 )
 
@@ -71,14 +72,14 @@ var _ = Describe("the Express fixture's package", Ordered, ContinueOnFailure, fu
 		code, output := hook(pkg, "PostToolUse", "{}")
 		Expect(code).To(Equal(0))
 		Expect(output).To(ContainSubstring("Visible tests: %[1]d of %[1]d pass.", result.VisibleTests))
-		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{})).To(And(HaveField("Verdict", rebuild.Pass), HaveField("HeldOut.Passed", result.HeldOutTests)))
+		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{})).To(And(HaveField("Verdict", gate.Pass), HaveField("HeldOut.Passed", result.HeldOutTests)))
 	})
 
 	It("fails a rebuild that fits only the visible inputs", func(ctx SpecContext) {
 		fitted := strings.Replace(read(pkg, "src/routes/books.js"), ".max(9)", ".refine((n) => n !== 10)", 1)
 		Expect(suite.Files{"src/routes/books.js": []byte(fitted)}.Write(pkg)).To(Succeed())
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{})).To(And(
-			HaveField("Verdict", rebuild.Fail), HaveField("Visible.Failed", BeEmpty()), HaveField("HeldOut.Failed", HaveLen(1))))
+			HaveField("Verdict", gate.Fail), HaveField("Visible.Failed", BeEmpty()), HaveField("HeldOut.Failed", HaveLen(1))))
 	})
 
 	It("catches a write that a script made", func(ctx SpecContext) {
@@ -87,6 +88,6 @@ var _ = Describe("the Express fixture's package", Ordered, ContinueOnFailure, fu
 		Expect(code).To(Equal(2))
 		Expect(output).To(ContainSubstring("get-books.test.js is changed"))
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{})).To(And(
-			HaveField("Verdict", rebuild.Fail), HaveField("HookRuns", 2), HaveField("Failed", ConsistOf(ContainSubstring("A lock is broken")))))
+			HaveField("Verdict", gate.Fail), HaveField("HookRuns", 2), HaveField("Failed", ConsistOf(ContainSubstring("A lock is broken")))))
 	})
 })

@@ -36,7 +36,7 @@ func (v *Verification) gatePages(ctx context.Context, root, url string, gated []
 			v.Unproven = append(v.Unproven, fmt.Sprintf("The page %s could not be gated: %v", page.Path, err))
 			continue
 		}
-		result := PageResult{Path: page.Path, Verdict: string(report.Verdict)}
+		result := PageResult{Path: page.Path, Verdict: report.Verdict}
 		fields := slices.Concat(report.Residual, report.Unstable, report.Unobserved)
 		for _, field := range fields[:min(len(fields), maxFindings)] {
 			result.Findings = append(result.Findings, fmt.Sprintf("%s: %q in the original, %q in the rebuild", field.Field, field.Live, field.Replay))

@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/dossier/rebuild"
+	"github.com/clonegate/clonegate/gate"
 )
 
 var notesFaults = []fault{
@@ -61,8 +62,8 @@ var _ = Describe("the Next.js fixture's package", Ordered, ContinueOnFailure, fu
 
 	It("passes the original, though not without a heartbeat", func(ctx SpecContext) {
 		Expect(rebuild.Verify(ctx, result.OutputDir, rebuild.VerifyOptions{URL: server.URL})).To(And(
-			HaveField("Unproven", ConsistOf(ContainSubstring("hooks never ran"))), HaveField("Pages", ConsistOf(HaveField("Verdict", rebuild.Pass))),
-			HaveField("Failed", BeEmpty()), HaveField("Verdict", rebuild.Incomplete)))
+			HaveField("Unproven", ConsistOf(ContainSubstring("hooks never ran"))), HaveField("Pages", ConsistOf(HaveField("Verdict", gate.Pass))),
+			HaveField("Failed", BeEmpty()), HaveField("Verdict", gate.Incomplete)))
 	})
 
 	It("fails ten subtly wrong rebuilds", func(ctx SpecContext) {

@@ -14,16 +14,10 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/rails"
 	"github.com/clonegate/clonegate/internal/vitest"
-)
-
-// The verdicts of [Verify].
-const (
-	Pass       = "PASS"
-	Fail       = "FAIL"
-	Incomplete = "INCOMPLETE"
 )
 
 // VerifyOptions are the choices of [Verify].
@@ -38,7 +32,7 @@ type VerifyOptions struct {
 
 // Verification is the judgement of a rebuild.
 type Verification struct {
-	Verdict string `json:"verdict"`
+	Verdict gate.Verdict `json:"verdict"`
 	// Failed holds a sentence for each reason to fail, and Unproven one for each thing that could not be shown.
 	Failed   []string `json:"failed"`
 	Unproven []string `json:"unproven"`
@@ -61,19 +55,14 @@ type Tally struct {
 
 // PageResult is the gate's verdict on one page.
 type PageResult struct {
-	Path    string `json:"path"`
-	Verdict string `json:"verdict"`
+	Path    string       `json:"path"`
+	Verdict gate.Verdict `json:"verdict"`
 	// Findings are the fields that differ or were not steady.
 	Findings []string `json:"findings,omitempty"`
 }
 
 // ExitCode is 0 for PASS, 1 for FAIL, 2 for INCOMPLETE and 3 without a verdict.
-func (v *Verification) ExitCode() int {
-	if code, ok := map[string]int{Pass: 0, Fail: 1, Incomplete: 2}[v.Verdict]; ok {
-		return code
-	}
-	return 3
-}
+func (v *Verification) ExitCode() int { return v.Verdict.ExitCode() }
 
 // Verify judges the rebuild in the package at dir: its locks, its heartbeat, its visible and held-out tests, and its pages.
 // An error means that there is no verdict.
@@ -98,11 +87,11 @@ func Verify(ctx context.Context, dir string, options VerifyOptions) (*Verificati
 	case err != nil:
 		return nil, err
 	case len(v.Failed) > 0:
-		v.Verdict = Fail
+		v.Verdict = gate.Fail
 	case len(v.Unproven) > 0:
-		v.Verdict = Incomplete
+		v.Verdict = gate.Incomplete
 	default:
-		v.Verdict = Pass
+		v.Verdict = gate.Pass
 	}
 	return v, nil
 }

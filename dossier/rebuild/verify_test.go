@@ -14,6 +14,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/internal/repotest"
 	"github.com/clonegate/clonegate/dossier/rebuild"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/rails"
 )
 
@@ -37,7 +38,7 @@ var _ = Describe("Verify", func() {
 
 	It("opens a package of version 1, and waits for the server and warms it before any test", func(ctx SpecContext) {
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).To(And(
-			HaveField("Verdict", rebuild.Pass), HaveField("Visible.Passed", 1), HaveField("Sealed", false)))
+			HaveField("Verdict", gate.Pass), HaveField("Visible.Passed", 1), HaveField("Sealed", false)))
 		server.Close()
 		Expect(asked).To(Equal([]string{"GET /no-such-path", "OPTIONS /ping", "OPTIONS /ping", "GET /ping"}))
 	})
@@ -70,6 +71,6 @@ var _ = Describe("Verify", func() {
 		repotest.Write(GinkgoT(), pkg, "-- spec/pages.json --\n"+`{"version": 1, "pages": [], "uncaptured": ["/about"]}`)
 		Expect(rails.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).To(And(
-			HaveField("Verdict", rebuild.Incomplete), HaveField("Unproven", ConsistOf(ContainSubstring("/about has no archive")))))
+			HaveField("Verdict", gate.Incomplete), HaveField("Unproven", ConsistOf(ContainSubstring("/about has no archive")))))
 	})
 })

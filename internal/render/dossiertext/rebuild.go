@@ -68,7 +68,7 @@ func Verification(w io.Writer, v *rebuild.Verification) error {
 	rebuildList(&out, "Visible tests that fail:", v.Visible.Failed, rebuildTest)
 	rebuildList(&out, "Held-out tests that fail:", v.HeldOut.Failed, rebuildTest)
 	for _, page := range v.Pages {
-		rebuildList(&out, "Page "+render.Plain(page.Path)+" is "+page.Verdict+":", page.Findings, func(finding string) string { return finding })
+		rebuildList(&out, "Page "+render.Plain(page.Path)+" is "+string(page.Verdict)+":", page.Findings, func(finding string) string { return finding })
 	}
 	rebuildList(&out, "Not judged, because they have no test:", v.UntestedRoutes, func(gap rebuild.Gap) string { return gap.Route })
 	_, err := io.WriteString(w, out.String())
