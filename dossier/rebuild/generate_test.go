@@ -47,7 +47,8 @@ var _ = Describe("Generate", func() {
 	It("logs in, also where deleting an account takes a login", func(ctx SpecContext) {
 		app := ingested(ctx, "", smallApp(`
 const users = [];
-app.post('/users', (req, res) => res.status(201).json({ id: users.push({ name: req.body.name, password: req.body.password }) }));
+// The cap makes a loop of registrations fail instead of hang.
+app.post('/users', (req, res) => res.status(users[3000] ? 503 : 201).json({ id: users.push({ name: req.body.name, password: req.body.password }) }));
 app.post('/login', (req, res) => users.some((user) => user.name === req.body.name && user.password === req.body.password)
   ? res.cookie('session', 'on').json({}) : res.status(401).json({}));
 app.delete('/users/:id', (req, res) => res.sendStatus(req.headers.cookie === 'session=on' ? 204 : 401));`))
