@@ -47,10 +47,13 @@ async function start({ command, script, env }) {
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output = (output + chunk).slice(-2000)));
   const stop = () => void (windows ? spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f']) : child.stdin.destroy());
 
-  for (const deadline = Date.now() + 90_000; !(await listens(port)); await sleep(25)) {
+  let crashed = false;
+  for (let deadline = Date.now() + 90_000; !(await listens(port)); await sleep(25)) {
+    // Under a watcher the command lives on after the app has crashed. Node's version ends its report of a crash.
+    if (!crashed && /^Node\.js v\d/m.test(output)) [crashed, deadline] = [true, Date.now() + 5000];
     if (child.exitCode !== null || child.signalCode !== null || Date.now() > deadline) {
       stop();
-      throw new Error(`the app did not listen on PORT under \`${command}\`; start it yourself and set APP_URL, or fix it:\n${output}`);
+      throw new Error(`the app ${crashed ? 'crashed and ' : ''}did not listen on PORT under \`${command}\`; start it yourself and set APP_URL, or fix it:\n${output}`);
     }
   }
   process.env.APP_URL = `http://127.0.0.1:${port}`;
