@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// maxDepth stops a page that tampers with its own snapshot from sending a cycle.
-const maxDepth = 5000
+// MaxDepth bounds a tree, so that walking it cannot use up the stack.
+const MaxDepth = 5000
 
 // Update is what a document sends at a checkpoint: the rows that changed, and the styles not sent before.
 type Update struct {
@@ -36,6 +36,7 @@ type Builder struct {
 	halves     map[int]string
 	styles     map[[2]int]Bag
 	visit      int
+	tooDeep    bool
 }
 
 type builtRow struct {
@@ -59,7 +60,7 @@ func (b *Builder) Build(update Update, frames map[int]*Node) *Node {
 		row.Aspects[Style] = b.style(row.Style)
 		b.rows[row.ID] = &builtRow{Row: row}
 	}
-	b.visit++
+	b.visit, b.tooDeep = b.visit+1, false
 	root := b.node(update.Root, frames, 0)
 	for id, row := range b.rows {
 		if row.visit != b.visit {
@@ -68,6 +69,9 @@ func (b *Builder) Build(update Update, frames map[int]*Node) *Node {
 	}
 	return root
 }
+
+// TooDeep reports whether the last tree lacks what lies deeper than MaxDepth.
+func (b *Builder) TooDeep() bool { return b.tooDeep }
 
 func (b *Builder) style(ids []int) Bag {
 	if len(ids) != 2 || len(b.styleNames) < 2 {
@@ -89,7 +93,11 @@ func (b *Builder) style(ids []int) Bag {
 
 func (b *Builder) node(id int, frames map[int]*Node, depth int) *Node {
 	row := b.rows[id]
-	if row == nil || row.visit == b.visit || depth > maxDepth {
+	if row == nil || row.visit == b.visit {
+		return nil
+	}
+	if depth > MaxDepth {
+		b.tooDeep = true
 		return nil
 	}
 	row.visit = b.visit

@@ -51,6 +51,18 @@ var _ = Describe("Building trees", func() {
 		Expect(root.Children).To(HaveExactElements(inner))
 	})
 
+	It("says when it has left out what lies too deep", func() {
+		var rows []digest.Row
+		for id := range digest.MaxDepth + 2 {
+			rows = append(rows, row(id, digest.Text, "", id+1))
+		}
+		var builder digest.Builder
+		builder.Build(digest.Update{Rows: rows}, nil)
+		Expect(builder.TooDeep()).To(BeTrue())
+		builder.Build(digest.Update{Root: 1, Rows: rows}, nil)
+		Expect(builder.TooDeep()).To(BeFalse())
+	})
+
 	It("ends on rows that form a cycle", func() {
 		root := (&digest.Builder{}).Build(digest.Update{Root: 1, Rows: []digest.Row{row(1, digest.Text, "", 2), row(2, digest.Text, "", 1, 9)}}, nil)
 		Expect(root.Children).To(HaveExactElements(HaveField("Children", BeEmpty())))

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
@@ -126,7 +127,11 @@ func (p *Page) assemble(ctx context.Context, r *realm, updates map[*frame]digest
 		}
 		inner[child.frame.ownerID] = tree
 	}
-	return r.builder.Build(update, inner), nil
+	tree := r.builder.Build(update, inner)
+	if r.builder.TooDeep() {
+		return nil, &ProbeError{fmt.Sprintf("the document is nested more than %d deep", digest.MaxDepth)}
+	}
+	return tree, nil
 }
 
 // Screenshot returns the viewport as a PNG.
