@@ -47,7 +47,7 @@ func commandLineOf(pid int) string {
 // for those to end, and kills and names the ones that do not.
 func adoptOrphans(t testing.TB) (strays func() []string) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
-		t.Skipf("this system cannot adopt orphans: %v", err)
+		t.Fatalf("this system cannot adopt orphans: %v", err)
 	}
 	before := childrenOf(os.Getpid())
 	return func() (strays []string) {

@@ -17,6 +17,7 @@ import (
 	"github.com/clonegate/clonegate/internal/procgroup"
 	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/internal/suite"
+	"github.com/clonegate/clonegate/internal/tempdir"
 )
 
 // Options say what to run.
@@ -43,11 +44,11 @@ func Run(ctx context.Context, options Options) (*suite.Result, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, fmt.Errorf("a suite is built with Go; install it, or put it on PATH (%w)", err)
 	}
-	records, err := os.MkdirTemp("", "clonegate-suite-")
+	records, removeRecords, err := tempdir.Make("clonegate-suite-")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(records)
+	defer removeRecords()
 	r := &run{Options: options, records: records}
 	if len(r.Packages) == 0 {
 		r.Packages = []string{"."}

@@ -18,6 +18,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/clonegate/clonegate/internal/tempdir"
+
 	"github.com/clonegate/clonegate/internal/procgroup"
 )
 
@@ -26,11 +28,12 @@ type Module struct {
 	Root string // absolute, with no symbolic link in it
 	Path string
 
-	goroot  string
-	arch    string
-	flags   []string          // GOFLAGS, less what would defeat an overlay
-	overlay map[string]string // of an -overlay that GOFLAGS already had
-	scratch string
+	goroot        string
+	arch          string
+	flags         []string          // GOFLAGS, less what would defeat an overlay
+	overlay       map[string]string // of an -overlay that GOFLAGS already had
+	scratch       string
+	removeScratch func()
 }
 
 var goFlag = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
@@ -71,14 +74,14 @@ func Open(ctx context.Context, dir string) (*Module, error) {
 	if err := m.takeFlags(env.GOFLAGS); err != nil {
 		return nil, err
 	}
-	if m.scratch, err = os.MkdirTemp("", "mutate-"); err != nil {
+	if m.scratch, m.removeScratch, err = tempdir.Make("mutate-"); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
 // Close removes the module's temporary files.
-func (m *Module) Close() { _ = os.RemoveAll(m.scratch) }
+func (m *Module) Close() { m.removeScratch() }
 
 func (m *Module) takeFlags(goflags string) error {
 	for _, flag := range goFlag.FindAllString(goflags, -1) {
