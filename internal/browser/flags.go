@@ -24,7 +24,7 @@ var quietFlags = []string{
 var steadyFlags = []string{
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-dev-shm-usage", "--disable-back-forward-cache",
-	"--allow-pre-commit-input", "--autoplay-policy=no-user-gesture-required",
+	"--allow-pre-commit-input", "--autoplay-policy=no-user-gesture-required", "--disable-background-media-suspend",
 	// One process holds all of a page's frames, so that one session steps them in a fixed order.
 	"--disable-site-isolation-trials",
 }

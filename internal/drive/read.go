@@ -2,6 +2,7 @@ package drive
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -83,21 +84,39 @@ func (p *Page) readable() []*realm {
 func (p *Page) pose(ctx context.Context) error {
 	type posed struct {
 		Elements int64
-		Busy     bool
+		Video    bool
 	}
-	elements, busy := int64(0), false
+	elements, video := int64(0), false
 	p.mu.Lock()
 	movingPictures := p.network.movingPictures
 	p.mu.Unlock()
 	err := each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { p.begin(r); return r.post("pose", movingPictures) }, func(_ *realm, result posed) {
-		elements, busy = elements+result.Elements, busy || result.Busy
+		elements, video = elements+result.Elements, video || result.Video
 	})
 	p.spent.Nodes = max(p.spent.Nodes, elements)
-	if err == nil && busy {
-		p.unpainted = nil
-		err = p.settle(ctx)
+	if err == nil && video {
+		err = p.showVideos(ctx)
 	}
 	return errors.Join(err, p.interrupted(ctx))
+}
+
+// showVideos moves each video to its picture for this page time. A player learns from a displayed frame that it is
+// visible, and drops a picture while the one before is still waiting for such a frame, so some come before and after.
+func (p *Page) showVideos(ctx context.Context) error {
+	display := func() error { return cmp.Or(p.drawFrame(ctx, true), p.pollAll(ctx, pollOptions{})) }
+	if err := display(); err != nil {
+		return err
+	}
+	seeking := false
+	err := each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { return r.post("showMedia") }, func(_ *realm, busy bool) { seeking = seeking || busy })
+	if err != nil || !seeking {
+		return err
+	}
+	p.unpainted = nil
+	if err := p.settle(ctx); err != nil {
+		return err
+	}
+	return display()
 }
 
 // assemble builds a document's tree, with each child frame's inside its element.

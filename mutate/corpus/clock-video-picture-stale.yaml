@@ -1,8 +1,10 @@
 id: clock-video-picture-stale
 why: "Rule: a video shows the picture for its page time."
-file: internal/drive/page/posing.js
+file: internal/drive/read.go
+in: "(*Page).pose"
 find: |-
-  if (config.virtual) showMedia();
-replace: ""
+  err == nil && video
+replace: |-
+  err == nil && video && false
 package: ./internal/drive/clocktest
 expect: "plays a video in page time, and shows its picture for each checkpoint"

@@ -10,7 +10,7 @@ import { factsOf } from './facts.js';
 import { installFullscreen } from './fullscreen.js';
 import { holdGestures } from './gestures.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
-import { installMedia } from './media.js';
+import { installMedia, showMedia } from './media.js';
 import { installMessages } from './messages.js';
 import { guardNavigation, pose, unpose } from './posing.js';
 import { installRandom, seedRandom } from './random.js';
@@ -69,7 +69,7 @@ export const lent = { hook, hookConstructor, hookProperty, listen, clock, allRoo
 const handle = {
   lent,
   begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, holdGestures,
-  refreshAfter, showHeldFrames,
+  refreshAfter, showHeldFrames, showMedia,
   width: () => innerWidth,
   now: () => clock.now,
   forgive: () => pendingWork.clear(),

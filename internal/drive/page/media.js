@@ -2,10 +2,10 @@
 import { apply, construct, getOwnPropertyDescriptor, hook, hookConstructor, hookProperty, listen, realm } from './base.js';
 import { clock, nextMultiple } from './time.js';
 import { queryAll } from './tree.js';
-import { beginWork } from './work.js';
+import { beginWork, pendingWork } from './work.js';
 
 const TIMEUPDATE_MS = 256;
-/** @typedef {{seconds: number, rate: number, ownSeek: boolean, ownRate: number, endWork?: () => void}} Playback */
+/** @typedef {{seconds: number, rate: number, ownSeek: boolean, ownRate: number, unshown?: boolean, shownOnce?: boolean, endWork?: () => void}} Playback */
 /** @type {Map<HTMLMediaElement, Playback>} */
 const playbacks = new Map();
 /** @type {Record<string, any>} */
@@ -25,14 +25,26 @@ function playbackOf(media) {
   const on = (/** @type {string} */ types, /** @type {(event: Event) => void} */ listener) =>
     types.split(' ').forEach(type => listen(media, type, listener, { capture: true }));
   on('ratechange', event => playback.ownRate-- > 0 && event.stopImmediatePropagation());
-  on('emptied', () => void (playback.seconds = 0));
+  on('emptied', () => void Object.assign(playback, { seconds: 0, shownOnce: false }));
+  on('seeked playing', () => void (playback.unshown ||= !playback.ownSeek));
   on('loadstart', () => awaitMedia(media));
-  on('canplaythrough seeked error emptied abort', () => media.seeking || endMediaWork(playback));
+  on('canplaythrough seeked emptied abort', () => media.seeking || endMediaWork(playback));
+  on('error', ({ target }) => (target instanceof HTMLSourceElement && triesAnother(media, target)) || target instanceof HTMLTrackElement || endMediaWork(playback));
   on('suspend loadeddata', () => media.paused && !media.autoplay && !media.seeking && media.readyState >= 2 && endMediaWork(playback));
   // This comes last, because it hides the events from the listeners above too.
   on('seeking seeked timeupdate waiting canplay canplaythrough playing', event => playback.ownSeek && event.isTrusted && event.stopImmediatePropagation());
   if (media.networkState === media.NETWORK_LOADING && media.readyState < media.HAVE_ENOUGH_DATA) awaitMedia(media);
   return playback;
+}
+
+/** @param {HTMLMediaElement} media @param {HTMLSourceElement} failed @returns {boolean} whether a later source is on its way */
+function triesAnother(media, failed) {
+  const sources = [...media.querySelectorAll('source')];
+  const next = sources.slice(sources.indexOf(failed) + 1)
+    .find(source => source.src && (!source.type || media.canPlayType(source.type)) && matchMedia(source.media).matches);
+  // Chromium overlooks the later sources if its parser happened to pause after this one, until one is inserted anew.
+  if (next && media.networkState === media.NETWORK_NO_SOURCE) media.insertBefore(next, next.nextSibling);
+  return Boolean(next);
 }
 
 /** @param {Playback} playback */
@@ -76,16 +88,25 @@ export function advanceMedia(ms) {
   }
 }
 
-/** Has each video show the picture for its page time, without the page hearing of it. */
+/** @returns {boolean} */
+export function hasVideo() {
+  return [...playbacks.keys()].some(media => media instanceof HTMLVideoElement && media.readyState > 0);
+}
+
+/** Has each video show the picture for its page time, without the page hearing of it. @returns {boolean} whether one is still looking for it */
 export function showMedia() {
   for (const [media, playback] of playbacks) {
     const target = Math.min(playback.seconds, media.duration - 0.001);
     if (!(media instanceof HTMLVideoElement) || !media.readyState || media.ended || !media.seekable.length || !media.seekable.end(0)) continue;
-    if (Math.abs(apply(realMedia.currentTime.get, media, []) - target) < 0.002) continue;
-    playback.ownSeek = true;
+    if (!playback.unshown && Math.abs(apply(realMedia.currentTime.get, media, []) - target) < 0.002) continue;
+    [playback.ownSeek, playback.unshown] = [true, false];
     awaitMedia(media);
+    // The poster stays until the first picture has been presented, which can be well after `seeked`.
+    if (!playback.shownOnce && media.videoWidth) media.requestVideoFrameCallback(beginWork('drawn'));
+    playback.shownOnce = true;
     apply(realMedia.currentTime.set, media, [target]);
   }
+  return pendingWork.size > 0;
 }
 
 /** Ends what showMedia began. */

@@ -1,21 +1,19 @@
 // Holding the page still: for a screenshot, and against navigations that the driver cannot see.
-import { config, listen, realm, tellDriver } from './base.js';
-import { releaseMedia, showMedia } from './media.js';
+import { listen, realm, tellDriver } from './base.js';
+import { hasVideo, releaseMedia } from './media.js';
 import { focusedElement } from './tree.js';
-import { pendingWork } from './work.js';
 
 /** @type {CSSStyleSheet | undefined} */
 let stillness;
 
-/** @param {boolean} movingPictures whether the page has a picture that may be animated @returns {{elements: number, busy: boolean}} the document's size, and whether a video is still finding its picture */
+/** @param {boolean} movingPictures whether the page has a picture that may be animated @returns {{elements: number, video: boolean}} the document's size, and whether it has a video */
 export function pose(movingPictures) {
-  if (config.virtual) showMedia();
   // The caret blinks on the real clock, and GIFs play on it.
   if (movingPictures || focusedElement()?.matches(':read-write')) {
     if (!stillness) (stillness = new CSSStyleSheet()).replaceSync(':root { caret-animation: manual; image-animation: stopped }');
     document.adoptedStyleSheets.push(stillness);
   }
-  return { elements: document.getElementsByTagName('*').length, busy: pendingWork.size > 0 };
+  return { elements: document.getElementsByTagName('*').length, video: hasVideo() };
 }
 
 export function unpose() {
