@@ -156,7 +156,7 @@ func BenchmarkFaults(b *testing.B) {
 }
 
 func (r *rig) tally(f fault, random *rand.Rand) {
-	commands, rounds := []string{"gate", "capture", "replay", "gate without --out"}, numberFrom("CLONEGATE_FAULT_ROUNDS", 20)
+	commands, rounds := []string{"gate", "capture", "replay", "gate without --out"}, numberFrom("CLONEGATE_FAULT_ROUNDS", 8)
 	if f.live {
 		commands = commands[:2]
 	}

@@ -42,9 +42,8 @@ func BenchmarkSteadiness(b *testing.B) {
 			site := testsite.Serve(b, testsite.Config{Files: steadyPages[i%len(steadyPages)], Latency: latency})
 			_, report := timeGate(b.Context(), b, site.URL)
 			site.Close()
-			if verdicts[report.Verdict]++; report.Verdict != gate.Pass {
-				fmt.Printf("page %d, busy %t: %s %+v\n", i%len(steadyPages), busy, report.Verdict, append(append(report.Residual, report.Unstable...), report.Unobserved...)[0])
-			}
+			verdicts[report.Verdict]++
+			printFirstFinding(fmt.Sprintf("page %d, busy %t", i%len(steadyPages), busy), report)
 		}
 		stop()
 	}
