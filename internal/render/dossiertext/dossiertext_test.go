@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/dossier/rebuild"
 	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
@@ -15,4 +16,13 @@ func TestARepoCannotWriteToTheTerminal(t *testing.T) {
 	var out strings.Builder
 	g.Expect(dossiertext.Routes(&out, []dossier.Route{{Method: "GET", Path: "/a\x1b[2J", File: "b\x1b[2J.js"}})).To(Succeed())
 	g.Expect(out.String()).To(And(ContainSubstring(`/a\u001b[2J`), Not(ContainSubstring("\x1b"))))
+}
+
+func TestAVerificationSaysWhenNothingWasSealed(t *testing.T) {
+	g := NewWithT(t)
+	for _, sealed := range []bool{true, false} {
+		var out strings.Builder
+		g.Expect(dossiertext.Verification(&out, &rebuild.Verification{Verdict: "PASS", Sealed: sealed})).To(Succeed())
+		g.Expect(strings.Contains(out.String(), "was not sealed")).To(Equal(!sealed))
+	}
 }

@@ -65,6 +65,9 @@ func Verification(w io.Writer, v *rebuild.Verification) error {
 			fmt.Fprintf(&out, "  %s\n", rebuildParagraph(reason))
 		}
 	}
+	if !v.Sealed {
+		out.WriteString("  The package was not sealed, so the held-out tests and the list of locks were within the agent's reach.\n")
+	}
 	rebuildList(&out, "Visible tests that fail:", v.Visible.Failed, rebuildTest)
 	rebuildList(&out, "Held-out tests that fail:", v.HeldOut.Failed, rebuildTest)
 	for _, page := range v.Pages {
