@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -84,12 +85,24 @@ var _ = Describe("A pool", func() {
 		Expect(Get(shared, Stepped)).Error().To(HaveOccurred())
 	})
 
+	borrow := func() (*Browser, func()) {
+		b, giveBack, err := Borrow(shared, Stepped)
+		Expect(err).NotTo(HaveOccurred())
+		return b, giveBack
+	}
+
+	It("ends a spare browser that nobody uses, and keeps the first and the busy", func() {
+		pool.idle = time.Millisecond
+		first, giveBackFirst := borrow()
+		busy, _ := borrow()
+		spare, giveBackSpare := borrow()
+		giveBackFirst()
+		giveBackSpare()
+		Eventually(spare.profile, "20s").ShouldNot(BeAnExistingFile())
+		Expect([]bool{first.Alive(), busy.Alive(), spare.Alive()}).To(Equal([]bool{true, true, false}))
+	})
+
 	It("spreads work that runs together over several browsers, and no more of them than it must", func() {
-		borrow := func() (*Browser, func()) {
-			b, giveBack, err := Borrow(shared, Stepped)
-			Expect(err).NotTo(HaveOccurred())
-			return b, giveBack
-		}
 		first, giveBack := borrow()
 		giveBack()
 		lent := map[*Browser]int{}

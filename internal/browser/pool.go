@@ -1,15 +1,20 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // maxStepped bounds a pool's stepped browsers. Pages of one take turns to draw, so passes that run together are spread over several.
 const maxStepped = 3
+
+// spareIdle is how long an unused browser lives, unless it is its mode's first: a server at rest should not hold the memory of its busiest moment.
+const spareIdle = 10 * time.Second
 
 // Pool keeps browsers warm. It starts each on first use, and again if it has died.
 // The zero Pool is ready to use.
@@ -17,13 +22,30 @@ type Pool struct {
 	mu     sync.Mutex
 	berths map[Mode][]*berth
 	closed atomic.Bool
+	// idle replaces spareIdle when set.
+	idle time.Duration
 }
 
-// berth is the place of one browser. Pool.mu guards borrowers, and mu the browser.
+// berth is the place of one browser. Pool.mu guards borrowers and retirement, and mu the browser.
 type berth struct {
-	borrowers int
-	mu        sync.Mutex
-	browser   *Browser
+	borrowers  int
+	retirement *time.Timer
+	mu         sync.Mutex
+	browser    *Browser
+}
+
+// vacate ends the berth's browser. The caller holds b.mu.
+func (b *berth) vacate() {
+	if b.browser != nil {
+		b.browser.Close()
+		b.browser = nil
+	}
+}
+
+func (b *berth) cancelRetirement() {
+	if b.retirement != nil {
+		b.retirement.Stop()
+	}
 }
 
 type poolKey struct{}
@@ -47,7 +69,7 @@ func Share(ctx context.Context) (context.Context, func()) {
 	return WithFallbackPool(ctx, pool), pool.Close
 }
 
-// Get returns a browser from the pool that WithPool or Share put in ctx.
+// Get returns a browser from the pool that WithPool or Share put in ctx. Work beside other users of Stepped needs Borrow, or its browser may be retired.
 func Get(ctx context.Context, mode Mode) (*Browser, error) {
 	b, giveBack, err := Borrow(ctx, mode)
 	giveBack()
@@ -65,6 +87,9 @@ func Borrow(ctx context.Context, mode Mode) (b *Browser, giveBack func(), err er
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		place.borrowers--
+		if place.borrowers == 0 && place != p.berths[mode][0] && !p.closed.Load() {
+			place.retirement = time.AfterFunc(cmp.Or(p.idle, spareIdle), func() { p.retire(place) })
+		}
 	}
 	place.mu.Lock()
 	defer place.mu.Unlock()
@@ -72,8 +97,7 @@ func Borrow(ctx context.Context, mode Mode) (b *Browser, giveBack func(), err er
 		return nil, giveBack, errors.New("the shared browser has been closed")
 	}
 	if place.browser != nil && !place.browser.Alive() {
-		place.browser.Close()
-		place.browser = nil
+		place.vacate()
 	}
 	if place.browser == nil {
 		place.browser, err = Launch(ctx, mode)
@@ -95,7 +119,20 @@ func (p *Pool) leastBusy(mode Mode) *berth {
 	}
 	place := slices.MinFunc(berths, func(a, b *berth) int { return a.borrowers - b.borrowers })
 	place.borrowers++
+	place.cancelRetirement()
 	return place
+}
+
+func (p *Pool) retire(place *berth) {
+	p.mu.Lock()
+	if place.borrowers > 0 {
+		p.mu.Unlock()
+		return
+	}
+	place.mu.Lock()
+	defer place.mu.Unlock()
+	p.mu.Unlock()
+	place.vacate()
 }
 
 // Close ends the pool's browsers.
@@ -106,12 +143,11 @@ func (p *Pool) Close() {
 	var closing sync.WaitGroup
 	for _, berths := range p.berths {
 		for _, place := range berths {
+			place.cancelRetirement()
 			closing.Go(func() {
 				place.mu.Lock()
 				defer place.mu.Unlock()
-				if place.browser != nil {
-					place.browser.Close()
-				}
+				place.vacate()
 			})
 		}
 	}

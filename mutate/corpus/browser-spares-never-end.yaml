@@ -1,0 +1,10 @@
+id: browser-spares-never-end
+why: "Fixed bug: a server kept every browser of its busiest moment until it stopped."
+file: internal/browser/pool.go
+in: "(*Pool).retire"
+find: |-
+  place.borrowers > 0
+replace: |-
+  place.borrowers >= 0
+package: ./internal/browser
+expect: "ends a spare browser that nobody uses"
