@@ -28,7 +28,7 @@ func (h *hindrance) Error() string { return h.outcome }
 // Perform carries out an action and lets its page time pass. The outcome is digest.Done, or says what stood in the way.
 func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome string, refusal *plan.Objection, err error) {
 	p.mu.Lock()
-	p.guard.step, p.guard.scripted = action.N, action.Scripted
+	p.guard.step, p.guard.scripted, p.guard.departures = action.N, action.Scripted, nil
 	p.guard.on = p.guard.on || action.Do != plan.Wait && action.Do != plan.Scroll
 	p.network.generation = 0
 	guarding := p.guard.on && !action.Scripted

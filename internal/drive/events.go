@@ -138,33 +138,3 @@ func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	return line
 }
-
-// guard says what is held back. Page.mu guards it.
-type guard struct {
-	// step is the number of the action in progress.
-	step int
-	// on is set by the first action on a control, and stays set, because a handler can act late.
-	on bool
-	// scripted lets a step that the user wrote navigate.
-	scripted bool
-}
-
-// holdsBack decides, for the proxy, on traffic that the browser did not show to the driver.
-func (p *Page) holdsBack(candidate archive.Held) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.holds(candidate)
-}
-
-// holds decides on one piece of traffic, and records it if it is held back. p.mu is held.
-func (p *Page) holds(candidate archive.Held) bool {
-	if p.guard.scripted && candidate.Kind == "navigation" {
-		candidate.Kind = "request"
-	}
-	if !p.guard.on || !p.config.Exemptions.HoldsBack(candidate.Kind, candidate.Method, candidate.URL) {
-		return false
-	}
-	candidate.Action = p.guard.step
-	p.log.addHeld(candidate)
-	return true
-}

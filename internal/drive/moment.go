@@ -20,6 +20,9 @@ func (p *Page) setRunning(running bool) {
 		use(p.now)
 	}
 	p.running, p.undated = running, nil
+	if running {
+		p.guard.departures = nil
+	}
 }
 
 func (p *Page) came(kind, url string, parent int) *archive.Target {

@@ -237,6 +237,10 @@ func (p *Page) onFetch(s *cdp.Session, method string, params json.RawMessage) {
 		// The browser fetches a tab's icon when it likes, and the page cannot tell.
 		refuse("Aborted")
 	case p.holds(archive.Held{Kind: kind, Method: paused.Request.Method, URL: paused.Request.URL, Digest: p.bodyDigest(paused)}):
+		// A download has no network id, and replaces nothing.
+		if kind == "navigation" && paused.NetworkID != "" {
+			p.supersede(paused.FrameID)
+		}
 		// An aborted navigation leaves the page in place, where a failed one would show an error page.
 		refuse(map[string]string{"navigation": "Aborted", "request": "BlockedByClient"}[kind])
 	case paused.NetworkID == "" || headers["Access-Control-Request-Method"] != "":

@@ -1,0 +1,10 @@
+id: drive-superseded-navigation-kept
+why: "Fixed bug: a navigation that the next one cancelled was noted or not by chance, which made gates INCOMPLETE."
+file: internal/drive/requests.go
+in: "(*Page).onFetch"
+find: |-
+  kind == "navigation" && paused.NetworkID != ""
+replace: |-
+  false
+package: ./internal/drive/clocktest
+expect: "but for one that the next replaces at once"
