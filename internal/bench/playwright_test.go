@@ -3,7 +3,9 @@ package bench_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -75,14 +77,19 @@ func launchByPlaywright(b *testing.B) (chromium playwright.Browser, stop func())
 	}
 }
 
-// race runs the two in turn, after one run of each to warm up, and reports their medians.
-func race(b *testing.B, what string, ours, theirs func() time.Duration) {
-	var a, z []time.Duration
+type runners map[string]func() time.Duration
+
+// race runs each in turn, after one round to warm up, and reports their medians.
+func race(b *testing.B, what string, all runners) {
+	times := map[string][]time.Duration{}
 	for range rivalRuns + 1 {
-		a, z = append(a, ours()), append(z, theirs())
+		for _, name := range slices.Sorted(maps.Keys(all)) {
+			times[name] = append(times[name], all[name]())
+		}
 	}
-	b.ReportMetric(medianOf(a[1:]).Seconds()*1000, "ms/"+what+"-clonegate")
-	b.ReportMetric(medianOf(z[1:]).Seconds()*1000, "ms/"+what+"-playwright")
+	for name, took := range times {
+		b.ReportMetric(medianOf(took[1:]).Seconds()*1000, "ms/"+what+"-"+name)
+	}
 	b.ReportMetric(0, "ns/op")
 }
 
@@ -98,17 +105,25 @@ func BenchmarkReplayLoad(b *testing.B) {
 	if captured.ExitCode() != 0 || captured.Requests != heavyResources+1 {
 		b.Fatalf("the capture has %d requests and ended on %s", captured.Requests, captured.Termination.Reason)
 	}
-	site.SetOffline(true)
 	a := orFatal(archive.Open(captured.Archive))(b)
-	setup := orFatal(pass.NewSetup(pass.Options{}, a))(b)
 	chromium, stop := launchByPlaywright(b)
 	defer stop()
+	// The browser's own work, which no replay can go below.
+	race(b, "load", runners{"from-origin": func() time.Duration {
+		started := time.Now()
+		page := orFatal(chromium.NewPage())(b)
+		defer page.Close()
+		orFatal(page.Goto(captured.URL, playwright.PageGotoOptions{Timeout: playwright.Float(0)}))(b)
+		return time.Since(started)
+	}})
+	site.SetOffline(true)
 	expectAll := func(count any) {
 		if got := strings.Trim(fmt.Sprintf("%s", count), `"`); got != fmt.Sprint(heavyResources) || site.OfflineContacts() > 0 {
 			b.Fatalf("%s of %d resources arrived, and the site was contacted %d times", got, heavyResources, site.OfflineContacts())
 		}
 	}
-	race(b, "load", func() (took time.Duration) {
+	replayed := func(options pass.Options) (took time.Duration) {
+		setup := orFatal(pass.NewSetup(options, a))(b)
 		started := time.Now()
 		orFatal(pass.Run(ctx, pass.Spec{
 			Source: pass.Source{Archive: a}, Setup: setup, Course: drive.RecordedCourse(nil), NoScreenshots: true,
@@ -119,7 +134,8 @@ func BenchmarkReplayLoad(b *testing.B) {
 			},
 		}))(b)
 		return took
-	}, func() time.Duration {
+	}
+	routed := func() time.Duration {
 		started := time.Now()
 		page := orFatal(chromium.NewPage())(b)
 		defer page.Close()
@@ -132,6 +148,11 @@ func BenchmarkReplayLoad(b *testing.B) {
 		loaded := orFatal(strconv.Atoi(fmt.Sprint(orFatal(page.Evaluate(arrived))(b))))(b)
 		b.ReportMetric(float64(heavyResources-loaded), "resources-missing-playwright")
 		return took
+	}
+	race(b, "load", runners{
+		"clonegate":  func() time.Duration { return replayed(pass.Options{}) },
+		"real-clock": func() time.Duration { return replayed(pass.Options{RealClock: true}) },
+		"playwright": routed,
 	})
 }
 
@@ -162,19 +183,19 @@ func sumByPlaywright(b *testing.B, page playwright.Page, n int) {
 
 // BenchmarkProtocolStart times the way from no process to a page's first answer.
 func BenchmarkProtocolStart(b *testing.B) {
-	race(b, "start", func() time.Duration {
+	race(b, "start", runners{"clonegate": func() time.Duration {
 		started := time.Now()
 		page, stop := blankPage(b)
 		defer stop()
 		sumByCDP(b, page, 0)
 		return time.Since(started)
-	}, func() time.Duration {
+	}, "playwright": func() time.Duration {
 		started := time.Now()
 		chromium, stop := launchByPlaywright(b)
 		defer stop()
 		sumByPlaywright(b, orFatal(chromium.NewPage())(b), 0)
 		return time.Since(started)
-	})
+	}})
 }
 
 // BenchmarkProtocolEvaluate times 1,000 evaluations, each waiting for the one before.
@@ -193,5 +214,8 @@ func BenchmarkProtocolEvaluate(b *testing.B) {
 			return time.Since(started)
 		}
 	}
-	race(b, "1000-evaluates", timed(func(n int) { sumByCDP(b, ours, n) }), timed(func(n int) { sumByPlaywright(b, theirs, n) }))
+	race(b, "1000-evaluates", runners{
+		"clonegate":  timed(func(n int) { sumByCDP(b, ours, n) }),
+		"playwright": timed(func(n int) { sumByPlaywright(b, theirs, n) }),
+	})
 }
