@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/plan"
 )
 
 // guard says what is held back. Page.mu guards it.
@@ -14,7 +15,7 @@ type guard struct {
 	on bool
 	// scripted lets a step that the user wrote navigate.
 	scripted bool
-	// departures holds each frame's held-back navigation of this instant.
+	// departures holds each frame's held-back navigation since the latest input event or run of timers.
 	departures map[string]archive.Held
 }
 
@@ -39,10 +40,10 @@ func (p *Page) holds(candidate archive.Held) bool {
 }
 
 // supersede drops the record of the navigation that the one just held replaces in its frame. p.mu is held.
-// A browser cancels that one, and whether its request shows first is chance. A form's POST stays, since it might have acted.
+// A browser cancels that one, and whether its request shows first is chance. One that writes stays, since it might have acted.
 func (p *Page) supersede(frameID string) {
 	held := p.log.newHeld[len(p.log.newHeld)-1]
-	if earlier, ok := p.guard.departures[frameID]; ok && earlier.Method == "GET" {
+	if earlier, ok := p.guard.departures[frameID]; ok && !plan.Writes(earlier.Method, earlier.URL) {
 		p.log.held, p.log.newHeld = withoutLast(p.log.held, earlier), withoutLast(p.log.newHeld, earlier)
 	}
 	if p.guard.departures == nil {

@@ -57,6 +57,9 @@ func keyFor(name string) key {
 
 // input sends one trusted event, and lets the page finish with it.
 func (p *Page) input(ctx context.Context, method string, params cdp.Params) error {
+	p.mu.Lock()
+	p.guard.departures = nil
+	p.mu.Unlock()
 	reply := p.session.Post(method, params)
 	// Moves, touches and wheel turns wait for a frame, and nothing says when they have reached the page's queue.
 	// Touches and wheel turns are aimed by the compositor, so for them the frame must be displayed.

@@ -237,8 +237,8 @@ func (p *Page) onFetch(s *cdp.Session, method string, params json.RawMessage) {
 		// The browser fetches a tab's icon when it likes, and the page cannot tell.
 		refuse("Aborted")
 	case p.holds(archive.Held{Kind: kind, Method: paused.Request.Method, URL: paused.Request.URL, Digest: p.bodyDigest(paused)}):
-		// A download has no network id, and replaces nothing.
-		if kind == "navigation" && paused.NetworkID != "" {
+		// A download has no network id, and replaces nothing. The real clock cannot tell what happened at once.
+		if kind == "navigation" && paused.NetworkID != "" && p.virtual() {
 			p.supersede(paused.FrameID)
 		}
 		// An aborted navigation leaves the page in place, where a failed one would show an error page.

@@ -56,9 +56,14 @@ var (
 	tunnelled = regexp.MustCompile(`(?i)[?&]_method=(post|put|patch|delete)(&|$)`)
 )
 
+// Writes reports whether a request says that it changes something on the server.
+func Writes(method, rawURL string) bool {
+	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method) || tunnelled.MatchString(rawURL)
+}
+
 // HoldsBack decides on traffic that an action caused. kind is "navigation", "request" or "websocket-message".
 func (e Exemptions) HoldsBack(kind, method, rawURL string) bool {
-	if kind == "request" && slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method) && !tunnelled.MatchString(rawURL) {
+	if kind == "request" && !Writes(method, rawURL) {
 		return false
 	}
 	if kind == "websocket-message" {

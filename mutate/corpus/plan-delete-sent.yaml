@@ -1,7 +1,7 @@
 id: plan-delete-sent
 why: 'Rule: a state-changing request that an action causes is held back.'
 file: internal/plan/holdback.go
-in: Exemptions.HoldsBack
+in: "Writes"
 find: 'slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method)'
 replace: 'true'
 package: ./internal/plan

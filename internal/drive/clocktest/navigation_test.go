@@ -27,5 +27,14 @@ var _ = DescribeTable("Held-back navigations are noted",
 	},
 	Entry("but for one that the next replaces at once", `location = '/a'; work(); location = '/b'`, "/b"),
 	Entry("each, when time passes between them", `location = '/a'; setTimeout(() => location = '/b', 20)`, "/a", "/b"),
+	Entry("each, when separate input events cause them", `location = '/b' }; b.onmousedown = () => { location = '/a'`, "/a", "/b"),
 	Entry("each, when they are downloads", `save('/a'); work(); save('/b')`, "/a", "/b"),
 )
+
+var _ = It("notes each held-back navigation on the real clock", func(ctx SpecContext) {
+	_, result := visit{
+		body: `<button id=b onclick="location = '/a'; setTimeout(() => location = '/b', 500)">Go</button>`, realClock: true,
+		then: &archive.Action{N: 1, Do: plan.Click, On: &archive.Control{Selector: "#b"}, WaitMs: 2000},
+	}.run(ctx)
+	Expect(result.Held).To(HaveExactElements(HaveField("URL", HaveSuffix("/a")), HaveField("URL", HaveSuffix("/b"))))
+})

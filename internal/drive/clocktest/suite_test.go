@@ -26,6 +26,7 @@ type visit struct {
 	body, script string
 	config       testsite.Config
 	seed         uint32
+	realClock    bool
 	// waits are the page times between checkpoints.
 	waits []int64
 	// then is an action after them.
@@ -40,7 +41,7 @@ func (v visit) run(ctx context.Context) (log []any, result *pass.Result) {
 	v.config.Files["/"] = testsite.Page("<script>log = []; note = what => log.push(what + '@' + performance.now())</script>"+v.body, v.script)
 	address, err := pass.ParseURL(testsite.Serve(GinkgoTB(), v.config).URL)
 	Expect(err).NotTo(HaveOccurred())
-	setup, err := pass.NewSetup(pass.Options{AllowPrivateNetwork: true, Settings: archive.Settings{Epoch: epoch, Seed: v.seed}}, nil)
+	setup, err := pass.NewSetup(pass.Options{AllowPrivateNetwork: true, RealClock: v.realClock, Settings: archive.Settings{Epoch: epoch, Seed: v.seed}}, nil)
 	Expect(err).NotTo(HaveOccurred())
 	var actions []archive.Action
 	for i, ms := range v.waits {
