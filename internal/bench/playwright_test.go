@@ -108,7 +108,7 @@ func BenchmarkReplayLoad(b *testing.B) {
 	a := orFatal(archive.Open(captured.Archive))(b)
 	chromium, stop := launchByPlaywright(b)
 	defer stop()
-	// The browser's own work, which no replay can go below.
+	// A load with no replay shows how much of the time is the browser's own work.
 	race(b, "load", runners{"from-origin": func() time.Duration {
 		started := time.Now()
 		page := orFatal(chromium.NewPage())(b)

@@ -102,6 +102,16 @@ var _ = Describe("A pool", func() {
 		Expect([]bool{first.Alive(), busy.Alive(), spare.Alive()}).To(Equal([]bool{true, true, false}))
 	})
 
+	It("keeps a spare browser that is borrowed as its time runs out", func() {
+		borrow()
+		spare, giveBack := borrow()
+		giveBack()
+		again, _ := borrow()
+		pool.retire(pool.berths[Stepped][1])
+		Expect(again).To(BeIdenticalTo(spare))
+		Expect(spare.Alive()).To(BeTrue())
+	})
+
 	It("spreads work that runs together over several browsers, and no more of them than it must", func() {
 		first, giveBack := borrow()
 		giveBack()
