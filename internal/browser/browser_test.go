@@ -98,7 +98,7 @@ var _ = Describe("A pool", func() {
 		spare, giveBackSpare := borrow()
 		giveBackFirst()
 		giveBackSpare()
-		Eventually(spare.profile, "20s").ShouldNot(BeAnExistingFile())
+		Eventually(spare.profile, "8s").ShouldNot(BeAnExistingFile())
 		Expect([]bool{first.Alive(), busy.Alive(), spare.Alive()}).To(Equal([]bool{true, true, false}))
 	})
 

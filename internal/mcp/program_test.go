@@ -55,7 +55,7 @@ var _ = Describe("clonegate serve", func() {
 	It("keeps private addresses and a repo's code off over HTTP, whatever the arguments", func() {
 		startHTTP()
 		client := connect(w.URL)
-		Expect(client.refusal("capture_page", w.hangingCapture("a"))).To(ContainSubstring("start it with --allow-private-network"))
+		Expect(client.refusal("capture_page", object{"url": w.Site, "outDir": w.path("a"), "allowPrivateNetwork": true})).To(ContainSubstring("start it with --allow-private-network"))
 		Expect(client.refusal("check_equivalence", object{"target": w.Site, "allowPrivateNetwork": true})).To(ContainSubstring("--allow-private-network"))
 		Expect(client.refusal("crawl_site", object{"url": w.Site, "repoPath": w.Dir, "allowPrivateNetwork": true})).To(ContainSubstring("--allow-private-network"))
 		Expect(client.refusal("run_mutations", object{"path": w.path("module")})).To(ContainSubstring("--allow-code-execution"))

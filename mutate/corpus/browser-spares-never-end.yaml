@@ -7,4 +7,4 @@ find: |-
 replace: |-
   place.borrowers >= 0
 package: ./internal/browser
-expect: "ends a spare browser that nobody uses"
+expect: "A pool ends a spare browser that nobody uses, and keeps the first and the busy"

@@ -7,4 +7,4 @@ find: |-
 replace: |-
   _ = p.guard
 package: ./internal/drive/clocktest
-expect: "each, when separate input events cause them"
+expect: "Held-back navigations are noted each, when separate input events cause them"

@@ -7,4 +7,4 @@ find: |-
 replace: |-
   false
 package: ./internal/drive/clocktest
-expect: "but for one that the next replaces at once"
+expect: "Held-back navigations are noted but for one that the next replaces at once"
