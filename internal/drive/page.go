@@ -17,6 +17,7 @@ import (
 	"github.com/clonegate/clonegate/internal/phases"
 	"github.com/clonegate/clonegate/internal/plan"
 	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/storagestate"
 )
 
 // Config describes one pass over a page.
@@ -39,7 +40,7 @@ type Config struct {
 	Prepare func(context.Context, *cdp.Session) error
 	// Events, if set, also hears the events of that session, under the rules of a cdp.Handler.
 	Events     cdp.Handler
-	Storage    *StorageState
+	Storage    *storagestate.State
 	Exemptions plan.Exemptions
 	Budgets    archive.Budgets
 }
@@ -138,10 +139,10 @@ func (p *Page) setUp(ctx context.Context) error {
 	if p.virtual() {
 		replies = append(replies, s.Post("Animation.setPlaybackRate", cdp.Params{"playbackRate": 0}))
 	}
-	for _, source := range append(p.config.Storage.scripts(p.script(0)), p.config.Scripts...) {
+	for _, source := range append(withLocalStorage(p.script(0), p.config.Storage), p.config.Scripts...) {
 		replies = append(replies, s.Post("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": source}))
 	}
-	if cookies := p.config.Storage.cookies(); len(cookies) > 0 {
+	if cookies := storedCookies(p.config.Storage); len(cookies) > 0 {
 		replies = append(replies, p.config.Browser.Root.Post("Storage.setCookies", cdp.Params{"cookies": cookies, "browserContextId": p.context.ID}))
 	}
 	zone := s.Post("Emulation.setTimezoneOverride", cdp.Params{"timezoneId": settings.TimeZone})

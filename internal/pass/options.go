@@ -14,6 +14,7 @@ import (
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/plan"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/storagestate"
 	"github.com/clonegate/clonegate/internal/upstream"
 )
 
@@ -48,7 +49,7 @@ type Setup struct {
 	Intent    drive.Intent
 	Hosts     upstream.Hosts
 
-	storage    *drive.StorageState
+	storage    *storagestate.State
 	exemptions plan.Exemptions
 }
 
@@ -81,7 +82,7 @@ func NewSetup(options Options, like *archive.Archive) (s *Setup, err error) {
 		return nil, err
 	}
 	if options.StorageState != "" {
-		s.storage, err = drive.ReadStorageState(options.StorageState)
+		s.storage, err = storagestate.Read(options.StorageState)
 	}
 	return s, err
 }

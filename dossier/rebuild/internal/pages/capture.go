@@ -11,6 +11,7 @@ import (
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/dossier/internal/visit"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
+	"github.com/clonegate/clonegate/internal/storagestate"
 )
 
 // Driving returns how a page of the app at origin is loaded: from that host alone, and logged in if
@@ -24,22 +25,9 @@ func Driving(origin, storageState string) (options capture.Options, done func(),
 	if storageState == "" {
 		return options, func() {}, nil
 	}
-	text, err := os.ReadFile(storageState)
+	state, err := storagestate.Read(storageState)
 	if err != nil {
 		return options, nil, err
-	}
-	var state struct {
-		Cookies []map[string]any `json:"cookies"`
-		Origins []map[string]any `json:"origins"`
-	}
-	if err := json.Unmarshal([]byte(strings.TrimPrefix(string(text), "\uFEFF")), &state); err != nil {
-		return options, nil, err
-	}
-	for _, cookie := range state.Cookies {
-		cookie["domain"] = address.Hostname()
-	}
-	for _, stored := range state.Origins {
-		stored["origin"] = origin
 	}
 	moved, err := os.CreateTemp("", "clonegate-login-*.json")
 	if err != nil {
@@ -47,7 +35,7 @@ func Driving(origin, storageState string) (options capture.Options, done func(),
 	}
 	defer moved.Close()
 	options.StorageState = moved.Name()
-	return options, func() { _ = os.Remove(moved.Name()) }, json.NewEncoder(moved).Encode(state)
+	return options, func() { _ = os.Remove(moved.Name()) }, json.NewEncoder(moved).Encode(state.MovedTo(address))
 }
 
 const maxScripted = 200

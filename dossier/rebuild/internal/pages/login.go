@@ -1,12 +1,11 @@
 package pages
 
 import (
-	"encoding/json"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/clonegate/clonegate/internal/storagestate"
 )
 
 // ReadLogin reads a Playwright storage state. Its cookies for localhost are taken for the app's; if it has none, all are.
@@ -15,19 +14,11 @@ func ReadLogin(file string) (Login, error) {
 		return Login{}, nil
 	}
 	file, _ = filepath.Abs(file)
-	text, err := os.ReadFile(file)
+	state, err := storagestate.Read(file)
 	if err != nil {
-		return Login{}, fmt.Errorf("cannot read the storage state: %w", err)
+		return Login{}, err
 	}
-	type cookie struct{ Name, Value, Domain string }
-	var state struct {
-		Cookies []cookie
-		Origins []json.RawMessage
-	}
-	if json.Unmarshal([]byte(strings.TrimPrefix(string(text), "\uFEFF")), &state) != nil || len(state.Cookies)+len(state.Origins) == 0 {
-		return Login{}, fmt.Errorf("%s is not a storage state with cookies or origins; save one with Playwright's storageState()", file)
-	}
-	local := slices.DeleteFunc(slices.Clone(state.Cookies), func(c cookie) bool {
+	local := slices.DeleteFunc(slices.Clone(state.Cookies), func(c storagestate.Cookie) bool {
 		return !slices.Contains([]string{"localhost", "127.0.0.1"}, strings.TrimPrefix(c.Domain, "."))
 	})
 	if len(local) == 0 {
