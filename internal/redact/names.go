@@ -86,3 +86,6 @@ func withoutJWTs(s string) string {
 	}
 	return jwt.ReplaceAllLiteralString(s, Placeholder)
 }
+
+// SecretName reports whether a setting, header or field of this name holds a credential.
+func SecretName(name string) bool { return secretName(name) }
