@@ -11,6 +11,7 @@ import (
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/redact"
 )
 
 // Result describes a published archive.
@@ -23,6 +24,10 @@ type Result struct {
 	Actions     int                 `json:"actions"`
 	Refusals    int                 `json:"refusals"`
 	Held        int                 `json:"held"`
+	// Landed is the page's address once it had loaded, if a redirect or a script had changed it.
+	Landed string `json:"landed,omitempty"`
+	// Notes say why the page may not be the one that was meant.
+	Notes []string `json:"notes,omitempty"`
 	// Warning is set when the archive may hold a logged-in user's data.
 	Warning string `json:"warning,omitempty"`
 }
@@ -69,6 +74,13 @@ func Page(ctx context.Context, url, dir string, options Options) (*Result, error
 	result := &Result{
 		Archive: sealed.Dir, HAR: sealed.HAR(), URL: sealed.URL, Termination: sealed.Termination, Requests: len(sealed.Entries),
 		Actions: len(sealed.Transcript.Actions), Refusals: len(sealed.Transcript.Refusals), Held: len(sealed.Transcript.Held),
+	}
+	if landed := redact.URL(recorded.Landing.URL); landed != result.URL {
+		result.Landed = landed
+	}
+	result.Notes = setup.StorageNotes(address)
+	if obstacle := recorded.Landing.Obstacle; obstacle != "" {
+		result.Notes = append(result.Notes, obstacle.Explain())
 	}
 	if sealed.Environment.LoggedIn {
 		result.Warning = pass.LoggedInWarning

@@ -36,6 +36,7 @@ func judgeAll(e evidence, o *options) *Report {
 	results := slices.Concat(e.live, e.replay)
 	l := &ledger{livePasses: len(e.live), doubt: e.doubt, review: e.review}
 	l.allows, _ = newAllowances(o.allows)
+	l.judgeLandings(e)
 	local, addresses := make([]localiser, len(results)), make([]func(string) string, len(results))
 	for i, result := range results {
 		local[i] = newLocaliser(e.rules, result.Address, results[0].Address)

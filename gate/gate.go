@@ -166,7 +166,7 @@ func (r *run) report() *Report {
 		addControls(report, *e, r.options, r.controls)
 	}
 	measureCoverage(report, *e, r.transcript)
-	report.Sides = Both[Side]{Side{Name: e.names.Live, URL: redact.URL(live.Address())}, Side{Name: e.names.Replay, URL: redact.URL(replay.Address())}}
+	report.Sides = Both[Side]{sideOf(e.names.Live, live, e.live), sideOf(e.names.Replay, replay, e.replay)}
 	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: live.Archive, &report.Sides.Replay: replay.Archive} {
 		if a != nil && (r.against != "" || r.out != "") {
 			side.Archive = a.Dir
@@ -202,6 +202,7 @@ func (r *run) whyCutShort() string {
 
 func (r *run) addNotes(report *Report) {
 	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
+		report.Notes = slices.Compact(append(report.Notes, r.setup.StorageNotes(side.URL)...))
 		if side.Archive != nil {
 			noteRedaction(report, side.Archive)
 			report.Notes = append(report.Notes, r.evidence.live[0].BrowserNotes(side.Archive)...)

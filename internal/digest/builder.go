@@ -11,6 +11,7 @@ const MaxDepth = 5000
 // Update is what a document sends at a checkpoint: the rows that changed, and the styles not sent before.
 type Update struct {
 	Root int
+	URL  string
 	Rows []Row
 	// StyleNames is sent once: a line of property names for each half of a style.
 	StyleNames       string

@@ -101,6 +101,8 @@ func (n *Node) Seal() *Node {
 // Checkpoint is the page at one moment, and what happened since the moment before.
 type Checkpoint struct {
 	archive.Checkpoint
+	// URL is the top document's address, which its script may have changed.
+	URL string
 	// Root is nil when the page could not be read, and Unread then says why.
 	Root   *Node
 	Unread string

@@ -64,6 +64,7 @@ func (p *Page) Read(ctx context.Context, whole bool) (checkpoint digest.Checkpoi
 		return checkpoint, err
 	}
 	if top := p.top(); top != nil {
+		checkpoint.URL = updates[top.frame].URL
 		checkpoint.Root, err = p.assemble(ctx, top, updates)
 	}
 	if checkpoint.Root == nil {

@@ -14,9 +14,11 @@ import (
 const crashAdvice = "it may have run out of memory, so free some and try again"
 
 // document returns the last exchange for the top document, or the zero Record.
-func (r *Result) document(rules redact.Rules) proxy.Record {
+func (r *Result) document(rules redact.Rules) proxy.Record { return r.documentAt(rules, r.DocumentURL) }
+
+func (r *Result) documentAt(rules redact.Rules, address string) proxy.Record {
 	for _, record := range slices.Backward(r.Traffic) {
-		if record.Resource == "document" && rules.Key("", record.URL) == rules.Key("", r.DocumentURL) {
+		if record.Resource == "document" && rules.Key("", record.URL) == rules.Key("", address) {
 			return record
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/clonegate/clonegate/internal/cdp"
 	"github.com/clonegate/clonegate/internal/digest"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/landing"
 	"github.com/clonegate/clonegate/internal/phases"
 	"github.com/clonegate/clonegate/internal/proxy"
 	"github.com/clonegate/clonegate/internal/redact"
@@ -85,6 +86,7 @@ type Result struct {
 	// Used are the settings that the pass ran with.
 	Used        archive.Settings
 	DeclaresMap bool
+	Landing     landing.Landing
 }
 
 // followerSlack is how much more than the leader's budgets a follower gets. Its course is bounded already.
@@ -151,6 +153,9 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 		err = cmp.Or(config.Browser.Root.Err(), err)
 	} else if spec.Reference && spec.Archive == nil {
 		err = result.checkDocument(spec.Setup.Rules)
+	}
+	if err == nil {
+		err = result.land(spec)
 	}
 	// A refused address or a full disk is the cause of whatever else went wrong.
 	return result, cmp.Or(context.Cause(ctx), err)

@@ -98,6 +98,8 @@ func (r *Result) Termination(budgets archive.Budgets) archive.Termination {
 	}
 	if budget := (*drive.BudgetError)(nil); errors.As(r.Stopped, &budget) {
 		t.Outcome, t.Reason = archive.Incomplete, "budget-"+budget.Budget
+	} else if r.Landing.Obstacle != "" {
+		t.Outcome, t.Reason = archive.Incomplete, string(r.Landing.Obstacle)
 	}
 	return t
 }

@@ -16,14 +16,20 @@ const maxRequestsShown = 10
 func CaptureText(w io.Writer, r *capture.Result) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "Archived %s in %s\n", Plain(r.URL), Plain(r.Archive))
+	if r.Landed != "" {
+		fmt.Fprintf(&out, "  landed on %s\n", Plain(Clip(r.Landed, maxAddressShown)))
+	}
 	fmt.Fprintf(&out, "  %s, %s, %s declined, %d held back\n", Count(r.Requests, "request"), Count(r.Actions, "action"), Count(r.Refusals, "control"), r.Held)
 	writeRequests(&out, "failed, and will fail alike in a replay", r.Termination.Failed)
 	writeRequests(&out, "got no answer, and will stay pending in a replay", r.Termination.Unanswered)
 	if budget, cut := strings.CutPrefix(r.Termination.Reason, "budget-"); cut {
 		fmt.Fprintf(&out, "The archive is incomplete: the %s budget ran out. Raise --max-%[1]s to go further.\n", budget)
-	} else if r.Termination.Outcome != archive.Complete {
+	} else if r.Termination.Reason == "unanswered-requests" {
 		out.WriteString("The archive is incomplete. For a long poll that is as it should be.\n")
+	} else if r.Termination.Outcome != archive.Complete {
+		out.WriteString("The archive is incomplete: it does not hold the page that was asked for.\n")
 	}
+	writeNotes(&out, r.Notes)
 	if r.Warning != "" {
 		fmt.Fprintf(&out, "Warning: %s.\n", r.Warning)
 	}

@@ -8,12 +8,14 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/landing"
 )
 
 const (
 	maxCausesShown    = 6
 	maxFollowersShown = 3
 	maxValueShown     = 90
+	maxAddressShown   = 200
 )
 
 // GateText writes a verdict for a person: what differs first, what follows from it, and then the coverage.
@@ -58,8 +60,36 @@ func sideText(side gate.Side, fresh bool) string {
 	return Plain(side.URL)
 }
 
-// GateSummary says in one line what a verdict rests on.
+// GateSummary says in one line what a verdict rests on, and where a side landed if that is not where it was sent.
 func GateSummary(r *gate.Report) string {
+	return strings.Join(append([]string{findings(r)}, landings(r)...), "; ")
+}
+
+// landings has a clause for each side that did not simply show the address it was sent to, or one for both.
+func landings(r *gate.Report) (clauses []string) {
+	live, replay := landedOn(r.Sides.Live), landedOn(r.Sides.Replay)
+	if live != "" && live == replay {
+		return []string{"both sides landed on " + live}
+	}
+	if live != "" {
+		clauses = append(clauses, fmt.Sprintf("the %s side landed on %s", r.Sides.Live.Name, live))
+	}
+	if replay != "" {
+		clauses = append(clauses, fmt.Sprintf("the %s side landed on %s", r.Sides.Replay.Name, replay))
+	}
+	return clauses
+}
+
+func landedOn(side gate.Side) string {
+	address := Plain(Clip(side.Landed, maxAddressShown))
+	obstacle := map[landing.Obstacle]string{landing.SignIn: "a sign-in page", landing.BotCheck: "a bot check"}[landing.Obstacle(side.Obstacle)]
+	if obstacle != "" && address != "" {
+		return obstacle + " at " + address
+	}
+	return obstacle + address
+}
+
+func findings(r *gate.Report) string {
 	switch {
 	case r.Verdict == gate.Fail:
 		return fmt.Sprintf("the %s differs in %s", r.Sides.Replay.Name, Count(len(r.Residual), "field"))
@@ -70,6 +100,8 @@ func GateSummary(r *gate.Report) string {
 			summary += ", except " + Count(len(r.Allowed), "allowed field")
 		}
 		return summary
+	case r.Sides.Live.Obstacle != "" || r.Sides.Replay.Obstacle != "":
+		return "the page asked for was never seen"
 	case len(r.Unstable)+len(r.Unobserved) == 0:
 		return "nothing could be compared"
 	}

@@ -73,6 +73,9 @@ func MatchOpen(r *gate.Report) string {
 	if r.Omitted > 0 {
 		text += fmt.Sprintf("%s more did not fit the report's lists.\n", Count(r.Omitted, "field"))
 	}
+	for _, clause := range landings(r) {
+		text += "Note: " + MatchLine(clause) + ".\n"
+	}
 	for _, note := range r.Notes[:min(len(r.Notes), maxMatchNotes)] {
 		text += "Note: " + MatchLine(note) + ".\n"
 	}

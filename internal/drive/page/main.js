@@ -48,7 +48,7 @@ function snapshot(whole) {
   mutations.dirty.clear();
   const rows = takeRows(), { styleNames, styles } = takeStyles();
   return `{"rows":${rows},"styleNames":${realStringify(styleNames?.map(names => names.join(' ')).join('\n') ?? '')},${
-    realStringify({ root, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed }).slice(1)}`;
+    realStringify({ root, url: location.href, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed }).slice(1)}`;
 }
 
 /** @param {Element | null} element */

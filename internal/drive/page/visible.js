@@ -69,6 +69,7 @@ function exposedState(element, role) {
   return {
     name: NAMED_BY_CONTENT.test(role) || /^(input|select|textarea|img)$/.test(element.localName) || aria('label') || aria('labelledby') ? nameOf(element) : '',
     href: destinationOf(element),
+    type: element instanceof HTMLInputElement && element.type === 'password' ? 'password' : '',
     level: role === 'heading' ? aria('level') || element.localName.slice(1) : '',
     ':checked': aria('checked'), ...state,
     ':image': image === 'not loaded' ? image : '',

@@ -1,0 +1,31 @@
+package gate
+
+import (
+	"testing"
+
+	"github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/landing"
+)
+
+func TestObstacleRulesOutPass(t *testing.T) {
+	for name, c := range map[string]struct {
+		stopped int
+		price   string
+		verdict Verdict
+	}{
+		"in one pass of the reference":     {1, "10", Incomplete},
+		"in one pass of the copy":          {3, "10", Incomplete},
+		"on the reference, and no FAIL":    {0, "99", Incomplete},
+		"on the copy, which still differs": {2, "99", Fail},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := pricedEvidence("10", "10", c.price, c.price)
+			append(e.live, e.replay...)[c.stopped].Landing.Obstacle = landing.SignIn
+			report := judge(e, &options{compare: Strict})
+			g := gomega.NewWithT(t)
+			g.Expect(report.Verdict).To(gomega.Equal(c.verdict))
+			g.Expect(fieldNames(report.Unobserved)).To(gomega.ContainElement("dom:the page asked for"))
+		})
+	}
+}
