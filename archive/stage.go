@@ -42,7 +42,7 @@ type Writer struct {
 	failure error
 }
 
-// Stage begins an archive that Publish will put at dir, which must not exist.
+// Stage begins an archive that Publish will put at dir, which must not exist, nor lie in another archive.
 // It makes missing parents, and clears away what killed captures left beside dir.
 func Stage(dir string) (*Writer, error) {
 	if dir == "" {
@@ -67,6 +67,9 @@ func Stage(dir string) (*Writer, error) {
 
 func (w *Writer) makeStaging() (err error) {
 	parent := filepath.Dir(w.root)
+	if err := checkOutsideArchives(parent); err != nil {
+		return err
+	}
 	if err := w.makeParents(parent); err != nil {
 		return err
 	}

@@ -7,10 +7,12 @@ package mutate
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
 	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 )
 
@@ -34,6 +36,15 @@ type Options struct {
 	Jobs int
 	// Timeout limits each patched test run. By default it follows from the unpatched run's time.
 	Timeout time.Duration
+}
+
+// Validate finds what is wrong with o whatever the module holds.
+func (o Options) Validate() error {
+	if o.Jobs < 0 || o.Timeout < 0 {
+		return errors.New("--jobs and --timeout cannot be negative")
+	}
+	_, err := shard.Parse(o.Shard)
+	return err
 }
 
 // Run applies each selected entry and runs its test. It returns an error, and no verdict, when the

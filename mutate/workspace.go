@@ -3,7 +3,6 @@ package mutate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -36,8 +35,8 @@ type workspace struct {
 }
 
 func openWorkspace(ctx context.Context, options Options) (*workspace, error) {
-	if options.Jobs < 0 || options.Timeout < 0 {
-		return nil, errors.New("--jobs and --timeout cannot be negative")
+	if err := options.Validate(); err != nil {
+		return nil, err
 	}
 	module, err := toolchain.Open(ctx, cmp.Or(options.Dir, "."))
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/suite"
@@ -31,6 +32,9 @@ func newArtefacts(h host) (*artefacts, error) {
 		return a, nil
 	}
 	root, err := filepath.Abs(cmp.Or(os.Getenv(suite.ArtefactsVar), os.TempDir()))
+	if sealed := archive.Enclosing(root); sealed != "" {
+		err = fmt.Errorf("they would break the seal of the archive %s", sealed)
+	}
 	if err == nil {
 		err = os.MkdirAll(root, 0o755)
 	}

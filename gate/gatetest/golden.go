@@ -12,6 +12,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/suite"
 )
@@ -40,19 +41,11 @@ func CheckGolden(ctx context.Context, url, golden string, opts ...gate.Option) *
 }
 
 func recordGolden(ctx context.Context, url, golden string, opts []gate.Option) (*gate.Report, error) {
-	if _, err := os.Stat(golden); err == nil && !looksLikeArchive(golden) {
-		return nil, fmt.Errorf("%s is not an archive, so it is not replaced; name another path for the golden, or remove it", golden)
-	}
-	if err := os.MkdirAll(filepath.Dir(golden), 0o755); err != nil {
-		return nil, err
-	}
-	staging, err := os.MkdirTemp(filepath.Dir(golden), ".recording-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(staging)
-	fresh, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
-	report, err := gate.Check(ctx, url, append(slices.Clone(opts), gate.Out(fresh))...)
+	var report *gate.Report
+	err := archive.Replace(golden, func(fresh string) (keep bool, err error) {
+		report, err = gate.Check(ctx, url, append(slices.Clone(opts), gate.Out(fresh))...)
+		return err == nil && report.Verdict == gate.Pass, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -61,24 +54,10 @@ func recordGolden(ctx context.Context, url, golden string, opts []gate.Option) (
 		report.Notes = slices.Insert(report.Notes, 0, golden+" was not written, because the page does not replay faithfully")
 		return report, nil
 	}
-	if err := os.Rename(golden, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if err := os.Rename(fresh, golden); err != nil {
-		_ = os.Rename(old, golden)
-		return nil, err
-	}
 	if ci := strings.ToLower(os.Getenv("CI")); ci != "" && ci != "false" && ci != "0" {
 		return nil, fmt.Errorf("%s was recorded, and in CI that is no check; commit it, and run without %s", golden, suite.GoldenVar)
 	}
 	report.Archive, report.Sides.Replay.Archive = golden, golden
 	report.Notes = slices.Insert(report.Notes, 0, golden+" was recorded; review and commit it")
 	return report, nil
-}
-
-// looksLikeArchive also accepts a damaged archive, which is just what an update should mend.
-func looksLikeArchive(dir string) bool {
-	_, noCommit := os.Stat(filepath.Join(dir, "commit.json"))
-	_, noHAR := os.Stat(filepath.Join(dir, "network.har"))
-	return noCommit == nil && noHAR == nil
 }

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/outfile"
 	"github.com/clonegate/clonegate/internal/tools"
 )
 
@@ -70,12 +70,16 @@ func runCall(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	image, _ := cmd.Flags().GetString("image")
+	if err := outfile.Picture("--image", image).Check(); err != nil {
+		return err
+	}
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	reply, err := tool.Reply(withTerminalAsker(cmd), arguments)
 	if err == nil {
-		return errors.Join(encoder.Encode(reply.JSON), saveImage(cmd, reply.Image))
+		return errors.Join(encoder.Encode(reply.JSON), saveImage(cmd, image, reply.Image))
 	} else if cmd.Context().Err() != nil {
 		return err
 	}
@@ -88,10 +92,9 @@ func runCall(cmd *cobra.Command, args []string) error {
 	return command.Exit(toolFailed)
 }
 
-func saveImage(cmd *cobra.Command, png []byte) error {
-	file, _ := cmd.Flags().GetString("image")
+func saveImage(cmd *cobra.Command, file string, png []byte) error {
 	if png != nil && file != "" {
-		return os.WriteFile(file, png, 0o600)
+		return outfile.Picture("--image", file).Write(png)
 	} else if png != nil {
 		fmt.Fprintln(cmd.ErrOrStderr(), "The result has a picture; add --image FILE to keep it.")
 	}

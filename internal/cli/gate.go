@@ -63,7 +63,7 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 	}
 	g := addGateFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if err := g.files.prepare(g.run.Out, g.config); err != nil {
+		if err := g.beginReports(args); err != nil {
 			return err
 		}
 		if len(args) == 1 {
@@ -77,9 +77,6 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 }
 
 func (g *gateFlags) gateOne(target string) (report *gate.Report, err error) {
-	if g.run.Shard != "" {
-		return nil, errors.New("--shard divides the pages of a config; leave it out, or the TARGET")
-	}
 	file := &config.File{}
 	if g.config != "" {
 		if file, err = config.Load(g.config); err != nil {

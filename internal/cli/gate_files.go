@@ -1,21 +1,19 @@
 package cli
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/outfile"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/internal/shard"
 )
 
 // reportFiles are the reports that a gate was asked to write.
@@ -28,60 +26,55 @@ func addReportFlags(cmd *cobra.Command) *reportFiles {
 	return f
 }
 
-// prepare comes before the work, so that a long run is not spent on a report that has nowhere to go.
-// taken are the command's other files and directories.
-func (f *reportFiles) prepare(taken ...string) error {
-	for _, path := range []string{f.html, f.junit} {
-		if path == "" {
-			continue
-		}
-		for _, other := range taken {
-			if other != "" && isWithin(path, other) {
-				return fmt.Errorf("the report %s would be written over or into %s; give it a path of its own", path, other)
-			}
-		}
-		if err := tryWriting(path); err != nil {
-			return fmt.Errorf("cannot write the report %s (%w); name a file in a directory that you can write to", path, err)
-		}
-		taken = append(taken, path)
+// errUnfinished stands in each report until the run ends.
+var errUnfinished = errors.New("the run did not finish")
+
+func filesFor[R any](f *reportFiles, html, junit func(io.Writer, R) error) outfile.Files[R] {
+	return outfile.Files[R]{
+		{Flag: "--html", Path: f.html, Kind: outfile.HTML, Render: html},
+		{Flag: "--junit", Path: f.junit, Kind: outfile.JUnit, Render: junit},
 	}
-	return nil
 }
 
-func isWithin(path, other string) bool {
-	path, _ = filepath.Abs(path)
-	other, _ = filepath.Abs(other)
-	return path == other || strings.HasPrefix(path, other+string(filepath.Separator))
+func (f *reportFiles) ofRun() outfile.Files[*config.Report] {
+	return filesFor(f, render.GateRunHTML, render.GateRunJUnit)
 }
 
-func tryWriting(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+// begin comes between the check of the command line and the work. inputs are the command's other files and directories.
+func (f *reportFiles) begin(inputs ...string) error {
+	return f.ofRun().Begin(withoutVerdict("the run", errUnfinished), inputs...)
+}
+
+func withoutVerdict(name string, cause error) *config.Report {
+	return &config.Report{Verdict: gate.NoVerdict, Pages: []config.Result{{Name: name, Verdict: gate.NoVerdict, Error: cause.Error()}}}
+}
+
+// beginReports touches no file if the command line is wrong.
+func (g *gateFlags) beginReports(args []string) error {
+	_, shardErr := shard.Parse(g.run.Shard)
+	if err := errors.Join(shardErr, g.override(&config.Page{})); err != nil {
 		return err
 	}
-	_, missing := os.Lstat(path)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
-	if err != nil {
-		return err
+	if len(args) == 1 && g.run.Shard != "" {
+		return errors.New("--shard divides the pages of a config; leave it out, or the TARGET")
 	}
-	if err = file.Close(); missing != nil {
-		return os.Remove(path)
-	}
-	return err
+	driving := g.driving.options
+	return g.files.begin(append([]string{g.against, g.run.Out, cmp.Or(g.config, defaultConfig), driving.StorageState, driving.CAFile}, args...)...)
 }
 
 func (f *reportFiles) publishOne(cmd *cobra.Command, target string, report *gate.Report, err error) error {
 	if err != nil {
 		return f.publishRun(cmd, redact.URL(target), nil, err)
 	}
-	return publishVerdict(cmd, report, report.Verdict, render.GateText, writeReports(f, report, render.GateHTML, render.GateJUnit))
+	return publishVerdict(cmd, report, report.Verdict, render.GateText, filesFor(f, render.GateHTML, render.GateJUnit).Write(report))
 }
 
-// publishRun writes the files after an error too, or an earlier run's PASS would stay in them.
+// publishRun writes the files after an error too, so that they say why there is no verdict.
 func (f *reportFiles) publishRun(cmd *cobra.Command, name string, report *config.Report, err error) error {
 	if err != nil {
-		report = &config.Report{Verdict: gate.NoVerdict, Pages: []config.Result{{Name: name, Verdict: gate.NoVerdict, Error: err.Error()}}}
+		report = withoutVerdict(name, err)
 	}
-	unwritten := writeReports(f, report, render.GateRunHTML, render.GateRunJUnit)
+	unwritten := f.ofRun().Write(report)
 	if err != nil {
 		return errors.Join(err, unwritten)
 	}
@@ -97,18 +90,4 @@ func publishVerdict[T any](cmd *cobra.Command, report T, verdict gate.Verdict, t
 		return err
 	}
 	return command.Exit(verdict.ExitCode())
-}
-
-func writeReports[T any](f *reportFiles, report T, html, junit func(io.Writer, T) error) error {
-	write := func(path string, format func(io.Writer, T) error) error {
-		if path == "" {
-			return nil
-		}
-		var out bytes.Buffer
-		if err := format(&out, report); err != nil {
-			return err
-		}
-		return os.WriteFile(path, out.Bytes(), 0o644)
-	}
-	return errors.Join(write(f.html, html), write(f.junit, junit))
 }

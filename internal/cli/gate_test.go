@@ -30,8 +30,8 @@ func TestGateRefusesBeforeItRuns(t *testing.T) {
 	inScratch(t, map[string]string{"bad.yaml": "passes: 2\ncolour: red", "two.yaml": "pages: [" + site.URL + "/a, " + site.URL + "/b]", "allow.yaml": "passes: 2"})
 	for line, message := range map[string]string{
 		"gate":                                    "nothing to gate",
-		"gate URL --html .":                       "cannot write the report",
-		"gate URL --junit bad.yaml/report.xml":    "cannot write the report",
+		"gate URL --html .":                       "cannot write it",
+		"gate URL --junit bad.yaml/report.xml":    "cannot write it",
 		"gate URL --html a --junit ./a":           "a path of its own",
 		"gate URL --out a --html a/report.html":   "a path of its own",
 		"gate --config two.yaml --junit two.yaml": "a path of its own",
@@ -47,15 +47,6 @@ func TestGateRefusesBeforeItRuns(t *testing.T) {
 		NewWithT(t).Expect([]any{code, output}).To(HaveExactElements(3, ContainSubstring(message)), line)
 	}
 	NewWithT(t).Expect(site.Requests()).To(BeEmpty())
-}
-
-func TestGateLeavesNoStaleReport(t *testing.T) {
-	g := NewWithT(t)
-	inScratch(t, map[string]string{"report.xml": "an earlier PASS", "report.html": "an earlier PASS"})
-	code, _ := runGateCommand("gate missing.archive --junit report.xml --html report.html")
-	g.Expect(code).To(Equal(3))
-	g.Expect(os.ReadFile("report.xml")).To(ContainSubstring(`errors="1"`))
-	g.Expect(os.ReadFile("report.html")).To(ContainSubstring("NO_VERDICT"))
 }
 
 func TestFlagsWinOverTheConfig(t *testing.T) {

@@ -1,18 +1,16 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/extract"
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/outfile"
 	"github.com/clonegate/clonegate/internal/render"
 )
 
@@ -40,9 +38,13 @@ Exit codes: 0 complete, 1 hashes fail, 2 intact but incomplete, 3 not a readable
 	output := cmd.Flags().StringP("output", "o", "", "also write an HTML report to this `file`")
 	noExtract := cmd.Flags().Bool("no-extract", false, "leave the filmstrip and the behaviours out of the report, so that no browser is needed")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		files := outfile.Files[*render.ArchiveView]{{Flag: "-o", Path: *output, Kind: outfile.HTML, Render: writeArchiveView, Private: true}}
+		if err := files.Begin(nil, args[0]); err != nil {
+			return err
+		}
 		inspection, err := archive.Inspect(args[0])
 		if err == nil && *output != "" {
-			err = writeInspection(cmd.Context(), *output, inspection, *noExtract)
+			err = writeInspection(cmd.Context(), files, inspection, *noExtract)
 		}
 		if err == nil {
 			err = command.Print(cmd, inspection, render.InspectText)
@@ -58,10 +60,7 @@ Exit codes: 0 complete, 1 hashes fail, 2 intact but incomplete, 3 not a readable
 	return cmd
 }
 
-func writeInspection(ctx context.Context, path string, inspection *archive.Inspection, noExtract bool) (err error) {
-	if err := checkReportPath(path, inspection.Archive); err != nil {
-		return fmt.Errorf("-o %s: %w", path, err)
-	}
+func writeInspection(ctx context.Context, files outfile.Files[*render.ArchiveView], inspection *archive.Inspection, noExtract bool) (err error) {
 	view := render.ArchiveView{Inspection: inspection, WhyNoGraph: "a damaged archive is never replayed"}
 	if inspection.Integrity.OK {
 		if view.Archive, err = archive.Open(inspection.Archive); err != nil {
@@ -74,30 +73,13 @@ func writeInspection(ctx context.Context, path string, inspection *archive.Inspe
 			return fmt.Errorf("%w (--no-extract writes the report without running the page)", err)
 		}
 	}
-	var page bytes.Buffer
-	if err := render.InspectHTML(&page, view); err != nil {
-		return err
-	}
-	return os.WriteFile(path, page.Bytes(), 0o600)
+	return files.Write(&view)
 }
 
-// checkReportPath refuses, before the page is run, a report that could not be written or that would break the archive's seal.
-func checkReportPath(path, archiveDir string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return errors.New("that is a directory; name a file, such as report.html")
+// writeArchiveView leaves the page empty until there is a view.
+func writeArchiveView(w io.Writer, view *render.ArchiveView) error {
+	if view == nil {
+		return nil
 	}
-	dir, err := filepath.Abs(filepath.Dir(path))
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err != nil {
-		return errors.New("its directory does not exist; create it first")
-	}
-	sealed, err := os.Stat(archiveDir)
-	for below := ""; err == nil && dir != below; below, dir = dir, filepath.Dir(dir) {
-		if info, err := os.Stat(dir); err == nil && os.SameFile(info, sealed) {
-			return errors.New("a file inside the archive would break its seal; write the report elsewhere")
-		}
-	}
-	return err
+	return render.InspectHTML(w, *view)
 }

@@ -21,7 +21,7 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 	}
 	files := addReportFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := files.prepare(args...); err != nil {
+		if err := files.begin(args...); err != nil {
 			return err
 		}
 		report, err := config.Merge(args...)

@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/outfile"
 	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/replay"
 )
@@ -32,9 +31,13 @@ Exit codes: 0 everything was served, 1 something was aborted, 3 it could not run
 	screenshot := flags.String("screenshot", "", "save the viewport at the end as this PNG `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options.Screenshot = *screenshot != ""
+		picture := outfile.Picture("--screenshot", *screenshot)
+		if err := picture.Check(args[0]); err != nil {
+			return err
+		}
 		result, err := replay.Run(cmd.Context(), args[0], options)
-		if err == nil && options.Screenshot {
-			err = os.WriteFile(*screenshot, result.Screenshot, 0o600)
+		if err == nil {
+			err = picture.Write(result.Screenshot)
 		}
 		if err == nil {
 			err = command.Print(cmd, result, render.ReplayText)

@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/outfile"
 	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/internal/suite"
@@ -45,9 +43,6 @@ Exit codes:
 	flags.StringVar(&options.Golden, "golden", "", "`record` the golden archives that are missing, or update them all")
 	files := addSuiteFiles(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if err := files.clear(); err != nil {
-			return err
-		}
 		if options.Shard, err = shard.Parse(*part); err != nil {
 			return err
 		}
@@ -61,9 +56,13 @@ Exit codes:
 		if command.JSON(cmd) {
 			options.Output = cmd.ErrOrStderr()
 		}
+		unfinished := func(cause error) *suite.Result { return runner.WithoutVerdict(cmd.Context(), options.Shard, cause) }
+		if err := files.list(cmd).Begin(unfinished(errUnfinished)); err != nil {
+			return err
+		}
 		result, err := runner.Run(cmd.Context(), options)
 		if err != nil {
-			return err
+			return errors.Join(err, files.list(cmd).Write(unfinished(err)))
 		}
 		return files.finish(cmd, result)
 	}
@@ -81,11 +80,10 @@ Exit codes are those of clonegate suite, and 3 if a shard is missing.`,
 	}
 	files := addSuiteFiles(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		result := suite.MergeFiles(args)
-		if err := files.clear(); err != nil {
+		if err := files.list(cmd).Begin(suite.WithoutVerdict(errUnfinished), args...); err != nil {
 			return err
 		}
-		return files.finish(cmd, result)
+		return files.finish(cmd, suite.MergeFiles(args))
 	}
 	return cmd
 }
@@ -101,45 +99,18 @@ func addSuiteFiles(cmd *cobra.Command) *suiteFiles {
 	return files
 }
 
-// clear empties the files before the run, so that a bad path shows at once, and a run that is killed leaves no earlier PASS.
-func (f *suiteFiles) clear() error {
-	return errors.Join(writeSuiteFile(f.report, os.O_TRUNC, nil), writeSuiteFile(f.junit, os.O_TRUNC, nil))
+func (f *suiteFiles) list(cmd *cobra.Command) outfile.Files[*suite.Result] {
+	summary := outfile.File[*suite.Result]{Flag: "--summary", Path: f.summary, Kind: outfile.Markdown, Render: render.SuiteMarkdown}
+	if !cmd.Flags().Changed("summary") {
+		summary.Flag, summary.Path = outfile.StepSummaryVar, os.Getenv(outfile.StepSummaryVar)
+	}
+	return outfile.Files[*suite.Result]{
+		{Flag: "--report", Path: f.report, Kind: outfile.SuiteJSON, Render: render.SuiteJSON},
+		{Flag: "--junit", Path: f.junit, Kind: outfile.JUnit, Render: render.SuiteJUnit},
+		summary,
+	}
 }
 
 func (f *suiteFiles) finish(cmd *cobra.Command, result *suite.Result) error {
-	if !cmd.Flags().Changed("summary") {
-		f.summary = os.Getenv("GITHUB_STEP_SUMMARY")
-	}
-	rendered := func(write func(io.Writer, *suite.Result) error) []byte {
-		var text bytes.Buffer
-		_ = write(&text, result) // a buffer takes everything
-		return text.Bytes()
-	}
-	err := errors.Join(
-		writeSuiteFile(f.report, os.O_TRUNC, rendered(render.SuiteJSON)),
-		writeSuiteFile(f.junit, os.O_TRUNC, rendered(render.SuiteJUnit)),
-		writeSuiteFile(f.summary, os.O_APPEND, rendered(render.SuiteMarkdown)),
-	)
-	if err == nil {
-		err = command.Print(cmd, result, render.SuiteText)
-	}
-	if err != nil {
-		return err
-	}
-	return command.Exit(result.ExitCode())
-}
-
-func writeSuiteFile(path string, mode int, content []byte) error {
-	if path == "" {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	return publishVerdict(cmd, result, result.Verdict, render.SuiteText, f.list(cmd).Write(result))
 }

@@ -53,7 +53,10 @@ func measuring(options *mutate.Options, measure func(context.Context, mutate.Opt
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
 		options.IDs = ids
-		return files.publish(cmd, func() (*mutate.Report, error) { return measure(cmd.Context(), *options) })
+		if err := options.Validate(); err != nil {
+			return err
+		}
+		return files.publish(cmd, nil, func() (*mutate.Report, error) { return measure(cmd.Context(), *options) })
 	}
 	return cmd
 }
@@ -135,10 +138,11 @@ func mergeCommand(options *mutate.Options) *cobra.Command {
 		Use:     "merge REPORT.json...",
 		Short:   "Join the --json reports of shards into one verdict",
 		Example: "  mutate --shard 1/2 --partial-ok --json > 1.json\n  mutate --shard 2/2 --partial-ok --json > 2.json\n  mutate merge 1.json 2.json",
+		Args:    cobra.MinimumNArgs(1),
 	}
 	files := outputFlags(cmd, options)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		return files.publish(cmd, func() (*mutate.Report, error) { return mutate.Merge(paths, options.PartialOK) })
+		return files.publish(cmd, paths, func() (*mutate.Report, error) { return mutate.Merge(paths, options.PartialOK) })
 	}
 	return cmd
 }

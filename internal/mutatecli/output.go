@@ -1,17 +1,15 @@
 package mutatecli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/command"
+	"github.com/clonegate/clonegate/internal/outfile"
 	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
 )
@@ -30,42 +28,45 @@ func outputFlags(cmd *cobra.Command, options *mutate.Options) *outputs {
 	return o
 }
 
-// publish makes a report, prints it, writes the files, and ends the command with the verdict's exit code.
-func (o *outputs) publish(cmd *cobra.Command, measure func() (*mutate.Report, error)) error {
-	// Before the work, so that a long run is not spent on a report that has nowhere to go.
-	for _, path := range []string{o.junit, o.stryker} {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			return fmt.Errorf("%s is a directory; name a file for the report", path)
+// outcome is a report, or the reason why there is none.
+type outcome struct {
+	report *mutate.Report
+	err    error
+}
+
+func (o *outputs) files() outfile.Files[outcome] {
+	junit := func(w io.Writer, run outcome) error {
+		if run.err != nil {
+			return render.MutationErrorJUnit(w, run.err)
 		}
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
-		}
+		return render.MutationsJUnit(w, run.report)
 	}
-	report, err := measure()
-	if err != nil {
+	// The format cannot say that a run has no verdict, so the file is then empty.
+	stryker := func(w io.Writer, run outcome) error {
+		if run.err != nil {
+			return nil
+		}
+		return render.MutationsStryker(w, run.report, os.DirFS(cmp.Or(run.report.Root, o.options.Dir, ".")))
+	}
+	return outfile.Files[outcome]{
+		{Flag: "--junit", Path: o.junit, Kind: outfile.JUnit, Render: junit},
+		{Flag: "--stryker", Path: o.stryker, Kind: outfile.Stryker, Render: stryker},
+	}
+}
+
+// publish makes a report from inputs, prints it, writes the files, and ends the command with the verdict's exit code.
+func (o *outputs) publish(cmd *cobra.Command, inputs []string, measure func() (*mutate.Report, error)) error {
+	if err := o.files().Begin(outcome{err: errors.New("the run did not finish")}, inputs...); err != nil {
 		return err
 	}
-	root := os.DirFS(cmp.Or(report.Root, o.options.Dir, "."))
-	err = errors.Join(
-		writeFile(o.junit, func(w io.Writer) error { return render.MutationsJUnit(w, report) }),
-		writeFile(o.stryker, func(w io.Writer) error { return render.MutationsStryker(w, report, root) }),
-	)
-	if err != nil && command.JSON(cmd) {
-		return err // stdout holds one document, and it must be the error
+	report, err := measure()
+	unwritten := o.files().Write(outcome{report, err})
+	// Under --json stdout holds one document, and that must be the error.
+	if err != nil || unwritten != nil && command.JSON(cmd) {
+		return errors.Join(err, unwritten)
 	}
-	if err = errors.Join(err, command.Print(cmd, report, render.MutationsText)); err != nil {
+	if err := errors.Join(unwritten, command.Print(cmd, report, render.MutationsText)); err != nil {
 		return err
 	}
 	return command.Exit(report.Verdict.ExitCode())
-}
-
-func writeFile(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return nil
-	}
-	var out bytes.Buffer
-	if err := write(&out); err != nil {
-		return err
-	}
-	return os.WriteFile(path, out.Bytes(), 0o644)
 }

@@ -2,8 +2,10 @@ package render
 
 import (
 	"io"
+	"strings"
 	"time"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/mutate"
 )
 
@@ -27,4 +29,11 @@ func MutationsJUnit(w io.Writer, report *mutate.Report) error {
 		suite.Cases = append(suite.Cases, junitCase{Name: id, Outcome: junitSkipped, Message: "left out by a filter"})
 	}
 	return writeJUnit(w, "mutate", suite)
+}
+
+// MutationErrorJUnit writes one error, for a run that gave no verdict.
+func MutationErrorJUnit(w io.Writer, cause error) error {
+	headline, _, _ := strings.Cut(cause.Error(), "\n")
+	failed := junitCase{Name: "the run gave a verdict", Outcome: junitError, Type: string(gate.NoVerdict), Message: headline, Detail: cause.Error()}
+	return writeJUnit(w, "mutate", junitSuite{Name: "mutate", Cases: []junitCase{failed}})
 }

@@ -59,6 +59,13 @@ type Check struct {
 	Artefacts string `json:"artefacts,omitempty"`
 }
 
+// WithoutVerdict is the result of a run that cause kept from judging any package.
+func WithoutVerdict(cause error) *Result {
+	result := &Result{Problems: []string{cause.Error()}}
+	result.Settle()
+	return result
+}
+
 // ExitCode is 0 for PASS, 1 for FAIL, 2 for INCOMPLETE and 3 for no verdict.
 func (r *Result) ExitCode() int { return r.Verdict.ExitCode() }
 

@@ -1,8 +1,8 @@
 id: gatetest-update-replaces-anything
 why: 'Rule: updating a golden never removes a directory that is no archive.'
-file: gate/gatetest/golden.go
-in: recordGolden
-find: '!looksLikeArchive(golden)'
+file: archive/replace.go
+in: 'filesToKeep'
+find: '!looksLikeArchive(dir)'
 replace: 'false'
 package: ./gate/gatetest
 expect: 'TestOnlyAnArchiveIsReplaced'

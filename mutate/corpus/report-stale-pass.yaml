@@ -1,7 +1,7 @@
 id: report-stale-pass
-why: 'Rule: after an error, an earlier run''s PASS must not stay in the report files.'
+why: 'Rule: after an error, the report files say why there is no verdict.'
 file: internal/cli/gate_files.go
-in: (*reportFiles).publishOne
+in: '(*reportFiles).publishOne'
 find: 'f.publishRun(cmd, redact.URL(target), nil, err)'
 replace: 'err'
 package: ./internal/cli

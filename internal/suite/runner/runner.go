@@ -70,6 +70,13 @@ func Run(ctx context.Context, options Options) (*suite.Result, error) {
 	return result, nil
 }
 
+// WithoutVerdict is the result of a run that cause ended early. It can be merged with those of the other shards.
+func WithoutVerdict(ctx context.Context, part shard.Shard, cause error) *suite.Result {
+	result := suite.WithoutVerdict(cause)
+	result.Shard, result.Revision = part, revision(ctx)
+	return result
+}
+
 func (r *run) setEnvironment() error {
 	// The shard is always set, so that one left in the environment cannot make a part pass for the whole.
 	r.env = append(os.Environ(), suite.RecordsVar+"="+r.records, suite.ShardVar+"="+r.Shard.String())

@@ -1,0 +1,8 @@
+id: report-touched-on-wrong-usage
+why: 'Fixed bug: wrong usage replaced the report files.'
+file: internal/cli/gate_files.go
+in: '(*gateFlags).beginReports'
+find: 'g.override(&config.Page{})'
+replace: 'nil'
+package: ./internal/cli
+expect: 'TestWrongUsageTouchesNoReport'
