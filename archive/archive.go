@@ -3,7 +3,7 @@
 //
 // [Stage] and [Writer.Publish] write one, whole or not at all, and without credentials. [Open]
 // verifies and reads one, [Inspect] says what it lacks, and [Import] makes one from another tool's HAR.
-// Response bodies are not redacted. The seal detects damage; it is not a signature.
+// The seal detects damage; it is not a signature.
 package archive
 
 import (

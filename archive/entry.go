@@ -11,6 +11,8 @@ type Entry struct {
 	Headers        []Header
 	// RequestDigest stands for the request's body, which is never stored. It is empty for no body.
 	RequestDigest string
+	// RequestBody is a small body, held in memory until all secrets are known, since its digest must not depend on them.
+	RequestBody []byte
 	// Resource is what the browser wanted, in lower case: document, script, fetch, websocket and so on.
 	Resource string
 

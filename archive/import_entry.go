@@ -38,7 +38,7 @@ func (in importer) entry(f foreignEntry) (Entry, error) {
 	}
 	e.Resource = resourceOf(f, e)
 	var err error
-	if e.RequestDigest, err = in.requestDigest(e, f.Request.PostData); err != nil {
+	if err = in.requestBody(&e, f.Request.PostData); err != nil {
 		return e, err
 	}
 	switch {
@@ -124,24 +124,35 @@ func resourceOf(f foreignEntry, e Entry) string {
 	return "other"
 }
 
-func (in importer) requestDigest(e Entry, post foreignContent) (string, error) {
+func (in importer) requestBody(e *Entry, post foreignContent) (err error) {
 	// A browser sends no body with these, whatever the exporter wrote.
 	if e.Method == http.MethodGet || e.Method == http.MethodHead {
-		return "", nil
+		return nil
 	}
-	contentType := cmp.Or(headerValue(e.RequestHeaders, "Content-Type"), string(post.MimeType))
-	if post.Text == "" && post.File == "" {
-		contentType, body := formOf(contentType, post)
-		return in.rules.BodyDigest(contentType, body)
+	declared := headerValue(e.RequestHeaders, "Content-Type")
+	contentType, body := formOf(cmp.Or(declared, string(post.MimeType)), post)
+	if post.Text != "" || post.File != "" {
+		file, err := in.open(post)
+		if errors.As(err, new(lostBody)) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		defer file.Close()
+		contentType, body = cmp.Or(declared, string(post.MimeType)), file
 	}
-	body, err := in.open(post)
-	if errors.As(err, new(lostBody)) {
-		return "", nil
-	} else if err != nil {
-		return "", err
+	head, err := io.ReadAll(io.LimitReader(body, MaxRequestBody+1))
+	if err != nil {
+		return err
 	}
-	defer body.Close()
-	return in.rules.BodyDigest(contentType, body)
+	if len(head) > 0 && len(head) <= MaxRequestBody {
+		e.RequestBody = head
+		if contentType != declared {
+			e.RequestHeaders = withHeader(e.RequestHeaders, "Content-Type", contentType)
+		}
+	}
+	e.RequestDigest, err = in.rules.BodyDigest(contentType, io.MultiReader(bytes.NewReader(head), body))
+	return err
 }
 
 // formOf rebuilds the body that a browser sent, from the fields that an exporter kept of it.

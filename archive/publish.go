@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -22,14 +23,15 @@ const gitAttributes = "# These files are sealed by their hashes, so git must kee
 // Publish redacts records and entries, seals them with the bodies that the entries name, and moves
 // the archive into place. It does not change its arguments. After an error nothing is left on disk.
 func (w *Writer) Publish(records Records, entries []Entry) (*Archive, error) {
+	records, entries, err := w.replaceSecrets(records, entries)
 	w.life.Lock()
 	defer w.life.Unlock()
 	if w.finished {
 		return nil, errFinished
 	}
 	defer w.finish()
-	if w.failure != nil {
-		return nil, w.failure
+	if err := cmp.Or(w.failure, err); err != nil {
+		return nil, err
 	}
 	records, entries = redactRecords(records), redactEntries(records.Normalization, entries)
 	if err := checkMerges(records, entries); err != nil {

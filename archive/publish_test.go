@@ -90,8 +90,8 @@ var _ = Describe("Publish", func() {
 		earlier := answered(page+"earlier", archive.Body{})
 		earlier.Headers = []archive.Header{{Name: "Content-Disposition", Value: "inline; filename=caf\xe9"}, {Name: "Vary", Value: "a"}, {Name: "Vary", Value: "b"}}
 		a := publish(records, entry, earlier)
-		// The digest of a held-back body is for comparing passes, and is the one thing that is not stored.
-		records.Transcript.Held[0].Digest = ""
+		// What a page sent is for comparing passes, and is not stored.
+		records.Transcript.Held[0].Digest, entry.RequestBody = "", nil
 		Expect(a.Records).To(Equal(records))
 		Expect(a.Entries).To(Equal([]archive.Entry{entry, earlier}))
 		Expect(contentOf(a, entry.Body)).To(Equal("content"))

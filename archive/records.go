@@ -125,6 +125,8 @@ type Action struct {
 	Y int `json:"y,omitempty"`
 	// Text is the key pressed or the text typed.
 	Text string `json:"text,omitempty"`
+	// Masked means that Text only has the shape of the password that was typed.
+	Masked bool `json:"masked,omitempty"`
 	// WaitMs is the page time between the action and its checkpoint.
 	WaitMs int64 `json:"waitMs"`
 	// Scripted marks a step that the user wrote, which no refusal rule applies to.

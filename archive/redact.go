@@ -14,39 +14,43 @@ func (n Normalization) rules() redact.Rules {
 	return redact.Rules{VolatileQueryKeys: n.VolatileQueryKeys, KeptCookies: n.KeptCookies, Salt: n.Salt}
 }
 
-// redactRecords returns a redacted deep copy. It visits every string by reflection,
-// so that a field added later cannot be forgotten.
 func redactRecords(records Records) Records {
-	redactValue(reflect.ValueOf(&records).Elem(), "")
+	return mapStrings(records, func(field, text string) string {
+		if strings.HasSuffix(field, "URL") {
+			return redact.ReadableURL(text)
+		}
+		return redact.Text(text)
+	})
+}
+
+// mapStrings returns a changed deep copy. It visits every string by reflection, so that a field added later cannot be forgotten.
+func mapStrings(records Records, change func(field, text string) string) Records {
+	mapValue(reflect.ValueOf(&records).Elem(), "", change)
 	return records
 }
 
-// redactValue replaces each slice and pointer under value by a copy before it changes anything there.
+// mapValue replaces each slice and pointer under value by a copy before it changes anything there.
 // No slice stays nil, so that empty lists are written as [].
-func redactValue(value reflect.Value, field string) {
+func mapValue(value reflect.Value, field string, change func(field, text string) string) {
 	switch value.Kind() {
 	case reflect.String:
-		if strings.HasSuffix(field, "URL") {
-			value.SetString(redact.URL(value.String()))
-		} else {
-			value.SetString(redact.Text(value.String()))
-		}
+		value.SetString(change(field, value.String()))
 	case reflect.Struct:
 		for i := range value.NumField() {
 			if value.Field(i).CanSet() {
-				redactValue(value.Field(i), value.Type().Field(i).Name)
+				mapValue(value.Field(i), value.Type().Field(i).Name, change)
 			}
 		}
 	case reflect.Slice:
 		value.Set(reflect.AppendSlice(reflect.MakeSlice(value.Type(), 0, value.Len()), value))
 		for i := range value.Len() {
-			redactValue(value.Index(i), field)
+			mapValue(value.Index(i), field, change)
 		}
 	case reflect.Pointer:
 		if !value.IsNil() {
 			clone := reflect.New(value.Type().Elem())
 			clone.Elem().Set(value.Elem())
-			redactValue(clone.Elem(), field)
+			mapValue(clone.Elem(), field, change)
 			value.Set(clone)
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/clonegate/clonegate/internal/redact"
 )
 
 const (
@@ -31,6 +33,7 @@ type Writer struct {
 	// parents are the directories that Stage made, outermost first.
 	parents []string
 	claim   io.Closer
+	known   *redact.Secrets
 
 	// life is held for reading while files are added, and for writing by Publish and Discard.
 	life                sync.RWMutex

@@ -1,6 +1,6 @@
 // Package capture archives a live page, so that it can be replayed offline.
 //
-// Credentials in requests and headers are never stored, but response bodies are kept as they are.
+// Credentials are never stored: each is blanked, or replaced by a stand-in wherever it stands.
 package capture
 
 import (
@@ -72,10 +72,10 @@ func Page(ctx context.Context, url, dir string, options Options) (*Result, error
 		return nil, err
 	}
 	result := &Result{
-		Archive: sealed.Dir, HAR: sealed.HAR(), URL: sealed.URL, Termination: sealed.Termination, Requests: len(sealed.Entries),
+		Archive: sealed.Dir, HAR: sealed.HAR(), URL: redact.URL(sealed.URL), Termination: sealed.Termination, Requests: len(sealed.Entries),
 		Actions: len(sealed.Transcript.Actions), Refusals: len(sealed.Transcript.Refusals), Held: len(sealed.Transcript.Held),
 	}
-	if landed := redact.URL(recorded.Landing.URL); landed != result.URL {
+	if landed := redact.URL(recorded.Secrets.Replace(recorded.Landing.URL)); landed != redact.URL(result.URL) {
 		result.Landed = landed
 	}
 	result.Notes = setup.StorageNotes(address)

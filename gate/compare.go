@@ -22,6 +22,8 @@ type evidence struct {
 	doubt, cutShort string
 	realClock       bool
 	review          review
+	// hasSecrets is true if any pass met one.
+	hasSecrets bool
 }
 
 func (e evidence) passName(i int) string {
@@ -34,7 +36,7 @@ func (e evidence) passName(i int) string {
 // judgeAll goes through every checkpoint of the course, and fills in a report's fields and verdict.
 func judgeAll(e evidence, o *options) *Report {
 	results := slices.Concat(e.live, e.replay)
-	l := &ledger{livePasses: len(e.live), doubt: e.doubt, review: e.review}
+	l := &ledger{livePasses: len(e.live), doubt: e.doubt, review: e.review, hider: redact.Rules{Salt: redact.NewSalt()}}
 	l.allows, _ = newAllowances(o.allows)
 	l.judgeLandings(e)
 	local, addresses := make([]localiser, len(results)), make([]func(string) string, len(results))
@@ -53,10 +55,13 @@ func judgeAll(e evidence, o *options) *Report {
 		if step < len(results[0].Checkpoints) {
 			moment.Checkpoint, moment.AtMs = results[0].Checkpoints[step].Name, results[0].Checkpoints[step].AtMs
 		}
-		l.moment, l.checkpoint = step, moment.Checkpoint
+		l.moment, l.checkpoint, l.lettersDiffer = step, moment.Checkpoint, false
 		if why != "" {
 			l.missed(DOM, "document", why, l.counts[equal]/max(step, 1))
 			continue
+		}
+		if e.hasSecrets {
+			l.coverSecrets(checkpoints, results[0].Used.Scale)
 		}
 		moment.Screenshots = Both[[]byte]{checkpoints[0].Screenshot, checkpoints[len(e.live)].Screenshot}
 		report.Timeline = append(report.Timeline, moment)
@@ -102,6 +107,11 @@ func (w *treeWalk) comparePage(checkpoints []digest.Checkpoint, scale float64) {
 	for i, checkpoint := range checkpoints {
 		roots[i], shots[i] = checkpoint.Root, checkpoint.Screenshot
 	}
+	addresses := make([][]string, len(roots))
+	for i, root := range roots {
+		addresses[i] = []string{root.Bags[digest.DOM].Get("address")}
+	}
+	w.compareBlanked(DOM, "address", addresses)
 	top := surroundings{place: &place{node: roots[0]}}
 	w.walk(roots, top)
 	w.comparePixels(shots, scale, func() (boxes []allowedBox) {
@@ -143,15 +153,17 @@ func (l *ledger) compareEvents(checkpoints []digest.Checkpoint, local []localise
 		})
 	}
 	tally(Interaction, func(i int) []string { return checkpoints[i].Dialogs })
+	heldAddresses := make([][]string, len(checkpoints))
 	tally(Interaction, func(i int) (held []string) {
 		for _, h := range checkpoints[i].Held {
 			// What a page tells its server is not shown to a visitor, but where it takes them is.
 			if comparison == Strict || h.Kind == "navigation" {
-				held = append(held, local[i].held(h))
+				held, heldAddresses[i] = append(held, local[i].held(h)), append(heldAddresses[i], h.URL)
 			}
 		}
 		return held
 	})
+	l.compareBlanked(Interaction, "held back", heldAddresses)
 
 	outcomes := reading{kind: Interaction, target: strings.TrimSuffix(checkpoints[0].Name[strings.Index(checkpoints[0].Name, "(")+1:], ")")}
 	for _, checkpoint := range checkpoints {

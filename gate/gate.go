@@ -166,7 +166,7 @@ func (r *run) report() *Report {
 		addControls(report, *e, r.options, r.controls)
 	}
 	measureCoverage(report, *e, r.transcript)
-	report.Sides = Both[Side]{sideOf(e.names.Live, live, e.live), sideOf(e.names.Replay, replay, e.replay)}
+	report.Sides = Both[Side]{sideOf(e.names.Live, e.live), sideOf(e.names.Replay, e.replay)}
 	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: live.Archive, &report.Sides.Replay: replay.Archive} {
 		if a != nil && (r.against != "" || r.out != "") {
 			side.Archive = a.Dir

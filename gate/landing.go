@@ -30,9 +30,9 @@ func (l *ledger) judgeLandings(e evidence) {
 	}
 }
 
-func sideOf(name string, source pass.Source, passes []*pass.Result) Side {
+func sideOf(name string, passes []*pass.Result) Side {
 	arrived := landingOf(passes)
-	side := Side{Name: name, URL: redact.URL(source.Address()), Obstacle: string(arrived.Obstacle)}
+	side := Side{Name: name, URL: redact.URL(passes[0].Address), Obstacle: string(arrived.Obstacle)}
 	if landed := redact.URL(arrived.URL); landed != side.URL {
 		side.Landed = landed
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/clonegate/clonegate/internal/redact"
 )
 
 // maxPerKind bounds each list of a report, for each kind, so that no kind crowds out another.
@@ -17,6 +19,10 @@ type ledger struct {
 	// doubt, if set, is why a difference between the sides proves nothing.
 	doubt  string
 	review review
+	// hider digests values under a salt that no report or archive holds.
+	hider redact.Rules
+	// lettersDiffer is set at a checkpoint where some passes show a secret, and others its stand-in.
+	lettersDiffer bool
 
 	moment     int
 	checkpoint string
@@ -31,6 +37,9 @@ type ledger struct {
 type review func(moment int, r reading, verdict outcome) outcome
 
 func (l *ledger) reviewed(r reading, verdict outcome) outcome {
+	if l.lettersDiffer && verdict == residual && (r.kind == Layout || r.kind == Pixels || r.kind == Style && slices.Contains(sizeStyles, r.property)) {
+		return unobserved
+	}
 	if l.review == nil {
 		return verdict
 	}
@@ -91,6 +100,10 @@ func (l *ledger) list(verdict outcome, r reading, side string, entry *allowance)
 	if l.doubted(verdict) != verdict {
 		verdict, r.note = unobserved, l.doubt
 	}
+	if verdict == unobserved && l.lettersDiffer && r.kind != DOM && r.target != "around a secret" {
+		r.note = secretOnScreen
+	}
+	r.values = excerpts(r.values)
 	if l.fields[verdict] == nil {
 		l.fields[verdict], l.listed[verdict] = map[string]*Field{}, map[Kind]int{}
 	}
@@ -128,6 +141,29 @@ func (l *ledger) list(verdict outcome, r reading, side string, entry *allowance)
 		l.omitted[name] = true
 	}
 	return f
+}
+
+// excerpts cuts long values down to the place where they begin to differ.
+func excerpts(values []string) []string {
+	const longest, lead = 2100, 100
+	if !slices.ContainsFunc(values, func(value string) bool { return len(value) > longest }) {
+		return values
+	}
+	same := 0
+	for same < len(values[0]) && !slices.ContainsFunc(values, func(value string) bool { return same >= len(value) || value[same] != values[0][same] }) {
+		same++
+	}
+	cut := make([]string, len(values))
+	for i, value := range values {
+		if from := same - lead; from > 0 {
+			value = "…" + value[from:]
+		}
+		if len(value) > longest {
+			value = value[:longest] + "…"
+		}
+		cut[i] = strings.ToValidUTF8(value, "")
+	}
+	return cut
 }
 
 // missed records something that could not be read, and that stands for weight readings.

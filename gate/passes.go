@@ -2,6 +2,8 @@ package gate
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -23,6 +25,9 @@ func (r *run) drive(ctx context.Context) error {
 	e := &r.evidence
 	e.live, e.replay = make([]*pass.Result, r.passes), make([]*pass.Result, r.passes)
 	course, leads := r.course()
+	if r.wouldTypeMask() {
+		return errors.New("a step of the archive typed a password, which it does not hold; give the steps again, as when it was captured")
+	}
 	guide, tell := pass.NewGuide(r.setup.Rules)
 	recorded := r.firstArchive()
 	if recorded != nil {
@@ -85,10 +90,23 @@ func (r *run) drive(ctx context.Context) error {
 	if leads {
 		r.transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.live[0].Reach, Refusals: e.live[0].Refusals}
 	}
+	all := slices.Concat(e.live, e.replay)
 	if r.measurePerturbation {
-		return r.driveControls(outer, base)
+		if err := r.driveControls(outer, base); err != nil {
+			return err
+		}
+		for _, control := range r.controls {
+			all = append(all, control.result)
+		}
 	}
+	e.hasSecrets = !pass.ReplaceSecrets(r.setup.Rules, slices.DeleteFunc(all, func(result *pass.Result) bool { return result == nil })...).Empty()
 	return nil
+}
+
+// wouldTypeMask is true if a live side would get the steps of an archive, one of which typed a password.
+func (r *run) wouldTypeMask() bool {
+	hasLiveSide := r.sides.Live.URL != nil || r.sides.Replay.URL != nil
+	return hasLiveSide && slices.ContainsFunc(r.setup.Intent.Steps, func(step archive.Action) bool { return step.Masked })
 }
 
 // course returns the actions that every pass takes, and whether the reference has yet to plan them.

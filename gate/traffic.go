@@ -67,6 +67,7 @@ type sighting struct {
 	step   int
 	answer string
 	miss   *archive.Miss
+	url    string
 }
 
 // requests is what every pass asked of one method and address.
@@ -92,7 +93,7 @@ func gatherRequests(results []*pass.Result, local []localiser, lastStep int, wit
 			r, own := all[key], strings.HasPrefix(key, record.Method+" /")
 			plumbing := slices.Contains([]string{"preflight", "prefetch", "manifest"}, record.Resource) ||
 				own && slices.Contains([]string{"script", "stylesheet", "other"}, record.Resource)
-			r.byPass[i] = append(r.byPass[i], sighting{record.Step, answerOf(record, withBodies), record.Miss})
+			r.byPass[i] = append(r.byPass[i], sighting{record.Step, answerOf(record, withBodies), record.Miss, record.URL})
 			r.counted = r.counted || slices.Contains([]string{"fetch", "xhr", "ping", "eventsource", "websocket"}, record.Resource)
 			r.matters = r.matters || !plumbing || record.Outcome != archive.Answered || record.Status >= 400
 			r.missed = r.missed || record.Miss != nil
@@ -203,6 +204,15 @@ func (l *ledger) compareRequests(all map[string]*requests, keys []string, step i
 			continue
 		}
 		l.judge(request)
+		addresses := make([][]string, len(r.byPass))
+		for pass, sightings := range r.byPass {
+			for _, s := range sightings {
+				if s.step == step || !r.counted {
+					addresses[pass] = append(addresses[pass], s.url)
+				}
+			}
+		}
+		l.compareBlanked(Network, key, addresses)
 	}
 }
 

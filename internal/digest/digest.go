@@ -70,6 +70,8 @@ type Node struct {
 	Hash, Content uint64
 	// Fields counts the subtree's bags that hold anything.
 	Fields int
+	// ShowsSecret is set where the screenshot has a secret, and the bags its stand-in.
+	ShowsSecret bool
 }
 
 var seed = maphash.MakeSeed()

@@ -87,6 +87,8 @@ type Result struct {
 	Used        archive.Settings
 	DeclaresMap bool
 	Landing     landing.Landing
+	// Secrets are those that the pass met. The rest still holds them, until ReplaceSecrets.
+	Secrets *redact.Secrets
 }
 
 // followerSlack is how much more than the leader's budgets a follower gets. Its course is bounded already.
@@ -102,7 +104,11 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	}
 	result, err := run(ctx, spec)
 	if err != nil {
-		return nil, explain(redact.URL(spec.Address()), err)
+		err = explain(redact.URL(spec.Address()), err)
+		if result != nil && result.Secrets.Replace(err.Error()) != err.Error() {
+			err = errors.New(result.Secrets.Replace(err.Error()))
+		}
+		return nil, err
 	}
 	return result, nil
 }
@@ -142,13 +148,15 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	defer closeProxy()
 	defer config.Proxy.Close()
 
-	result := &Result{Address: spec.Address(), Browser: config.Browser.Product, Used: config.Settings}
+	result := &Result{Address: spec.Address(), Browser: config.Browser.Product, Used: config.Settings, Secrets: config.Proxy.Secrets()}
+	spec.learnGiven(result.Secrets)
 	err = spec.drivePage(ctx, config, result)
 	if err == nil && result.Stopped == nil {
 		result.DeclaresMap = config.Proxy.FetchSourceMaps(ctx)
 	}
 	config.Proxy.Close()
 	result.Traffic = config.Proxy.Traffic()
+	result.learnObserved()
 	if err != nil {
 		err = cmp.Or(config.Browser.Root.Err(), err)
 	} else if spec.Reference && spec.Archive == nil {

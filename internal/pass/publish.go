@@ -61,6 +61,7 @@ func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive,
 		records.Checkpoints.Moments = append(records.Checkpoints.Moments, checkpoint.Checkpoint)
 	}
 	records.Checkpoints.DocumentSHA256 = r.document(setup.Rules).Body.SHA256
+	store.Know(r.Secrets)
 	return store.Publish(records, r.Entries())
 }
 
@@ -105,4 +106,4 @@ func (r *Result) Termination(budgets archive.Budgets) archive.Termination {
 }
 
 // LoggedInWarning goes with every archive that was captured from a storage state.
-const LoggedInWarning = "this page was logged in, and response bodies are kept as they are: the archive may hold private data and tokens, so check it before you share it"
+const LoggedInWarning = "this page was signed in: the archive holds no credentials, but it does hold what the page showed of its user, so check it before you share it"

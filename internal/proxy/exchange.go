@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -75,12 +74,6 @@ func (p *Proxy) Expect(resource, own string) (*Exchange, string) {
 
 // SocketKey is the same for the WebSockets that ExpectSocket counts together.
 func (p *Proxy) SocketKey(url string) string { return p.rules.Key("", url) }
-
-// BodyDigest stands for a body that will not reach the proxy, as it would for one that did.
-func (p *Proxy) BodyDigest(contentType string, body []byte) string {
-	digest, _ := p.rules.BodyDigest(contentType, bytes.NewReader(body))
-	return digest
-}
 
 // ExpectSocket returns the exchange of the nth WebSocket to url. A handshake cannot carry a tag.
 func (p *Proxy) ExpectSocket(url string, nth int) *Exchange {
@@ -167,13 +160,17 @@ func (x *Exchange) begin(outcome archive.Outcome, stream *Stream) {
 }
 
 // describe fills in the request's side of the record.
-func (x *Exchange) describe(r *http.Request, url, digest string) {
+func (x *Exchange) describe(r *http.Request, url string, body []byte) {
+	x.proxy.learnRequest(r)
 	x.proxy.mu.Lock()
 	started := x.proxy.started
 	x.proxy.mu.Unlock()
 	x.record.Entry = archive.Entry{
-		Method: r.Method, URL: url, RequestHeaders: headerLines(r.Header), RequestDigest: digest,
+		Method: r.Method, URL: url, RequestHeaders: headerLines(r.Header), RequestDigest: x.proxy.BodyDigest(r.Header.Get("Content-Type"), body),
 		Started: time.Now(), Offset: time.Since(started),
+	}
+	if len(body) <= archive.MaxRequestBody {
+		x.record.RequestBody = body
 	}
 }
 

@@ -35,6 +35,7 @@ type Proxy struct {
 
 	source      source
 	rules       redact.Rules
+	secrets     *redact.Secrets
 	certificate tls.Certificate
 	listener    net.Listener
 	tunnels     *tunnelListener
@@ -61,7 +62,7 @@ func start(certificate tls.Certificate, rules redact.Rules, newSource func(*Prox
 	}
 	p := &Proxy{
 		Password: rand.Text(), rules: rules, certificate: certificate, listener: listener, tunnels: newTunnelListener(listener.Addr()),
-		started: time.Now(), tagged: map[string]*Exchange{}, sockets: map[string]int{},
+		secrets: redact.NewSecrets(rules.KeptCookies), started: time.Now(), tagged: map[string]*Exchange{}, sockets: map[string]int{},
 	}
 	p.ctx, p.stop = context.WithCancel(context.Background())
 	p.source = newSource(p)

@@ -70,11 +70,16 @@ func fitsRange(entry *archive.Entry, asked string) bool {
 }
 
 // find fills in the record from the archive, or marks it as a miss and returns nil.
-func (s *replayed) find(x *Exchange, r *http.Request) *archive.Entry {
+func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entry {
 	record := &x.record
 	key := s.proxy.rules.Key(record.Method, record.URL)
+	// A token that the page made up itself is stored as its stand-in.
+	if s.byKey[key] == nil {
+		key = s.proxy.rules.Key(record.Method, s.proxy.secrets.Replace(record.URL))
+	}
+	asSent := s.proxy.digestAsSent(r.Header.Get("Content-Type"), body)
 	entry := s.pick(key, func(e *archive.Entry) bool {
-		return e.RequestDigest == record.RequestDigest && fitsRange(e, r.Header.Get("Range"))
+		return (e.RequestDigest == record.RequestDigest || e.RequestDigest == asSent) && fitsRange(e, r.Header.Get("Range"))
 	}, true)
 	environment := s.archive.Environment
 	switch {
@@ -132,9 +137,9 @@ func (p *Proxy) Scheduled(method, url string) (time.Duration, bool) {
 	return arrival(entry) - arrival(&s.archive.Entries[0]), true
 }
 
-func (s *replayed) prepare(x *Exchange, r *http.Request, _ []byte) func() answer {
+func (s *replayed) prepare(x *Exchange, r *http.Request, sent []byte) func() answer {
 	return func() answer {
-		entry := s.find(x, r)
+		entry := s.find(x, r, sent)
 		if entry == nil {
 			return answer{}
 		}
@@ -149,12 +154,12 @@ func (s *replayed) prepare(x *Exchange, r *http.Request, _ []byte) func() answer
 			s.miss(x, err.Error())
 			return answer{}
 		}
-		return answer{body: body, finish: func() { body.Close() }}
+		return answer{body: s.proxy.withOwnSecrets(entry, body), finish: func() { body.Close() }}
 	}
 }
 
 func (s *replayed) socket(x *Exchange, r *http.Request) socketAnswer {
-	entry := s.find(x, r)
+	entry := s.find(x, r, nil)
 	if entry == nil || entry.Status != http.StatusSwitchingProtocols {
 		return socketAnswer{}
 	}

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -59,11 +58,7 @@ func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
 	defer x.begin(archive.Failed, nil)
 
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBody))
-	digest := ""
-	if err == nil {
-		digest, err = p.rules.BodyDigest(r.Header.Get("Content-Type"), bytes.NewReader(body))
-	}
-	x.describe(r, r.URL.String(), digest)
+	x.describe(r, r.URL.String(), body)
 	if err != nil {
 		x.record.Outcome, x.record.Error = archive.Failed, "reading the request's body: "+err.Error()
 		fail(w)
@@ -116,6 +111,7 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 		fail(w)
 		return
 	}
+	x.proxy.learnResponse(entry, got.body)
 	writeHeader(w.Header(), entry)
 	if x.stampMs > 0 {
 		w.Header().Add("Server-Timing", fmt.Sprintf("clonegate;dur=%d", x.stampMs))

@@ -43,7 +43,7 @@ func (p *Proxy) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	x.describe(r, url, "")
+	x.describe(r, url, nil)
 	got := p.source.socket(x, r)
 	if got.stream == nil {
 		x.respond(w, r, answer{body: bytes.NewReader(nil)}, driven)
@@ -103,9 +103,9 @@ func (p *Proxy) readPage(ctx context.Context, conn *websocket.Conn, url string, 
 		if err != nil {
 			return
 		}
-		digest, _ := p.rules.BodyDigest("", bytes.NewReader(data))
+		digest := p.BodyDigest("", data)
 		held := p.holds(archive.Held{Kind: "websocket-message", URL: url, Digest: digest})
-		got.stream.notePageMessage(digest, held)
+		got.stream.notePageMessage(digest, p.digestAsSent("", data), held)
 		if !held && got.forward != nil {
 			got.forward(ctx, kind, data)
 		}

@@ -111,7 +111,7 @@ func (s *live) fetchMap(ctx context.Context, target *url.URL, declarer archive.E
 		}
 		x := s.proxy.newExchange(SourceMapResource)
 		x.Release(Patience)
-		x.describe(request, target.String(), "")
+		x.describe(request, target.String(), nil)
 		d := s.download(ctx, request)
 		if got := s.take(ctx, x, d); got.finish != nil {
 			got.finish()

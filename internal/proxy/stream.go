@@ -28,7 +28,8 @@ type message struct {
 type anchor struct {
 	real   time.Time
 	pageMs int64
-	digest string
+	// digest is the message's with stand-ins, and asSent without.
+	digest, asSent string
 }
 
 // Stream is a WebSocket or a streamed response. The driver asks when its next message is due, in page time, and delivers it then.
@@ -76,12 +77,12 @@ func (s *Stream) hear(m message) {
 }
 
 // notePageMessage counts a message from the page. One that was held back anchors nothing.
-func (s *Stream) notePageMessage(digest string, held bool) {
+func (s *Stream) notePageMessage(digest, asSent string, held bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.seen++
 	if !held {
-		s.anchors = append(s.anchors, anchor{real: time.Now(), digest: digest})
+		s.anchors = append(s.anchors, anchor{real: time.Now(), digest: digest, asSent: asSent})
 	}
 	s.signal()
 }
@@ -125,7 +126,7 @@ func (s *Stream) Sync(ctx context.Context, sent int, nowMs int64) {
 			continue
 		}
 		s.log = append(s.log, archive.Message{Sent: true, Digest: current.digest, AfterMs: nowMs - s.anchors[s.anchored-1].pageMs})
-		if s.replayed && !s.strayed && current.digest != s.plannedDigest(s.anchored) {
+		if planned := s.plannedDigest(s.anchored); s.replayed && !s.strayed && planned != current.digest && planned != current.asSent {
 			s.strayed = true
 			s.onStray()
 		}
@@ -234,7 +235,13 @@ func (s *Stream) Over() bool {
 
 // run keeps the response open until the stream ends. With no driver, it delivers on the real clock itself.
 func (s *Stream) run(ctx context.Context, x *Exchange, driven bool, write func(message) error) {
-	s.write = write
+	s.write = func(m message) error {
+		x.proxy.secrets.LearnText(string(m.data))
+		if s.replayed {
+			m.data = x.proxy.secrets.Reversed().ReplaceBytes(m.data)
+		}
+		return write(m)
+	}
 	defer func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -31,7 +31,7 @@ var _ = Describe("Stream", func() {
 	It("ignores what piled up while it waited for its guide", func(ctx SpecContext) {
 		s.plan = []archive.Message{{Sent: true}}
 		s.hear(message{heard: time.Now().Add(-time.Second)})
-		s.notePageMessage("ping", false)
+		s.notePageMessage("ping", "ping", false)
 		s.Sync(ctx, 1, 500)
 		Expect(due(ctx)).To(BeEquivalentTo(-1))
 	})
@@ -45,12 +45,12 @@ var _ = Describe("Stream", func() {
 		})
 		It("answers only after the message that it answered", func(ctx SpecContext) {
 			Expect(due(ctx)).To(BeEquivalentTo(-1))
-			s.notePageMessage("ask", false)
+			s.notePageMessage("ask", "ask", false)
 			s.Sync(ctx, 1, 2000)
 			Expect(due(ctx)).To(BeEquivalentTo(2040))
 		})
 		It("does not answer another message", func(ctx SpecContext) {
-			s.notePageMessage("other", false)
+			s.notePageMessage("other", "other", false)
 			s.Sync(ctx, 1, 2000)
 			Expect(due(ctx)).To(BeEquivalentTo(-1))
 			Expect(strays).To(Equal(1))

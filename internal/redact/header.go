@@ -40,6 +40,8 @@ func (r Rules) Header(name, value string) string {
 		return r.setCookies(value)
 	case name == "sec-websocket-protocol":
 		return subprotocols(value)
+	case name == "location":
+		return ReadableURL(value)
 	case urlHeaders[name]:
 		return URL(value)
 	case name == "link":
@@ -51,6 +53,10 @@ func (r Rules) Header(name, value string) string {
 			return parts[1] + URL(parts[2]) + parts[3]
 		}
 	case secretName(name):
+		// A page can read a token from a response's header, and send it back.
+		if onlyStandIns(value) && !authScheme.MatchString(value) {
+			return value
+		}
 		if scheme := authScheme.FindStringSubmatch(value); scheme != nil {
 			return scheme[1] + " " + Placeholder
 		}
@@ -61,7 +67,7 @@ func (r Rules) Header(name, value string) string {
 	return Text(value)
 }
 
-// cookie blanks one name=value. An empty value stays empty, since pages test for that.
+// cookie blanks one name=value. An empty value stays empty, since pages test for that, and a stand-in stays.
 func (r Rules) cookie(pair string) string {
 	name, value, named := strings.Cut(pair, "=")
 	value = strings.TrimSpace(value)
@@ -70,7 +76,7 @@ func (r Rules) cookie(pair string) string {
 		return pair
 	case !named:
 		return pair[:len(pair)-len(strings.TrimLeft(pair, " "))] + Placeholder
-	case value == "", value == `""`:
+	case value == "", value == `""`, onlyStandIns(value):
 		return pair
 	}
 	return name + "=" + Placeholder

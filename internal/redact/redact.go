@@ -1,9 +1,8 @@
-// Package redact takes credentials out of URLs, headers and request bodies, and
-// derives the keys on which requests are matched.
+// Package redact keeps credentials out of all that is stored or shown, and derives the keys on which requests are matched.
 //
-// Every function is pure and idempotent, so a recorded request and its replay agree
-// once both have passed through it. Detection goes by name and by a few unmistakable
-// shapes of value: a secret under an ordinary name, or in a URL's path, is not found.
+// It works in two ways. [Secrets] learns the values that stand where credentials do, and replaces each by a
+// stand-in wherever else it stands. [URL] and [Rules] then blank what is left in those places, however short.
+// Both are idempotent, so a recorded request and its replay agree once both have passed through them.
 package redact
 
 import "crypto/rand"

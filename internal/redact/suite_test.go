@@ -1,11 +1,14 @@
 package redact_test
 
 import (
+	"flag"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestRedact(t *testing.T) {
 	RegisterFailHandler(Fail)

@@ -1,7 +1,6 @@
 package redact_test
 
 import (
-	"flag"
 	"net/url"
 	"strings"
 	"testing"
@@ -100,9 +99,6 @@ func FuzzURL(f *testing.F) {
 }
 
 func TestURLIsIdempotent(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	pieces := rapid.SampledFrom(append(strings.Fields(`https:// // / @ u:p ? # & = = ; token key a abcde + %20 % %25 %3F %3D %26 %23 %22 %3B
 		{ } [ " "token": "a": : , . \ \" data:`), " ", jwt))
 	rapid.Check(t, func(t *rapid.T) {

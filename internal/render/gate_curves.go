@@ -63,7 +63,7 @@ func chartOf(f gate.Field) *chart {
 var (
 	numberInText = regexp.MustCompile(`-?\d*\.?\d+(e[-+]?\d{1,2})?`)
 	oneEasing    = regexp.MustCompile(`[a-z-]+(\([^)]*\))?`)
-	pathSummary  = regexp.MustCompile(` \(\d+ changes, #\w*\)$`)
+	pathSummary  = regexp.MustCompile(` \(\d+ changes(, #\w*)?\)$`)
 )
 
 func numbersIn(text string) (all []float64) {

@@ -90,9 +90,13 @@ export function hashText(text) {
   return ((high >>> 11) * 2 ** 32 + (low >>> 0)).toString(36);
 }
 
+/** The longest value that is sent whole because it may hold a token, which has to be replaced before anything is hashed. */
+const MAX_WITH_TOKEN = 1 << 20;
+
 /** Keeps a value comparable however long it is. @param {string} text @param {number} limit @returns {string} */
 export function shorten(text, limit) {
-  return text.length > limit ? `${text.slice(0, limit)}… #${hashText(text)}` : text;
+  if (text.length <= limit || text.length <= MAX_WITH_TOKEN && !/^(url\(")?data:/.test(text) && /[A-Za-z\d]{12}/.test(text)) return text;
+  return `${text.slice(0, limit)}… #${hashText(text)}`;
 }
 
 /** @param {string} text @returns {string} */

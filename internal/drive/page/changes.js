@@ -197,12 +197,12 @@ animationWatchers.push(noteAnimation);
 function motionOf({ series, animations, changedAt, passedAt }, node) {
   /** @type {Record<string, string>} */
   const motion = {};
-  for (const [key, { count, hash, samples, last, at }] of series) {
+  for (const [key, { count, hash, stride, samples, last, at }] of series) {
     if (config.visible && key.startsWith('@') && !/^@(transform|d|points|c?[xy][12]?|r|hidden)$/.test(key)) continue;
     // However text is shown and hidden, it is compared as text.
     if (config.visible && /^(@hidden|display|visibility)$/.test(key) && node.textContent?.trim()) continue;
     if (count === 1) changedAt = Math.max(changedAt, at);
-    else motion[`path of ${key}`] = `${[...new Set([...samples, last])].join(' → ')} (${count} changes, #${hash})`;
+    else motion[`path of ${key}`] = `${[...new Set([...samples, last])].join(' → ')} (${count} changes${stride > 1 ? `, #${hash}` : ''})`;
   }
   if (changedAt && !config.visible) motion['time of change'] = `${changedAt} ms`;
   if (passedAt) motion['time of brief text'] = `${passedAt} ms`;

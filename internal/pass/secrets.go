@@ -1,0 +1,127 @@
+package pass
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/redact"
+)
+
+// learnGiven takes the secrets that the user gave, which the page may show without ever sending them.
+func (spec Spec) learnGiven(secrets *redact.Secrets) {
+	if spec.URL != nil {
+		secrets.LearnURL(spec.URL.String())
+	}
+	if state := spec.Setup.storage; state != nil {
+		for _, cookie := range state.Cookies {
+			secrets.LearnStored(cookie.Name, cookie.Value)
+		}
+		for _, origin := range state.Origins {
+			for _, item := range origin.LocalStorage {
+				secrets.LearnStored(item.Name, item.Value)
+			}
+		}
+	}
+}
+
+// learnObserved takes the secrets that scripts put into the page, and those that steps typed.
+func (r *Result) learnObserved() {
+	digest.Walk(r.Checkpoints, func(n *digest.Node) {
+		r.Secrets.LearnElement(n.Bags[digest.DOM].All)
+		r.Secrets.LearnText(string(n.Bags[digest.Text]))
+	})
+	for _, checkpoint := range r.Checkpoints {
+		for _, text := range slices.Concat(checkpoint.Errors, checkpoint.Dialogs) {
+			r.Secrets.LearnText(text)
+		}
+	}
+	for _, held := range r.Held {
+		r.Secrets.LearnURL(held.URL)
+	}
+	r.Actions = slices.Clone(r.Actions)
+	for i, action := range r.Actions {
+		if r.typesSecret(action) {
+			r.Secrets.LearnPassword(action.Text)
+			r.Actions[i].Text, r.Actions[i].Masked = redact.MaskPassword(action.Text), true
+		}
+	}
+}
+
+// typesSecret goes by the step's selector, and by whether a password field grew by what was typed.
+func (r *Result) typesSecret(action archive.Action) bool {
+	if action.Do != plan.Type || !action.Scripted || action.On == nil {
+		return false
+	}
+	if redact.NamesCredential(action.On.Selector) {
+		return true
+	}
+	if action.N >= len(r.Checkpoints) {
+		return false
+	}
+	hidden := func(at int) (values []string) {
+		digest.Walk(r.Checkpoints[at:at+1], func(n *digest.Node) {
+			if value := n.Bags[digest.DOM].Get(":value"); strings.HasPrefix(value, "•") {
+				values = append(values, value)
+			}
+		})
+		return values
+	}
+	typed, after := strings.Repeat("•", len(utf16.Encode([]rune(action.Text)))), hidden(action.N)
+	return !slices.Equal(hidden(action.N-1), after) && slices.ContainsFunc(after, func(value string) bool { return strings.HasSuffix(value, typed) })
+}
+
+// ReplaceSecrets puts a stand-in in place of each secret that any of results met, in all of them.
+// Screenshots stay as they are, and Node.ShowsSecret says where they hold one.
+func ReplaceSecrets(rules redact.Rules, results ...*Result) *redact.Secrets {
+	secrets := redact.NewSecrets(nil)
+	for _, result := range results {
+		secrets.Add(result.Secrets)
+	}
+	if !secrets.Empty() {
+		for _, result := range results {
+			result.replace(secrets, rules)
+		}
+	}
+	return secrets
+}
+
+func (r *Result) replace(secrets *redact.Secrets, rules redact.Rules) {
+	replace := func(texts ...*string) {
+		for _, text := range texts {
+			*text = secrets.Replace(*text)
+		}
+	}
+	replace(&r.Address, &r.DocumentURL, &r.Landing.URL)
+	trees := digest.NewReplacer(secrets.Replace)
+	for i := range r.Checkpoints {
+		c := &r.Checkpoints[i]
+		c.Root = trees.Tree(c.Root)
+		replace(&c.Name, &c.Unread, &c.Outcome)
+		for k := range c.Errors {
+			replace(&c.Errors[k])
+		}
+		for k := range c.Dialogs {
+			replace(&c.Dialogs[k])
+		}
+		for k := range c.Held {
+			replace(&c.Held[k].URL)
+		}
+	}
+	for i := range r.Traffic {
+		record := &r.Traffic[i]
+		record.Entry = record.Without(secrets, rules)
+		if record.Miss != nil {
+			replace(&record.Miss.URL, &record.Miss.Nearest)
+		}
+	}
+	for i := range r.Handlers {
+		replace(&r.Handlers[i].Target)
+	}
+	for i := range r.Refusals {
+		replace(&r.Refusals[i].Control, &r.Refusals[i].Evidence)
+	}
+}

@@ -1,0 +1,8 @@
+id: secret-in-report
+why: 'Fixed bug: tokens in the page went into every report.'
+file: internal/pass/secrets.go
+in: ReplaceSecrets
+find: '!secrets.Empty()'
+replace: 'false'
+package: ./gate/browsertest
+expect: 'Two sides with other secrets leak none in any report'
