@@ -35,7 +35,7 @@ func (w *workspace) readFix(ctx context.Context, revision string) (*fix, error) 
 	if err != nil {
 		return nil, err
 	}
-	files, err := w.changedFiles(ctx, f.from, f.to)
+	files, err := changedFiles(ctx, w.module.Root, f.from, f.to)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/clonegate/clonegate/mutate/internal/toolchain"
@@ -11,8 +12,12 @@ import (
 
 // git runs in the module's root, and never refreshes the index.
 func (w *workspace) git(ctx context.Context, args ...string) (string, error) {
+	return gitIn(ctx, w.module.Root, args...)
+}
+
+func gitIn(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd := exec.Command("git", append([]string{"--no-optional-locks", "-c", "diff.autoRefreshIndex=false"}, args...)...)
-	cmd.Dir = w.module.Root
+	cmd.Dir = dir
 	out, err := toolchain.Output(ctx, cmd)
 	if err != nil {
 		return "", fmt.Errorf("git %s: %w", args[0], err)
@@ -34,7 +39,8 @@ func (w *workspace) revision(ctx context.Context) string {
 	return hash
 }
 
-// changedSince lists what differs from the point where HEAD left revision, committed or not.
+// changedSince lists what differs from the point where HEAD left revision, committed or not, by absolute path.
+// It covers the whole repository, since go.work or a replaced module may lie outside this one.
 func (w *workspace) changedSince(ctx context.Context, revision string) ([]string, error) {
 	hash, err := w.commit(ctx, revision)
 	if err != nil {
@@ -44,21 +50,30 @@ func (w *workspace) changedSince(ctx context.Context, revision string) ([]string
 	if err != nil {
 		return nil, fmt.Errorf("%q and HEAD share no history here (a shallow clone may need `git fetch --unshallow`): %w", revision, err)
 	}
-	return w.changedFiles(ctx, strings.TrimSpace(base), "")
+	top, err := w.git(ctx, "rev-parse", "--show-toplevel")
+	if err != nil {
+		return nil, err
+	}
+	top = toolchain.Real(filepath.FromSlash(strings.TrimSuffix(top, "\n")))
+	files, err := changedFiles(ctx, top, strings.TrimSpace(base), "")
+	for i, file := range files {
+		files[i] = filepath.Join(top, filepath.FromSlash(file))
+	}
+	return files, err
 }
 
-// changedFiles names, from the module's root, the files that differ between two commits.
+// changedFiles names, from dir, the files in it that differ between two commits.
 // An empty `to` is the working tree, with its untracked files.
-func (w *workspace) changedFiles(ctx context.Context, from, to string) ([]string, error) {
-	args := []string{"diff", "--numstat", "--no-ext-diff", "--no-renames", "--relative", "-z", from}
+func changedFiles(ctx context.Context, dir, from, to string) ([]string, error) {
+	args := []string{"diff", "--numstat", "--no-ext-diff", "--no-renames", "--ignore-submodules=none", "--relative", "-z", from}
 	untracked := ""
 	var err error
 	if to != "" {
 		args = append(args, to)
-	} else if untracked, err = w.git(ctx, "ls-files", "--others", "--exclude-standard", "-z"); err != nil {
+	} else if untracked, err = gitIn(ctx, dir, "ls-files", "--others", "--exclude-standard", "-z"); err != nil {
 		return nil, err
 	}
-	changed, err := w.git(ctx, append(args, "--")...)
+	changed, err := gitIn(ctx, dir, append(args, "--")...)
 	var files []string
 	// With --numstat git compares contents, so a file that was only touched is left out.
 	for line := range strings.SplitSeq(changed, "\x00") {

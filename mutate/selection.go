@@ -3,13 +3,12 @@ package mutate
 import (
 	"context"
 	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
+	"github.com/clonegate/clonegate/mutate/internal/toolchain"
 )
 
 func (w *workspace) selectEntries(ctx context.Context) (all, selected []corpus.Entry, err error) {
@@ -26,13 +25,9 @@ func (w *workspace) selectEntries(ctx context.Context) (all, selected []corpus.E
 		selected = slices.DeleteFunc(selected, func(entry corpus.Entry) bool { return !slices.Contains(ids, entry.ID) })
 	}
 	if w.options.Changed != "" {
-		changed, err := w.changedSince(ctx, w.options.Changed)
-		if err != nil {
+		if selected, err = w.affected(ctx, selected); err != nil {
 			return nil, nil, err
 		}
-		selected = slices.DeleteFunc(selected, func(entry corpus.Entry) bool {
-			return !slices.ContainsFunc(changed, func(file string) bool { return w.affects(file, entry) })
-		})
 	}
 	part, err := shard.Parse(w.options.Shard)
 	if err != nil {
@@ -47,13 +42,43 @@ func (w *workspace) selectEntries(ctx context.Context) (all, selected []corpus.E
 	return all, taken, nil
 }
 
-// affects reports whether file is the entry itself, lies beside a file it patches, or belongs to its test's package.
-func (w *workspace) affects(file string, entry corpus.Entry) bool {
-	if real, err := filepath.EvalSymlinks(entry.Path); err == nil && real == w.module.Abs(file) {
-		return true
+// affected keeps the entries whose outcome the changes since Options.Changed can alter.
+func (w *workspace) affected(ctx context.Context, entries []corpus.Entry) (kept []corpus.Entry, err error) {
+	changed, err := w.changedSince(ctx, w.options.Changed)
+	if err != nil || len(changed) == 0 {
+		return nil, err
 	}
-	testDir := path.Clean(entry.Package)
-	isCode := strings.HasSuffix(file, ".go")
-	return file == "go.mod" || isCode && path.Dir(file) == testDir || strings.HasPrefix(file, path.Join(testDir, "testdata")+"/") ||
-		slices.ContainsFunc(entry.Files(), func(patched string) bool { return file == patched || isCode && path.Dir(file) == path.Dir(patched) })
+	keep := make([]bool, len(entries))
+	err = w.inParallel(ctx, entries, func(ctx context.Context, i int) (err error) {
+		keep[i], err = w.dependsOn(ctx, entries[i], changed)
+		return err
+	})
+	for i, entry := range entries {
+		if keep[i] {
+			kept = append(kept, entry)
+		}
+	}
+	return kept, err
+}
+
+// dependsOn reports whether one of the changed files is the entry itself, a file that it patches, or an input of its test.
+func (w *workspace) dependsOn(ctx context.Context, entry corpus.Entry, changed []string) (bool, error) {
+	var patched []string
+	for _, file := range entry.Files() {
+		patched = append(patched, w.module.Abs(file))
+	}
+	// An entry that is a link changes with the link, and with its target.
+	link := filepath.Join(toolchain.Real(filepath.Dir(entry.Path)), filepath.Base(entry.Path))
+	own := append([]string{link, toolchain.Real(link)}, patched...)
+	if slices.ContainsFunc(own, func(file string) bool { return slices.Contains(changed, file) }) {
+		return true, nil
+	}
+	inputs, err := w.inputs.get(fmt.Sprintf("%q %q", entry.Package, patched), func() (*toolchain.Inputs, error) {
+		suite, err := w.suite(ctx, entry.Package)
+		if err != nil {
+			return nil, err
+		}
+		return w.unpatched.Inputs(ctx, suite, patched)
+	})
+	return err == nil && slices.ContainsFunc(changed, inputs.Has), err
 }

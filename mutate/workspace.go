@@ -28,6 +28,7 @@ type workspace struct {
 	index     *toolchain.Index
 
 	suites    memo[string, *toolchain.Suite]
+	inputs    memo[string, *toolchain.Inputs]
 	binaries  memo[string, *toolchain.Binary]
 	baselines memo[test, toolchain.Outcome]
 	owners    memo[string, *toolchain.Package]

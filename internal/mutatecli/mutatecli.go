@@ -62,7 +62,7 @@ func measuring(options *mutate.Options, measure func(context.Context, mutate.Opt
 }
 
 func filterFlags(cmd *cobra.Command, options *mutate.Options) {
-	cmd.Flags().StringVar(&options.Changed, "changed", "", "only entries whose code, test or file changed since git revision `REF`")
+	cmd.Flags().StringVar(&options.Changed, "changed", "", "only entries that changed since git revision `REF`, or whose test depends on what did")
 	cmd.Flags().StringVar(&options.Shard, "shard", "", "only shard `I/N` of the entries, with I from 1")
 }
 

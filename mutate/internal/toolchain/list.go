@@ -17,15 +17,20 @@ type Package struct {
 	Imports, Deps                          []string
 	TestImports, XTestImports              []string
 	ImportMap                              map[string]string
-	Module                                 *struct{ GoVersion string }
-	Error                                  *struct{ Err string }
+	Module                                 *struct {
+		GoVersion, Version string
+		Replace            *struct{}
+	}
+	Error *struct{ Err string }
 
 	GoFiles, CgoFiles, EmbedFiles, CFiles, CXXFiles, HFiles, SFiles []string
 	TestGoFiles, XTestGoFiles, TestEmbedFiles, XTestEmbedFiles      []string
+	EmbedPatterns, TestEmbedPatterns, XTestEmbedPatterns            []string
 }
 
 const listFields = "-json=ImportPath,Name,Dir,ForTest,Export,Standard,DepOnly,Imports,Deps,TestImports,XTestImports,ImportMap,Module,Error," +
-	"GoFiles,CgoFiles,EmbedFiles,CFiles,CXXFiles,HFiles,SFiles,TestGoFiles,XTestGoFiles,TestEmbedFiles,XTestEmbedFiles"
+	"GoFiles,CgoFiles,EmbedFiles,CFiles,CXXFiles,HFiles,SFiles,TestGoFiles,XTestGoFiles,TestEmbedFiles,XTestEmbedFiles," +
+	"EmbedPatterns,TestEmbedPatterns,XTestEmbedPatterns"
 
 // List runs `go list` with the given flags and patterns. A broken package comes back with its Error set.
 func (v *View) List(ctx context.Context, args ...string) ([]Package, error) {

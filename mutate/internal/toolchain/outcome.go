@@ -90,7 +90,8 @@ var specStates = map[string]State{
 // addSpecs reads Ginkgo's report. Its specs then stand in for the go test that ran them.
 func (o *Outcome) addSpecs(suite *Suite, focus, path string) {
 	var reports []struct {
-		SpecReports []struct {
+		SuiteSucceeded bool
+		SpecReports    []struct {
 			ContainerHierarchyTexts           []string
 			LeafNodeType, LeafNodeText, State string
 			Failure                           struct{ Message, ForwardedPanic string }
@@ -119,6 +120,8 @@ func (o *Outcome) addSpecs(suite *Suite, focus, path string) {
 				o.messages[name] = strings.TrimSpace(spec.Failure.Message + "\n" + spec.Failure.ForwardedPanic)
 			}
 		}
+		// A suite may fail its go test because the focus matched no spec that runs. That is no red test.
+		o.Green = o.Green || focus != "" && report.SuiteSucceeded && o.states[focus] <= Skipped
 	}
 }
 

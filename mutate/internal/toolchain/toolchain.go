@@ -89,6 +89,8 @@ func (m *Module) takeFlags(goflags string) error {
 		switch name {
 		case "cover", "covermode", "coverpkg", "coverprofile":
 			// The cover tool reads files from disk, so the patch would silently be left out.
+		case "n":
+			// Nothing would be compiled, so every patch would seem to.
 		case "overlay":
 			var theirs overlayFile
 			data, err := os.ReadFile(value)
