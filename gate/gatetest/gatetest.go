@@ -14,6 +14,7 @@ package gatetest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -71,7 +72,7 @@ func Context(ctx context.Context) context.Context {
 }
 
 // RunSpecs is Ginkgo's RunSpecs, with Gomega's fail handler registered. It runs only the shard in
-// CLONEGATE_SHARD, if there is one. When the compiled test binary is run by itself, it exits 2 for INCOMPLETE
+// CLONEGATE_SHARD, if there is one, and fails t if no spec ran. When the compiled test binary is run by itself, it exits 2 for INCOMPLETE
 // and 3 for no verdict as soon as the specs end; a package that also has plain tests should use Main.
 func RunSpecs(t *testing.T, description string, args ...any) bool {
 	t.Helper()
@@ -93,6 +94,10 @@ func RunSpecs(t *testing.T, description string, args ...any) bool {
 		specs.running.Store(true)
 		passed = ginkgo.RunSpecs(t, description, args...)
 		specs.running.Store(false)
+		if problem := whyNothingRan(); passed && problem != "" {
+			passed = false
+			t.Error(noVerdict(errors.New(problem)))
+		}
 	}
 	if !inMain {
 		release()
@@ -101,6 +106,16 @@ func RunSpecs(t *testing.T, description string, args ...any) bool {
 		exit(*specs.result)
 	}
 	return passed
+}
+
+// whyNothingRan is empty if a spec ran, or was left to another shard. Of parallel processes only the first knows.
+func whyNothingRan() string {
+	for _, problem := range []string{suite.DryRun, suite.RanNoSpec} {
+		if specs.result != nil && slices.Contains(specs.result.Problems, problem) {
+			return problem
+		}
+	}
+	return ""
 }
 
 // skipOtherShards wraps every node, so that not even the set-up of another shard's spec runs.

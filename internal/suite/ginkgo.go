@@ -35,13 +35,13 @@ func FromGinkgo(report types.Report, part shard.Shard) Package {
 	switch {
 	case len(p.Problems) > 0:
 	case report.SuiteConfig.DryRun:
-		p.Problems = []string{"it was a dry run, which runs no spec"}
+		p.Problems = []string{DryRun}
 	case report.SuiteHasProgrammaticFocus:
 		p.Problems = []string{"a focused spec kept the others from running; remove the F from FIt or FDescribe"}
 	case !ranSpec && failed:
 		p.Problems = []string{"its set-up failed, so it ran no spec"}
 	case !ranSpec && len(p.Elsewhere) == 0:
-		p.Problems = []string{ranNoSpec}
+		p.Problems = []string{RanNoSpec}
 	case !report.SuiteSucceeded && !failed:
 		p.Problems = []string{"Ginkgo failed the suite, though no spec failed; see its output"}
 	}

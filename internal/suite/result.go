@@ -87,7 +87,11 @@ func (r *Result) Settle() {
 	}
 }
 
-const ranNoSpec = "it ran no spec; check the filters, and that no spec is skipped or pending by mistake"
+// The problems of a package in which nothing ran.
+const (
+	RanNoSpec = "it ran no spec; check the filters, and that no spec is skipped or pending by mistake"
+	DryRun    = "it was a dry run, which runs no spec"
+)
 
 // Settle works out the package's verdict from its specs.
 func (p *Package) Settle() {
@@ -95,7 +99,7 @@ func (p *Package) Settle() {
 		p.Specs = []Spec{}
 	}
 	if !p.ranAny() && len(p.Elsewhere) == 0 && len(p.Problems) == 0 {
-		p.Problems = []string{ranNoSpec}
+		p.Problems = []string{RanNoSpec}
 	}
 	p.Verdict = gate.Pass
 	for _, spec := range p.Specs {

@@ -26,7 +26,8 @@ const ginkgoModule = "github.com/onsi/ginkgo/v2"
 
 // listed is a package as go list describes it.
 type listed struct {
-	Dir, ImportPath           string
+	Dir, ImportPath, Name     string
+	Deps                      []string
 	TestGoFiles, XTestGoFiles []string
 	TestImports, XTestImports []string
 }
@@ -80,15 +81,23 @@ func buildFlags(flags []string) (build []string) {
 	return build
 }
 
-func (r *run) list(ctx context.Context, build []string) (packages []listed, err error) {
+func (r *run) goOutput(ctx context.Context, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	fields := "-json=Dir,ImportPath,TestGoFiles,XTestGoFiles,TestImports,XTestImports"
-	cmd := r.command("go", slices.Concat([]string{"list", "-e", fields}, build, r.Packages)...)
+	cmd := r.command("go", args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := procgroup.Run(ctx, cmd); err != nil {
-		return nil, fmt.Errorf("go list failed (%w)\n%s", err, bytes.TrimSpace(stderr.Bytes()))
+		return nil, fmt.Errorf("go %s failed (%w)\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	for decoder := json.NewDecoder(&stdout); decoder.More(); {
+	return stdout.Bytes(), nil
+}
+
+func (r *run) list(ctx context.Context, build []string) (packages []listed, err error) {
+	fields := "-json=Dir,ImportPath,Name,Deps,TestGoFiles,XTestGoFiles,TestImports,XTestImports"
+	output, err := r.goOutput(ctx, slices.Concat([]string{"list", "-e", fields}, build, r.Packages)...)
+	if err != nil {
+		return nil, err
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
 		var p listed
 		if err := decoder.Decode(&p); err != nil {
 			return nil, fmt.Errorf("reading go list: %w", err)

@@ -150,6 +150,8 @@ func (l *eventLog) printed(p *packageLog, t *test, line string) {
 	}
 }
 
+const noTestRan = "testing: warning: no tests to run"
+
 func (l *eventLog) judge(p *packageLog) suite.Package {
 	judged := suite.Package{Path: p.path}
 	if p.failedBuild != "" {
@@ -176,6 +178,9 @@ func (l *eventLog) judge(p *packageLog) suite.Package {
 		judged.Problems = append(judged.Problems, "it failed outside its tests\n"+output)
 	case strings.Contains(output, "\t(cached)"):
 		judged.Problems = append(judged.Problems, "go test gave a cached result, which is no run")
+	case strings.Contains(output, noTestRan):
+		// A test counts as passed although the filter matched none of its subtests.
+		judged.Problems = append(judged.Problems, suite.RanNoSpec)
 	}
 	return judged
 }

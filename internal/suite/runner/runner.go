@@ -44,11 +44,15 @@ func Run(ctx context.Context, options Options) (*suite.Result, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, fmt.Errorf("a suite is built with Go; install it, or put it on PATH (%w)", err)
 	}
-	records, removeRecords, err := tempdir.Make("clonegate-suite-")
+	scratch, removeScratch, err := tempdir.Make("clonegate-suite-")
 	if err != nil {
 		return nil, err
 	}
-	defer removeRecords()
+	defer removeScratch()
+	records := filepath.Join(scratch, "records")
+	if err := os.Mkdir(records, 0o700); err != nil {
+		return nil, err
+	}
 	r := &run{Options: options, records: records}
 	if len(r.Packages) == 0 {
 		r.Packages = []string{"."}
@@ -57,7 +61,9 @@ func Run(ctx context.Context, options Options) (*suite.Result, error) {
 		return nil, err
 	}
 	result := &suite.Result{Shard: r.Shard, Revision: revision(ctx)}
-	if r.Ginkgo {
+	if err := r.addHooks(ctx, scratch); err != nil {
+		result.Problems = []string{err.Error()}
+	} else if r.Ginkgo {
 		r.ginkgo(ctx, result)
 	} else {
 		r.goTest(ctx, result, slices.Concat(r.Packages, r.Flags))
