@@ -3,7 +3,7 @@ GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
 
 export PATH := $(CURDIR)/.tools/node/bin:$(PATH)
 
-.PHONY: build setup demo test mutate lint bench dist api
+.PHONY: build setup demo test mutate lint bench dist
 
 build:
 	@command -v go >/dev/null || { echo "Install Go 1.26 or later from go.dev/dl, and put it on PATH." >&2; exit 1; }
@@ -46,6 +46,3 @@ bench: setup node_modules
 
 dist:
 	scripts/dist.sh
-
-api:
-	go test ./internal/repospec -count 1 -ginkgo.focus 'The API' -update
