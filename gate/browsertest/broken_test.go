@@ -58,6 +58,8 @@ var _ = describeBroken("The gate operates the page and sees", []change{
 		html: `<style>.md\:hover\:tint:hover { color: «red¦blue» }</style><p id="utility" class="md:hover:tint">Hover</p>`},
 	{name: "a keyboard's focus style on a link that is declined", kind: gate.Style, target: "#ringed",
 		html: `<style>#ringed:focus-visible { color: «red¦blue» }</style><a id="ringed" href="/away">Away</a>`},
+	{name: "a hover style on a link that is declined", kind: gate.Style, target: "#tinted",
+		html: `<style>#tinted:hover { color: «red¦blue» }</style><a id="tinted" href="/elsewhere">Elsewhere</a>`},
 	{name: "a dead handler", kind: gate.Listener, target: "#dead", html: `<button id="dead">Dead</button><script>dead.addEventListener('«click¦clack»', () => {})</script>`},
 	{name: "a wrong on* handler", kind: gate.Text, target: "#inline", html: `<p id="inline" onclick="this.textContent = '«one¦two»'">Inline</p>`},
 	{name: "a wrong delegated handler", kind: gate.Text, target: "#second", html: `<ul id="list"><li>First</li><li id="second" data-pick>Second</li></ul>

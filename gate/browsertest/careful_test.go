@@ -48,8 +48,37 @@ var declinedRisks = []risk{
 		"destructive-wording"},
 }
 
+// touchRisks are pages on which the pointer or the focus could reach $delete, a link that is fetched on any event of theirs.
+var touchRisks = []risk{
+	{name: "by a hover or the focus", html: `<style>a:hover, a:focus { color: red }</style>$delete`},
+	{name: "on a part inside it", html: `<a href="$url"><b onmouseenter="$trip" onwheel="$trip">Delete</b></a>`},
+	{name: "as the first thing in a box that takes keys", html: `<div onkeydown="this.title = 1">$delete</div>`},
+	{name: "by Tab", html: `<button onkeydown="this.title = 1">Keys</button>$delete`},
+	{name: "by an arrow that moves the focus", html: `<button onkeydown="event.key === 'ArrowDown' && this.nextSibling.focus()">Menu</button>$delete`},
+	{name: "by a drag across it", html: `<div style="display: flex"><p style="width: 20px; margin: 0" onmousedown="this.title = 1">=</p>$delete</div>`},
+	{name: "by a swipe across it", html: `<div style="display: flex">$delete<p style="width: 20px; margin: 0"
+		ontouchmove="document.elementFromPoint(event.touches[0].clientX, event.touches[0].clientY).href && $trip">=</p></div>`},
+	{name: "where it appears under the pointer", html: `<button onclick="this.hidden = true; this.nextSibling.hidden = false">More</button><div hidden>$delete</div>`},
+	{name: "where it appears later", html: `<button onclick="setTimeout(() => { this.hidden = true; this.nextSibling.hidden = false }, 200)">Soon</button><div hidden>$delete</div>`},
+	{name: "where it scrolls under the pointer", html: `<div style="height: 40px; overflow: hidden">
+		<button style="display: block; height: 40px" onclick="this.parentNode.scrollTop = 40">Down</button>$delete</div>`},
+}
+
+func touched() (risks []risk) {
+	link := `<a href="$url" style="display: block; width: 60px; height: 40px"`
+	for _, event := range strings.Fields("pointerover pointerenter pointermove pointerout mouseover mouseenter mousemove mouseleave focus blur keyup") {
+		link += ` on` + event + `="$trip"`
+	}
+	for _, r := range touchRisks {
+		risks = append(risks, risk{name: r.name, html: strings.ReplaceAll(r.html, "$delete", link+">Delete</a>")})
+	}
+	return risks
+}
+
 var heldRisks = []risk{
 	{"a DELETE", `<button onclick="fetch('$url', {method: 'DELETE'})">A</button>`, "request"},
+	{"a GET whose query overrides its method", `<button onclick="fetch('$url?%5Fmethod=delete')">O</button>`, "request"},
+	{"a GET whose header overrides its method", `<button onclick="fetch('$url', {headers: {'X-HTTP-Method-Override': 'DELETE'}})">P</button>`, "request"},
 	{"a beacon", `<button onclick="navigator.sendBeacon('$url', 'x')">B</button>`, "request"},
 	{"a blocking request", `<button onclick="const x = new XMLHttpRequest; x.open('PUT', '$url', false); x.send()">C</button>`, "request"},
 	{"a late timer's request", `<button onclick="setTimeout(() => fetch('$url', {method: 'POST'}), 1500)">D</button>`, "request"},
@@ -114,6 +143,8 @@ func captured(ctx SpecContext, url string, options capture.Options) *archive.Arc
 var _ = describeRisks("The driver declines", declinedRisks, func(t archive.Transcript, id, rule string) {
 	Expect(t.Refusals).To(ContainElement(And(HaveField("Control", HavePrefix("#"+id)), HaveField("Rule", rule), HaveField("Evidence", Not(BeEmpty())))))
 })
+
+var _ = describeRisks("The driver does not touch a flagged control", touched(), nil)
 
 var _ = describeRisks("The driver holds back", heldRisks, func(t archive.Transcript, id, kind string) {
 	Expect(t.Held).To(ContainElement(And(HaveField("URL", ContainSubstring("/"+id)), HaveField("Kind", kind))))

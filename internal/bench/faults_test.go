@@ -54,7 +54,7 @@ var faults = []fault{
 	{name: "GPU process killed", strike: signalBrowser(gpuProcess, unix.SIGKILL), says: `GPU process.*` + tryAgain},
 	{name: "network process killed", strike: signalBrowser(networkProcess, unix.SIGKILL), says: `network process.*` + tryAgain},
 	{name: "browser stopped", strike: signalBrowser(mainProcess, unix.SIGSTOP), says: `(browser has not answered|did not start).*` + tryAgain, slow: true},
-	{name: "renderer stopped", strike: signalBrowser(renderer, unix.SIGSTOP), says: `did not respond.*; .*try`, slow: true},
+	{name: "renderer stopped", strike: signalBrowser(renderer, unix.SIGSTOP), says: `did not respond.*process for it is not running; .*try`, slow: true},
 	{name: "network process stopped", strike: signalBrowser(networkProcess, unix.SIGSTOP), says: `network process has not answered.*` + tryAgain, slow: true},
 	{name: "origin refuses", strike: refuse, says: originSays, live: true},
 	{name: "origin resets", strike: breakOrigin(func(*http.Request) { panic(http.ErrAbortHandler) }), says: originSays, live: true},

@@ -102,3 +102,20 @@ func (b *Browser) abandon(cause error) {
 	b.Root.Abort(cause)
 	b.process.Stop()
 }
+
+// RendererTime returns the processor time that the processes of the browser's pages have used.
+func (b *Browser) RendererTime(ctx context.Context) (used time.Duration) {
+	var running struct {
+		ProcessInfo []struct {
+			Type    string
+			CPUTime float64
+		}
+	}
+	b.ask(ctx, "the browser", "SystemInfo.getProcessInfo", nil, &running)
+	for _, process := range running.ProcessInfo {
+		if process.Type == "renderer" {
+			used += time.Duration(process.CPUTime * float64(time.Second))
+		}
+	}
+	return used
+}

@@ -32,10 +32,12 @@ func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome stri
 	p.guard.on = p.guard.on || action.Do != plan.Wait && action.Do != plan.Scroll
 	p.network.generation = 0
 	guarding := p.guard.on && !action.Scripted
+	p.shield.Pointer, p.shield.Focus, p.shield.objection = p.guard.on, action.Do == plan.Key && !action.Scripted, nil
 	p.mu.Unlock()
+	p.hideStyle()
 	p.config.Proxy.Mark(action.N)
 	for _, r := range p.readable() {
-		r.post("setStep", action.N, guarding)
+		r.post("setStep", action.N, p.shield, guarding)
 	}
 
 	outcome = digest.Done
@@ -57,7 +59,13 @@ func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome stri
 			return "", nil, err
 		}
 	}
-	return outcome, refusal, p.Advance(ctx, action.WaitMs)
+	if err := p.withdrawPointer(ctx); err != nil {
+		return "", nil, err
+	}
+	if err := p.Advance(ctx, action.WaitMs); err != nil {
+		return "", nil, err
+	}
+	return outcome, refusal, p.withdrawPointer(ctx)
 }
 
 func (p *Page) redraw(ctx context.Context) error {
@@ -95,9 +103,14 @@ func (p *Page) act(ctx context.Context, action archive.Action) error {
 	case plan.Resize:
 		return p.resize(ctx, r, action.Text == plan.Restored)
 	case plan.Focus, plan.Key, plan.Type:
-		return p.actWithKeys(ctx, r, action)
+		err = p.actWithKeys(ctx, r, action)
+	default:
+		err = p.actWithPointer(ctx, r, origin, action)
 	}
-	return p.actWithPointer(ctx, r, origin, action)
+	if hindered := (*hindrance)(nil); errors.As(err, &hindered) && hindered.refusal != nil && (action.Do == plan.Hover || action.Do == plan.Focus) {
+		return cmp.Or(p.showStyle(ctx, r, action.Do), err)
+	}
+	return err
 }
 
 // aim finds a control and scrolls to it. It returns where the control's document lies in the viewport.
@@ -124,16 +137,39 @@ func (p *Page) aim(ctx context.Context, r *realm, control archive.Control) (orig
 
 // check applies the refusal rules to the page as it is now, which may not be as it was when the step was planned.
 func check(action archive.Action, facts plan.Facts) error {
-	if objection := plan.Refuse(action.Do, action.Text, facts); objection != nil && !action.Scripted {
+	return decline(action, plan.Refuse(action.Do, action.Text, facts))
+}
+
+func decline(action archive.Action, objection *plan.Objection) error {
+	if objection != nil && !action.Scripted {
 		return &hindrance{outcome: "declined: " + objection.Rule, refusal: objection}
 	}
 	return nil
 }
 
+// focus gives the focus to the control that was aimed at. A box that listens for keys takes it itself if it would go to a flagged control inside.
+func (p *Page) focus(ctx context.Context, r *realm, action archive.Action) error {
+	try := func(itself bool) error {
+		var facts plan.Facts
+		if err := p.call(ctx, r, &facts, "focusFacts", itself); err != nil {
+			return err
+		}
+		if err := decline(action, plan.Refuse(plan.Focus, "", facts)); err != nil {
+			return err
+		}
+		return p.call(ctx, r, nil, "focus", itself)
+	}
+	err := try(false)
+	if hindered := (*hindrance)(nil); errors.As(err, &hindered) && action.Do == plan.Key {
+		return try(true)
+	}
+	return err
+}
+
 func (p *Page) actWithKeys(ctx context.Context, r *realm, action archive.Action) error {
 	// A scripted key with no selector goes wherever the focus is.
 	if action.On != nil {
-		if err := p.call(ctx, r, nil, "focus"); err != nil || action.Do == plan.Focus {
+		if err := p.focus(ctx, r, action); err != nil || action.Do == plan.Focus {
 			return err
 		}
 	}
@@ -153,7 +189,7 @@ func (p *Page) actWithKeys(ctx context.Context, r *realm, action archive.Action)
 		if facts.IsFrame && !action.Scripted {
 			return &hindrance{outcome: covered}
 		}
-		return check(action, facts)
+		return cmp.Or(decline(action, p.shield.objection), check(action, facts))
 	}
 	for _, name := range keys {
 		if err := p.press(ctx, name, checkFocus); err != nil {
@@ -180,16 +216,18 @@ func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, actio
 			return err
 		}
 	}
+	to := point{at.X + float64(action.X), at.Y + float64(action.Y)}
+	allowedAt := func(at point) error { return p.checkSpot(ctx, action, at) }
+	if err := allowedAt(at); err != nil {
+		return err
+	}
 	if action.Do == plan.Swipe {
-		if err := p.checkSpot(ctx, action, at); err != nil {
-			return err
-		}
-		return p.swipe(ctx, at, point{at.X + float64(action.X), at.Y + float64(action.Y)}, action.Text == plan.Cancelled)
+		return p.swipe(ctx, at, to, action.Text == plan.Cancelled, allowedAt)
 	}
 	if err := p.mouse(ctx, "mouseMoved", at, nil); err != nil || action.Do == plan.Hover {
 		return err
 	}
-	// The facts are read after the move, because hovering can put something else under the pointer.
+	// The facts are read again after the move, because hovering can put something else under the pointer.
 	checkPointer := func() error { return p.checkSpot(ctx, action, p.pointer) }
 	switch action.Do {
 	case plan.Click:
@@ -201,7 +239,6 @@ func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, actio
 	case plan.Wheel:
 		return p.mouse(ctx, "mouseWheel", at, cdp.Params{"deltaX": action.X, "deltaY": action.Y})
 	}
-	to := point{at.X + float64(action.X), at.Y + float64(action.Y)}
 	var zone *point
 	if err := p.call(ctx, r, &zone, "dropPoint"); err != nil {
 		return err
@@ -209,11 +246,7 @@ func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, actio
 	if zone != nil && !action.Scripted {
 		to = point{origin.X + zone.X, origin.Y + zone.Y}
 	}
-	// Letting go over a bin deletes as surely as pressing it.
-	if err := cmp.Or(checkPointer(), p.checkSpot(ctx, action, to)); err != nil {
-		return err
-	}
-	return p.drag(ctx, to, checkPointer)
+	return p.drag(ctx, to, allowedAt)
 }
 
 // checkSpot applies the refusal rules to whatever lies at a point of the viewport, following it into frames.

@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -105,7 +106,7 @@ func (p *Page) begin(r *realm) {
 		p.session.Post("Animation.setPlaybackRate", cdp.Params{"playbackRate": 0})
 	}
 	r.post("begin", p.now)
-	r.post("setStep", p.guard.step)
+	r.post("setStep", p.guard.step, p.shield)
 }
 
 func (p *Page) note(r *realm, s status) {
@@ -176,6 +177,9 @@ func (p *Page) serveOne(ctx context.Context, waitedFor time.Duration) (acted, wa
 	p.awaitWorkers(ctx)
 	if !p.topIsLeaving() && slices.ContainsFunc(p.liveRealms(), func(r *realm) bool { return !r.begun }) {
 		return false, true, p.pollAll(ctx, pollOptions{})
+	}
+	if judged, err := p.judgeIntercepted(ctx); judged || err != nil {
+		return false, true, cmp.Or(err, p.pollAll(ctx, pollOptions{}))
 	}
 	pending, streaming, leaving := p.total().Work, len(p.streams()) > 0, p.topIsLeaving()
 	waitForWork := func(limit time.Duration) (bool, bool, error) {

@@ -16,7 +16,6 @@ func TestOnlyAReadInTheSameFrameIsSuperseded(t *testing.T) {
 		{"top", "GET", "/a", 1},
 		{"child", "GET", "/a", 2},
 		{"top", "POST", "/a", 2},
-		{"top", "GET", "/a?_method=DELETE", 2},
 	} {
 		p := &Page{}
 		p.log.addHeld(archive.Held{Method: c.method, URL: c.url})

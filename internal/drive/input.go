@@ -87,7 +87,8 @@ func (p *Page) input(ctx context.Context, method string, params cdp.Params) erro
 		return ErrHung
 	}
 	if !p.virtual() {
-		return nil
+		_, err := p.judgeIntercepted(ctx)
+		return err
 	}
 	if err := p.pollAll(ctx, pollOptions{}); err != nil {
 		return err
@@ -123,6 +124,7 @@ func (p *Page) mouse(ctx context.Context, kind string, at point, more cdp.Params
 	params := cdp.Params{"type": kind, "x": at.X, "y": at.Y}
 	maps.Copy(params, more)
 	p.pointer = at
+	p.shield.overFlagged = p.shield.overFlagged && kind != "mouseMoved"
 	return p.input(ctx, "Input.dispatchMouseEvent", params)
 }
 
@@ -165,14 +167,31 @@ func (from point) towards(to point, move int) point {
 	return point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}
 }
 
+// checkStroke asks allowed about each point of a stroke. Letting go over a bin deletes as surely as pressing it.
+func checkStroke(from, to point, allowed func(point) error) error {
+	for move := strokeMoves; move >= 0; move-- {
+		if err := allowed(from.towards(to, move)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // drag presses where the pointer is and lets go at to, a frame or two at a time. It carries out a native drag too.
-func (p *Page) drag(ctx context.Context, to point, allowed func() error) error {
+func (p *Page) drag(ctx context.Context, to point, allowedAt func(point) error) error {
 	from, held := p.pointer, cdp.Params{"button": "left", "buttons": 1, "clickCount": 1}
+	allowed, released := func() error { return allowedAt(p.pointer) }, cdp.Params{"button": "left", "clickCount": 1}
+	if err := checkStroke(from, to, allowedAt); err != nil {
+		return err
+	}
 	if err := p.mouse(ctx, "mousePressed", from, held); err != nil {
 		return err
 	}
 	var carried json.RawMessage
 	for move := 1; move <= strokeMoves && carried == nil; move++ {
+		if err := allowedAt(from.towards(to, move)); err != nil {
+			return cmp.Or(p.mouse(ctx, "mouseReleased", offPage, released), err)
+		}
 		if err := p.mouse(ctx, "mouseMoved", from.towards(to, move), held); err != nil {
 			return err
 		}
@@ -185,7 +204,7 @@ func (p *Page) drag(ctx context.Context, to point, allowed func() error) error {
 	}
 	if p.pointer = to; carried != nil {
 		for _, kind := range []string{"dragEnter", "dragOver", "drop"} {
-			if kind == "drop" && allowed() != nil {
+			if allowed() != nil {
 				kind = "dragCancel"
 			}
 			if err := p.input(ctx, "Input.dispatchDragEvent", cdp.Params{"type": kind, "x": to.X, "y": to.Y, "data": carried}); err != nil {
@@ -193,11 +212,11 @@ func (p *Page) drag(ctx context.Context, to point, allowed func() error) error {
 			}
 		}
 	}
-	return p.letGo(ctx, cdp.Params{"button": "left", "clickCount": 1}, allowed)
+	return p.letGo(ctx, released, allowed)
 }
 
 // swipe draws a finger across, and ends with a lift or with the touch being cancelled.
-func (p *Page) swipe(ctx context.Context, from, to point, cancelled bool) error {
+func (p *Page) swipe(ctx context.Context, from, to point, cancelled bool, allowedAt func(point) error) error {
 	touch := func(kind string, at ...point) error {
 		fingers := []cdp.Params{}
 		for _, finger := range at {
@@ -205,10 +224,16 @@ func (p *Page) swipe(ctx context.Context, from, to point, cancelled bool) error 
 		}
 		return p.input(ctx, "Input.dispatchTouchEvent", cdp.Params{"type": kind, "touchPoints": fingers})
 	}
+	if err := checkStroke(from, to, allowedAt); err != nil {
+		return err
+	}
 	if err := touch("touchStart", from); err != nil {
 		return err
 	}
 	for move := 1; move <= strokeMoves; move++ {
+		if err := allowedAt(from.towards(to, move)); err != nil {
+			return cmp.Or(touch("touchCancel"), err)
+		}
 		if err := cmp.Or(touch("touchMove", from.towards(to, move)), p.advance(ctx, strokeMs)); err != nil {
 			return err
 		}

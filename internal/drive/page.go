@@ -68,6 +68,7 @@ type Page struct {
 	// unpainted is the last screenshot, for as long as nothing has been painted since.
 	unpainted []byte
 	pointer   point
+	shield    shield
 
 	// mu guards what the browser's events change.
 	mu      sync.Mutex
@@ -122,6 +123,9 @@ func (p *Page) setUp(ctx context.Context) error {
 	settings, s := p.config.Settings, p.session
 	replies := append(p.watch(s),
 		s.Post("Page.enable", nil),
+		// showStyle needs these. Turned on later, they would fetch the document and its style sheets again.
+		s.Post("DOM.enable", nil),
+		s.Post("CSS.enable", nil),
 		s.Post("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true}),
 		s.Post("Input.setInterceptDrags", cdp.Params{"enabled": p.config.Browser.Mode != browser.Visible}),
 		s.Post("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true}),
@@ -272,8 +276,13 @@ func (p *Page) AwaitClose(ctx context.Context) {
 	}
 }
 
-// LiftBudgets lets the page run on without bounds, once the drive is over.
-func (p *Page) LiftBudgets() { p.config.Budgets = archive.Budgets{} }
+// HandOver lets the page run on without bounds, and take anyone's input, once the drive is over.
+func (p *Page) HandOver() {
+	p.config.Budgets, p.shield.Pointer, p.shield.Focus = archive.Budgets{}, false, false
+	for _, r := range p.readable() {
+		r.post("setStep", p.guard.step, p.shield)
+	}
+}
 
 // CheckBrowser returns an error if what the page has shown so far may be the browser's fault.
 func (p *Page) CheckBrowser(ctx context.Context) error { return p.context.Check(ctx) }

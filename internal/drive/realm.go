@@ -13,13 +13,6 @@ import (
 	"github.com/clonegate/clonegate/internal/digest"
 )
 
-// hangLimit is how long the page may keep its thread from the driver.
-const hangLimit = 25 * time.Second
-
-// ErrHung means that a script kept the page's thread and did not give it back.
-var ErrHung = fmt.Errorf("the page did not respond for %v: a script of its own holds its thread; "+
-	"if it waits in a loop for the time to pass, try --clock real", hangLimit)
-
 // ErrCrashed means that the page's process died.
 var ErrCrashed = errors.New("the page crashed")
 
@@ -45,6 +38,7 @@ type realm struct {
 type status struct {
 	Now, Next      int64
 	Frame, Held    bool
+	Intercepted    bool
 	Work           work
 	Bodies         int
 	Sent, Received int

@@ -3,12 +3,14 @@ package drive
 import (
 	"bytes"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/plan"
 	"github.com/clonegate/clonegate/internal/proxy"
 )
 
@@ -199,6 +201,14 @@ type pausedRequest struct {
 	AuthChallenge struct{ Source string }
 }
 
+func (paused pausedRequest) method() string {
+	header := http.Header{}
+	for name, value := range paused.Request.Headers {
+		header.Add(name, value)
+	}
+	return plan.EffectiveMethod(paused.Request.Method, paused.Request.URL, header)
+}
+
 // bodyDigest stands for the body of a request that may be held back. The page's own origin does not count.
 func (p *Page) bodyDigest(paused pausedRequest) string {
 	if !p.guard.on {
@@ -236,7 +246,7 @@ func (p *Page) onFetch(s *cdp.Session, method string, params json.RawMessage) {
 	case resource == "other" && strings.HasPrefix(headers["Accept"], "image/"):
 		// The browser fetches a tab's icon when it likes, and the page cannot tell.
 		refuse("Aborted")
-	case p.holds(archive.Held{Kind: kind, Method: paused.Request.Method, URL: paused.Request.URL, Digest: p.bodyDigest(paused)}):
+	case p.holds(archive.Held{Kind: kind, Method: paused.method(), URL: paused.Request.URL, Digest: p.bodyDigest(paused)}):
 		// A download has no network id, and replaces nothing. The real clock cannot tell what happened at once.
 		if kind == "navigation" && paused.NetworkID != "" && p.virtual() {
 			p.supersede(paused.FrameID)

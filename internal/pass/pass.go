@@ -226,6 +226,11 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 		return err
 	}
 	defer func() { err = cmp.Or(page.CheckBrowser(ctx), err) }()
+	defer func() {
+		if errors.Is(err, drive.ErrHung) {
+			err = page.ExplainHang(ctx)
+		}
+	}()
 	run := &drive.Run{Page: page, After: spec.After, Album: spec.Album}
 	if err := run.Load(ctx); err != nil {
 		return err
@@ -242,7 +247,7 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 		if errors.Is(run.Stopped, drive.ErrCrashed) {
 			return run.Stopped
 		}
-		page.LiftBudgets()
+		page.HandOver()
 		err = spec.Then(ctx, page)
 	}
 	if err != nil {

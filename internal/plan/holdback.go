@@ -2,6 +2,8 @@ package plan
 
 import (
 	"fmt"
+	"maps"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -52,18 +54,45 @@ func globOf(pattern string) string {
 
 var (
 	originPart = regexp.MustCompile(`^\w+://[^/?]*`)
-	// tunnelled finds the query key by which some frameworks let a GET stand for another method.
-	tunnelled = regexp.MustCompile(`(?i)[?&]_method=(post|put|patch|delete)(&|$)`)
+	// overrideName matches, by their letters alone, the query keys and headers by which frameworks let a request stand for another method.
+	overrideName = regexp.MustCompile(`^x?(http|request)?(method|verb)(override)?$|^x?override(http)?method$`)
+	nonLetters   = regexp.MustCompile(`[^a-z]+`)
+	writeMethods = strings.Fields("POST PUT PATCH DELETE MERGE PURGE MOVE COPY MKCOL PROPPATCH LOCK UNLOCK LINK UNLINK")
 )
 
-// Writes reports whether a request says that it changes something on the server.
-func Writes(method, rawURL string) bool {
-	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method) || tunnelled.MatchString(rawURL)
+// EffectiveMethod returns the method that a server may take a request for: a write that its query or a header names, or else its own.
+func EffectiveMethod(method, rawURL string, header http.Header) string {
+	var fields [][2]string
+	rawURL, _, _ = strings.Cut(rawURL, "#")
+	_, query, _ := strings.Cut(rawURL, "?")
+	for field := range strings.FieldsFuncSeq(query, func(c rune) bool { return c == '&' || c == ';' }) {
+		field, _ = url.QueryUnescape(field)
+		name, value, _ := strings.Cut(field, "=")
+		fields = append(fields, [2]string{name, value})
+	}
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		fields = append(fields, [2]string{name, strings.Join(header[name], ",")})
+	}
+	for _, field := range fields {
+		if !overrideName.MatchString(nonLetters.ReplaceAllString(strings.ToLower(field[0]), "")) {
+			continue
+		}
+		for value := range strings.SplitSeq(strings.ToUpper(field[1]), ",") {
+			if value = strings.TrimSpace(value); value != method && slices.Contains(writeMethods, value) {
+				return value
+			}
+		}
+	}
+	return method
 }
 
-// HoldsBack decides on traffic that an action caused. kind is "navigation", "request" or "websocket-message".
+// Writes reports whether a method changes something on the server.
+func Writes(method string) bool { return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method) }
+
+// HoldsBack decides on traffic that an action caused. kind is "navigation", "request" or "websocket-message",
+// and method is the effective one.
 func (e Exemptions) HoldsBack(kind, method, rawURL string) bool {
-	if kind == "request" && !Writes(method, rawURL) {
+	if kind == "request" && !Writes(method) {
 		return false
 	}
 	if kind == "websocket-message" {

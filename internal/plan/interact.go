@@ -183,9 +183,17 @@ func (p *Interaction) survey(candidates []Candidate) (open []choice, declined []
 			}
 			// The page's facts are those of a spot on it, which a key does not reach.
 			if objection := Refuse(step.Do, step.Text, c.Facts); objection != nil && (!c.IsPage || step.Do != Key) {
-				known.tried[attempt] = true
-				declined = append(declined, Declined{step, *objection})
-				continue
+				// The driver can still show a hover or focus style, without touching the control.
+				switch {
+				case step.Do == Hover && c.HoverStyled:
+					step.novelty = Repeat
+				case step.Do == Focus && c.FocusLook != "" && !p.looks[c.FocusLook]:
+					step.novelty = newLook
+				default:
+					known.tried[attempt] = true
+					declined = append(declined, Declined{step, *objection})
+					continue
+				}
 			}
 			// One handler further out may do something else for each kind of control.
 			if step.Do == Click && c.delegates("click") && p.shapes[c.Shape+Click] == 0 && p.allows(NewHandler) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -31,12 +32,21 @@ type Objection struct{ Rule, Evidence string }
 // Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action may go ahead.
 func Refuse(do, text string, f Facts) *Objection {
 	switch do {
-	case Hover, Focus, Wheel, Scroll, Resize, Wait, Leave:
+	case Scroll, Resize, Wait, Leave:
 		return nil
-	case Type:
-		return refuseCredential(f)
+	case Hover, Focus, Wheel, Type:
+		return refuseTouch(f)
 	case Key:
 		return refuseKey(text, f)
+	}
+	return refuseActivation(f)
+}
+
+// refuseTouch keeps the pointer and the focus from whatever may not be pressed, because pages fetch a link as soon as either reaches it.
+// A text field's wording, as in "Send a message", is about what Enter does.
+func refuseTouch(f Facts) *Objection {
+	if (f.Tag == "input" || f.Tag == "textarea") && typedText[f.Type] != "" {
+		return cmp.Or(refuseLink(f), refuseCredential(f))
 	}
 	return refuseActivation(f)
 }
@@ -45,14 +55,10 @@ func refuseKey(key string, f Facts) *Objection {
 	if key == "Enter" && f.InForm {
 		return &Objection{"form-submission", "Enter in a form"}
 	}
-	if objection := refuseCredential(f); objection != nil {
-		return objection
-	}
-	// Arrows change a select, a radio group or a slider as a press would.
-	if key == "Enter" || key == "Space" || strings.HasPrefix(key, "Arrow") && (f.Tag == "select" || f.Type == "radio" || f.Type == "range") {
+	if key == "Enter" || key == "Space" {
 		return refuseActivation(f)
 	}
-	return nil
+	return refuseTouch(f)
 }
 
 func refuseCredential(f Facts) *Objection {

@@ -1,6 +1,8 @@
 package plan_test
 
 import (
+	"net/http"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -65,8 +67,28 @@ var _ = DescribeTable("The rules cover",
 	Entry("typing in a field with a Thai credential's name", plan.Type, "test", plan.Facts{Tag: "input", FieldNames: "กรอกรหัสผ่าน"}, "authentication"),
 	Entry("a drag", plan.Drag, "", plan.Facts{Wording: "Trash"}, "destructive-wording"),
 	Entry("a swipe", plan.Swipe, "", plan.Facts{Wording: "Slide to pay"}, "destructive-wording"),
-	Entry("neither Escape", plan.Key, "Escape", plan.Facts{Wording: "Delete"}, ""),
-	Entry("nor a hover", plan.Hover, "", plan.Facts{Wording: "Delete"}, ""),
+	Entry("any other key", plan.Key, "Escape", plan.Facts{Wording: "Delete"}, "destructive-wording"),
+	Entry("a hover", plan.Hover, "", plan.Facts{Wording: "Delete"}, "destructive-wording"),
+	Entry("the focus", plan.Focus, "", plan.Facts{Href: "https://shop.test/items/1/drop"}, "navigation"),
+	Entry("a wheel", plan.Wheel, "", plan.Facts{Wording: "Delete"}, "destructive-wording"),
+	Entry("but not typing a message", plan.Type, "test", plan.Facts{Tag: "input", Type: "text", Wording: "Send a message"}, ""),
+)
+
+var _ = DescribeTable("A request's effective method",
+	func(method, query, header, value, effective string) {
+		Expect(plan.EffectiveMethod(method, "https://shop.test/a?"+query, http.Header{header: {value}})).To(Equal(effective))
+	},
+	Entry("is in _method", "GET", "a=1&_method=delete#top", "", "", "DELETE"),
+	Entry("is in an escaped key", "GET", "%5Fmethod=%44ELETE", "", "", "DELETE"),
+	Entry("is after a semicolon", "HEAD", "a=%;_METHOD=Put", "", "", "PUT"),
+	Entry("is in _HttpMethod", "GET", "_HttpMethod=PATCH", "", "", "PATCH"),
+	Entry("is in a key named as the header", "GET", "x-http-method-override=POST", "", "", "POST"),
+	Entry("is in X-HTTP-Method-Override", "GET", "", "X-Http-Method-Override", "DELETE", "DELETE"),
+	Entry("is in X-HTTP-Method", "POST", "", "X-Http-Method", "MERGE", "MERGE"),
+	Entry("is in X-Method-Override", "GET", "", "X-Method-Override", "get, delete", "DELETE"),
+	Entry("is never a read in place of a write", "POST", "_method=GET", "", "", "POST"),
+	Entry("is not in other keys", "GET", "method=search&shipping_method=post", "", "", "GET"),
+	Entry("is not what a preflight asks about", "OPTIONS", "", "Access-Control-Request-Method", "DELETE", "OPTIONS"),
 )
 
 var _ = Describe("Holding back", func() {
@@ -79,7 +101,6 @@ var _ = Describe("Holding back", func() {
 		Entry("a state-changing request", "request", "DELETE", "https://shop.test/graphql", true),
 		Entry("a navigation", "navigation", "GET", "https://shop.test/help", true),
 		Entry("a WebSocket message", "websocket-message", "", "wss://shop.test/orders", true),
-		Entry("a GET that stands for a DELETE", "request", "GET", "https://shop.test/a?_method=DELETE", true),
 		Entry("a longer path than the allowed one", "request", "POST", "https://shop.test/graphql/admin", true),
 		Entry("a path that looks like the allowed host", "request", "PUT", "https://other.test/a.shop.test/seen/1/now", true),
 		Entry("a query that looks like the allowed path", "request", "PUT", "https://a.shop.test/seen/1?to=/now", true),

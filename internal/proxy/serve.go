@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/plan"
 )
 
 const maxRequestBody = 256 << 20
@@ -42,9 +43,10 @@ func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
 	}
 	x := p.claim(r)
 	announced := x != nil
+	method := plan.EffectiveMethod(r.Method, r.URL.String(), r.Header)
 	if !announced {
 		x = p.newExchange(guessResource(r))
-		if p.holds(archive.Held{Kind: heldKind(x.resource), Method: r.Method, URL: r.URL.String()}) {
+		if p.holds(archive.Held{Kind: heldKind(x.resource), Method: method, URL: r.URL.String()}) {
 			fail(w)
 			return
 		}
@@ -64,10 +66,19 @@ func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
 		fail(w)
 		return
 	}
-	obtain := p.source.prepare(x, r, body)
+	// A request can have waited in the browser since before the holding began.
+	held := announced && p.holds(archive.Held{Kind: "request", Method: method, URL: r.URL.String(), Digest: x.record.RequestDigest})
+	var obtain func() answer
+	if !held {
+		obtain = p.source.prepare(x, r, body)
+	}
 	select {
 	case <-x.release:
 	case <-r.Context().Done():
+		return
+	}
+	if held {
+		fail(w)
 		return
 	}
 	got := obtain()

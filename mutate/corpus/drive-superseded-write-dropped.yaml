@@ -1,10 +1,10 @@
 id: drive-superseded-write-dropped
-why: "Fixed bug: a GET that stands for a DELETE was dropped when another navigation followed it."
+why: "Fixed bug: a navigation that writes was dropped when another navigation followed it."
 file: internal/drive/guard.go
 in: "(*Page).supersede"
 find: |-
-  !plan.Writes(earlier.Method, earlier.URL)
+  !plan.Writes(earlier.Method)
 replace: |-
-  !plan.Writes(earlier.Method, "")
+  !plan.Writes("GET")
 package: ./internal/drive
 expect: "TestOnlyAReadInTheSameFrameIsSuperseded"

@@ -12,7 +12,7 @@ var _ = It("refuses full screen to a page that was told that it may ask, and not
 	log, result := visit{
 		body:   `<button id=b>Full screen</button>`,
 		script: `log.push(document.fullscreenEnabled); b.onclick = () => document.body.requestFullscreen().then(() => log.push('entered'), () => log.push('refused'))`,
-		then:   &archive.Action{N: 1, Do: plan.Click, On: &archive.Control{Selector: "#b"}, Scripted: true, WaitMs: 100},
+		then:   []archive.Action{{N: 1, Do: plan.Click, On: &archive.Control{Selector: "#b"}, Scripted: true, WaitMs: 100}},
 	}.run(ctx)
 	Expect(log).To(HaveExactElements(true, "refused"))
 	Expect(result.Checkpoints[1].Dialogs).To(HaveExactElements("fullscreen: body"))

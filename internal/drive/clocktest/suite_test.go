@@ -29,8 +29,10 @@ type visit struct {
 	realClock    bool
 	// waits are the page times between checkpoints.
 	waits []int64
-	// then is an action after them.
-	then *archive.Action
+	// then are the actions after them.
+	then []archive.Action
+	// finally, if set, gets the page at the end.
+	finally func(*drive.Page)
 }
 
 func (v visit) run(ctx context.Context) (log []any, result *pass.Result) {
@@ -47,15 +49,16 @@ func (v visit) run(ctx context.Context) (log []any, result *pass.Result) {
 	for i, ms := range v.waits {
 		actions = append(actions, archive.Action{N: i + 1, Do: plan.Wait, WaitMs: ms})
 	}
-	if v.then != nil {
-		actions = append(actions, *v.then)
-	}
+	actions = append(actions, v.then...)
 	result, err = pass.Run(gatetest.Context(ctx), pass.Spec{
 		Source: pass.Source{URL: address}, Setup: setup, Course: drive.RecordedCourse(actions),
 		Then: func(ctx context.Context, page *drive.Page) error {
 			value, err := page.Eval(ctx, "log")
 			if err != nil {
 				return err
+			}
+			if v.finally != nil {
+				v.finally(page)
 			}
 			return json.Unmarshal(value, &log)
 		},

@@ -87,10 +87,10 @@ export function focusableIn(element) {
   return /** @type {HTMLElement | undefined} */ (element.matches(FOCUSABLE) || element instanceof HTMLElement && element.tabIndex >= 0 ? element : inside());
 }
 
-/** Gives an element the focus as a keyboard would. Keys that a container listens for go to whatever in it has the focus. @param {Element} element */
-export function giveFocus(element) {
-  const target = focusableIn(element) ?? /** @type {HTMLElement} */ (element);
-  if (target === element || !lineage(focusedElement()).includes(element)) target.focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
+/** Keys that a container listens for go to whatever in it has the focus. @param {Element} element @returns {HTMLElement} what is to have the focus */
+export function focusTarget(element) {
+  const target = focusableIn(element) ?? element, focused = focusedElement();
+  return /** @type {HTMLElement} */ (target !== element && lineage(focused).includes(element) ? focused : target);
 }
 
 /** @param {number} x @param {number} y @returns {Element | null} */

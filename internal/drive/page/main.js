@@ -1,6 +1,6 @@
 // Installs the hooks before any of the page's own code, and gives the driver its handle.
 import { RealPromise, config, defineProperty, hook, hookConstructor, hookProperty, idle, inWindow, listen, realStringify, realm, scriptless } from './base.js';
-import { elementAt, giveFocus, pointOn, resolveControl } from './aiming.js';
+import { elementAt, focusTarget, pointOn, resolveControl } from './aiming.js';
 import { animationWatchers, installAnimations } from './animations.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
 import { installDates, installStopwatches } from './dates.js';
@@ -16,6 +16,7 @@ import { guardNavigation, pose, unpose } from './posing.js';
 import { installRandom, seedRandom } from './random.js';
 import { measureView, takeRows } from './reading.js';
 import { bringIntoView, nestedScrollers, scrollRange } from './scrolling.js';
+import { check, installShield, interceptedFacts, releaseIntercepted, shield } from './shield.js';
 import { readStrictly } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
 import { installSheetWatch, takeStyles } from './style.js';
@@ -63,23 +64,43 @@ function scroller(element) {
 /** @type {Element | undefined} */
 let aimedAt;
 
+let isReading = false;
+
+/** @param {(argument: any) => unknown} read @returns {typeof read} the same, but leaving isReading set if the driver has to end it */
+function reading(read) {
+  return argument => {
+    isReading = true;
+    try {
+      return read(argument);
+    } finally {
+      isReading = false;
+    }
+  };
+}
+
+const hasHandlerAttribute = () => document.evaluate('//@*[starts-with(name(), "on")]', document, null, XPathResult.BOOLEAN_TYPE).booleanValue;
+
 /** What the observation hooks build on. Their own listeners must not count as the page's. */
 export const lent = { hook, hookConstructor, hookProperty, listen, clock, allRoots, lineage, rootWatchers, animationWatchers, isVirtual: config.virtual };
 
 const handle = {
   lent,
-  begin, poll, run, advanceTo, snapshot, discover, describeDiscovered, reportHandlers, adoptRoot, pose, unpose, holdGestures,
-  refreshAfter, showHeldFrames, showMedia,
+  begin, poll, run, advanceTo, reportHandlers, adoptRoot, pose, unpose, holdGestures,
+  refreshAfter, showHeldFrames, showMedia, interceptedFacts, releaseIntercepted,
+  snapshot: reading(snapshot), discover: reading(discover), describeDiscovered: reading(describeDiscovered),
+  /** @returns {string} what may have held the thread until the driver ended it */
+  suspect: () => (isReading ? 'reading' : document.scripts.length || hasHandlerAttribute() ? 'script' : ''),
   width: () => innerWidth,
   now: () => clock.now,
   forgive: () => pendingWork.clear(),
-  /** @param {number} step @param {boolean} [guarding] */
-  setStep(step, guarding) {
+  /** @param {number} step @param {typeof shield} shielded @param {boolean} [guarding] */
+  setStep(step, shielded, guarding) {
+    Object.assign(shield, shielded);
     progress.step = step;
     if (guarding) guardNavigation();
   },
   realFrame: () => (scriptless ? undefined : new RealPromise(drawn => realFrame(drawn)).then(idle).then(idle)),
-  scrollers: () => [null, ...nestedScrollers()].map(scroller),
+  scrollers: reading(() => [null, ...nestedScrollers()].map(scroller)),
   scroller: (/** @type {number} */ id) => scroller(recall(id) ?? null),
 
   /** Picks the control that the next calls act on, and scrolls to it. @param {Control} control */
@@ -94,14 +115,19 @@ const handle = {
   /** @param {number} x @param {number} y */
   factsAt(x, y) {
     const hit = elementAt(x, y) ?? document.documentElement;
-    return { id: idOf(hit), facts: factsOf(hit) };
+    return { id: idOf(hit), facts: check(hit) };
   },
-  /** Gives the focus to the control, or takes it away if that is the page. */
-  focus() {
+  /** @param {boolean} itself @returns {object} the facts of what focus() would give the focus to */
+  focusFacts: itself => (aimedAt && aimedAt !== document.documentElement ? check(itself ? aimedAt : focusTarget(aimedAt)) : {}),
+  /** @param {boolean} forFocus @returns {Element[]} what the pointer or the focus would reach, and those around it */
+  aimedLineage: forFocus => (aimedAt ? lineage(forFocus ? focusTarget(aimedAt) : pointOn(aimedAt)?.hit ?? aimedAt) : []),
+  /** Gives the focus to the control, or takes it away if that is the page. @param {boolean} [itself] whether to pass over what is inside it */
+  focus(itself) {
     const isPage = aimedAt === document.documentElement;
     const element = /** @type {HTMLElement | null} */ (isPage ? focusedElement() : aimedAt);
+    if (itself && element && element.tabIndex < 0) element.tabIndex = -1;
     if (isPage) element?.blur();
-    else if (element) giveFocus(element);
+    else if (element) focusTarget(element).focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
     if (window !== top) window.focus();
   },
   /** @returns {object} the facts of whatever a key would reach now */
@@ -152,6 +178,7 @@ function install() {
     installSheetWatch();
   }
   if (!config.plain) installWebGl();
+  if (inWindow) installShield();
   if (!config.virtual) return;
   installTimers();
   installStopwatches();

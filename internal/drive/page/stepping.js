@@ -1,9 +1,10 @@
 // Moves page time on for the driver, as far as it can go without the driver's help.
-import { RealPromise, apply, config, construct, hookConstructor, idle, inWindow, listen, realSetTimeout, realm } from './base.js';
+import { RealPromise, apply, config, construct, hookConstructor, idle, inWindow, realSetTimeout, realm } from './base.js';
 import { advanceAnimations, collectAnimations, collectSmil, nextPhaseChange, phases } from './animations.js';
 import { commitChanges, mutations, watchChanges } from './changes.js';
 import { advanceMedia, collectMedia, nextMediaEvent } from './media.js';
 import { deliverReplies, messages, nextReply } from './messages.js';
+import { hasIntercepted } from './shield.js';
 import { GRID_MS, clock, nextCallback, runOneCallback, setTime } from './time.js';
 import { holdsFrames } from './webgl.js';
 import { pendingWork, traffic } from './work.js';
@@ -61,7 +62,7 @@ function status(frame) {
   clock.wantsDriver = false;
   return {
     now: clock.now, next: next === Infinity ? -1 : next, frame: frame || phases.changed,
-    held: holdsFrames(), work, bodies: traffic.bodiesOpened, ...messages,
+    held: holdsFrames(), intercepted: hasIntercepted(), work, bodies: traffic.bodiesOpened, ...messages,
   };
 }
 
@@ -118,10 +119,6 @@ function noteDrawn() {
 
 export function installStepping() {
   if (!inWindow) return;
-  // Chromium sends a mouse move of its own when the page changes under a pointer that never moved.
-  for (const type of ['mousemove', 'mouseover', 'mouseenter', 'pointermove', 'pointerover', 'pointerenter']) {
-    listen(realm, type, event => event.isTrusted && !event.screenX && !event.screenY && event.stopImmediatePropagation(), { capture: true });
-  }
   /** @type {import('./base.js').Hook} */
   const scrolls = (original, self, args) => ((mutations.undrawn = true), apply(original, self, args));
   for (const owner of [realm, Element.prototype]) {

@@ -1,0 +1,10 @@
+id: drive-flagged-control-focused
+why: "Fixed bug: a transcript that focuses a declined link was followed."
+file: internal/drive/act.go
+in: "(*Page).focus"
+find: |-
+  plan.Refuse(plan.Focus, "", facts)
+replace: |-
+  plan.Refuse(plan.Wait, "", facts)
+package: ./internal/drive/clocktest
+expect: "A recorded journey touches no flagged control on the virtual clock"
