@@ -1,22 +1,18 @@
 package config
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/shard"
 )
 
 // NotRun stands in place of the verdict of a page that belongs to another shard.
 const NotRun gate.Verdict = "NOT_RUN"
 
-const maxReportBytes = 256 << 20
-
-// Report is the one verdict on a file's pages. A page with gate.NoVerdict makes that the run's too, unless another failed.
+// Report is the one verdict on a file's pages. It is the gate.Worst of theirs.
 type Report struct {
 	Version int          `json:"version"`
 	Verdict gate.Verdict `json:"verdict"`
@@ -40,19 +36,16 @@ type Result struct {
 }
 
 func (r *Report) conclude(partialOK bool) {
-	has := func(verdict gate.Verdict) bool {
-		return slices.ContainsFunc(r.Pages, func(page Result) bool { return page.Verdict == verdict })
+	var verdicts []gate.Verdict
+	for _, page := range r.Pages {
+		if page.Verdict != NotRun {
+			verdicts = append(verdicts, page.Verdict)
+		}
 	}
-	switch {
-	case has(gate.Fail):
-		r.Verdict = gate.Fail
-	case has(gate.NoVerdict):
-		r.Verdict = gate.NoVerdict
-	case has(gate.Incomplete), has(NotRun) && !partialOK, !has(gate.Pass):
-		r.Verdict = gate.Incomplete
-	default:
-		r.Verdict = gate.Pass
+	if len(verdicts) == 0 || len(verdicts) < len(r.Pages) && !partialOK {
+		verdicts = append(verdicts, gate.Incomplete)
 	}
+	r.Verdict = gate.Worst(verdicts...)
 	r.UnusedAllows = unusedAllows(r.Pages)
 }
 
@@ -76,52 +69,45 @@ func unusedAllows(pages []Result) []Entry {
 	return unused
 }
 
-// Merge joins the JSON reports of a run's shards. A page that none of them gated makes the verdict INCOMPLETE at best.
-func Merge(paths ...string) (*Report, error) {
-	var merged *Report
-	for _, path := range paths {
-		shard, err := readReport(path)
-		if err != nil {
-			return nil, err
-		}
-		if merged == nil {
-			merged, shard.Shard = shard, ""
-			continue
-		}
-		if shard.Plan != merged.Plan || len(shard.Pages) != len(merged.Pages) {
-			return nil, fmt.Errorf("%s and %s come from different files or flags; merge the shards of one run", paths[0], path)
-		}
-		for i, page := range shard.Pages {
-			if page.Verdict == NotRun {
-				continue
-			}
-			if merged.Pages[i].Verdict != NotRun {
-				return nil, fmt.Errorf("%s gates %q a second time; give each shard once, and all with the same N", path, page.Name)
-			}
-			merged.Pages[i] = page
-		}
-	}
-	if merged == nil {
-		return nil, errors.New("there is no report to merge; name each shard's")
-	}
-	merged.conclude(false)
-	return merged, nil
+var shardReports = shard.Format[Report]{
+	Command: "clonegate gate --config FILE --shard I/N --json", Version: formatVersion,
+	Whole:  func(r *Report) bool { return r.Plan != "" && !slices.ContainsFunc(r.Pages, Result.malformed) },
+	Differ: runsDiffer, Parts: pagesGated,
 }
 
-func readReport(path string) (*Report, error) {
-	data, err := readAtMost(path, maxReportBytes)
+func runsDiffer(a, b *Report) string {
+	if a.Plan != b.Plan || len(a.Pages) != len(b.Pages) {
+		return "files or flags"
+	}
+	return ""
+}
+
+func pagesGated(r *Report) (pages []string) {
+	for i, page := range r.Pages {
+		if page.Verdict != NotRun {
+			pages = append(pages, fmt.Sprintf("page %d of the config", i+1))
+		}
+	}
+	return pages
+}
+
+// Merge joins the JSON reports of a run's shards. A page that none of them gated makes the verdict INCOMPLETE at best.
+func Merge(paths ...string) (*Report, error) {
+	shards, err := shardReports.Read(paths)
 	if err != nil {
 		return nil, err
 	}
-	var report Report
-	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &report)
-	if report.Version > formatVersion {
-		return nil, fmt.Errorf("%s has version %d, and this clonegate reads up to %d; upgrade clonegate", path, report.Version, formatVersion)
+	merged := shards[0]
+	merged.Shard = ""
+	for _, other := range shards[1:] {
+		for i, page := range other.Pages {
+			if page.Verdict != NotRun {
+				merged.Pages[i] = page
+			}
+		}
 	}
-	if err != nil || report.Plan == "" || slices.ContainsFunc(report.Pages, Result.malformed) {
-		return nil, fmt.Errorf("%s is not a shard's report; save the output of `clonegate gate --config FILE --shard I/N --json` as UTF-8", path)
-	}
-	return &report, nil
+	merged.conclude(false)
+	return merged, nil
 }
 
 func (r Result) malformed() bool {

@@ -52,8 +52,12 @@ var _ = Describe("Merge", func() {
 		Entry("a page that no shard gated", config.NotRun, gate.Incomplete),
 	)
 
+	It("ranks a page that fails above one with no verdict", func() {
+		Expect(config.Merge(reportFile(shardOf(gate.NoVerdict, gate.Fail)))).To(HaveField("Verdict", gate.Fail))
+	})
+
 	It("refuses a second result for a page", func() {
-		Expect(config.Merge(reportFile(shardOf(gate.Fail, gate.Pass)), frozen)).Error().To(MatchError(ContainSubstring("a second time")))
+		Expect(config.Merge(reportFile(shardOf(gate.Fail, gate.Pass)), frozen)).Error().To(MatchError(ContainSubstring("page 1 of the config is in both")))
 	})
 
 	It("refuses another run's shard", func() {
@@ -63,7 +67,7 @@ var _ = Describe("Merge", func() {
 	})
 
 	It("refuses what is not a shard's report", func() {
-		for _, content := range []string{"", `{"error": "interrupted"}`, `{"plan": "a", "pages": [{"verdict": "PASS"}]}`, `{"plan": "a", "pages": [{"verdict": "OK", "report": {"verdict": "OK"}}]}`} {
+		for _, content := range []string{"", `{"version": 1, "plan": "a", "pages": [{"verdict": "PASS"}]}`, `{"version": 1, "plan": "a", "pages": [{"verdict": "OK", "report": {"verdict": "OK"}}]}`} {
 			Expect(config.Merge(saved("a.json", content))).Error().To(MatchError(ContainSubstring("not a shard's report")), content)
 		}
 		Expect(config.Merge(saved("a.json", `{"version": 2}`))).Error().To(MatchError(ContainSubstring("upgrade clonegate")))

@@ -7,13 +7,12 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/render"
-	"github.com/clonegate/clonegate/internal/suite"
 )
 
 // HaveVerdict succeeds if the report has exactly this verdict. It is the way to expect gate.Incomplete.
 func HaveVerdict(want gate.Verdict) types.GomegaMatcher {
 	return reportMatcher("HaveVerdict", func(r *gate.Report) (bool, error) {
-		if suite.Worst(want) == gate.NoVerdict {
+		if gate.Worst(want) == gate.NoVerdict {
 			return false, misuse("HaveVerdict was given %q; give gate.Pass, gate.Fail or gate.Incomplete", want)
 		}
 		return r.Verdict == want, nil

@@ -78,7 +78,7 @@ func read[T any](name string, actual any) (*T, error) {
 
 func readReport(name string, actual any) (*gate.Report, error) {
 	report, err := read[gate.Report](name, actual)
-	if err == nil && suite.Worst(report.Verdict) == gate.NoVerdict {
+	if err == nil && gate.Worst(report.Verdict) == gate.NoVerdict {
 		return nil, noVerdict("%s cannot judge a check that did not finish. %s", name, render.MatchLine(strings.Join(report.Notes, "; ")))
 	}
 	return report, err

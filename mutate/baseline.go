@@ -78,13 +78,15 @@ func whyNotDeclared(suite *toolchain.Suite, entry corpus.Entry) string {
 }
 
 func (w *workspace) baseline(ctx context.Context, t test) (toolchain.Outcome, error) {
-	return w.baselines.get(t, func() (toolchain.Outcome, error) {
-		binary, err := w.unpatchedBinary(ctx, t.pkg)
-		if err != nil {
-			return toolchain.Outcome{}, err
-		}
-		return w.runTest(ctx, binary, t, max(baselineLimit, w.options.Timeout))
-	})
+	return w.baselines.get(t, func() (toolchain.Outcome, error) { return w.runUnpatched(ctx, t) })
+}
+
+func (w *workspace) runUnpatched(ctx context.Context, t test) (toolchain.Outcome, error) {
+	binary, err := w.unpatchedBinary(ctx, t.pkg)
+	if err != nil {
+		return toolchain.Outcome{}, err
+	}
+	return w.runTest(ctx, binary, t, max(baselineLimit, w.options.Timeout))
 }
 
 func (w *workspace) unpatchedBinary(ctx context.Context, pkg string) (*toolchain.Binary, error) {

@@ -13,6 +13,9 @@ import (
 // wholeBinary stands in for a test when the binary fails outside any, as in init or TestMain.
 const wholeBinary = "[the test binary, outside any test]"
 
+// confirmTries is more than one because a bug that is a race need not show on every run.
+const confirmTries = 3
+
 // measure puts one bug back and sees what notices. With no Expect it runs the whole package.
 func (w *workspace) measure(ctx context.Context, entry corpus.Entry) (*mutant, error) {
 	m := w.apply(entry)
@@ -57,13 +60,41 @@ func (w *workspace) buildAndRun(ctx context.Context, m *mutant, suite *toolchain
 		if err != nil {
 			return err
 		}
-		if m.judgeNamed(named); m.Status != "" {
+		m.judgeNamed(named)
+		if m.Status == Caught {
+			return w.confirmCatch(ctx, m, binary)
+		}
+		if m.Status != "" {
 			return nil
 		}
 	}
 	baseline, rest, err := w.runPatched(ctx, binary, test{pkg: m.Package})
 	if err == nil {
 		m.judgeRest(baseline, rest)
+	}
+	return err
+}
+
+// confirmCatch makes the mutant Flaky unless its test fails a second time, and then passes without the patch.
+// Otherwise a test that fails by chance, or on what an earlier run left behind, would seem to catch any bug.
+func (w *workspace) confirmCatch(ctx context.Context, m *mutant, patched *toolchain.Binary) error {
+	named, failedAgain := test{m.Package, m.Expect}, false
+	for try := 0; try < confirmTries && !failedAgain; try++ {
+		_, outcome, err := w.runPatched(ctx, patched, named)
+		if err != nil {
+			return err
+		}
+		failedAgain = outcome.State(m.Expect) == toolchain.Failed
+	}
+	if !failedAgain {
+		m.end(Flaky, "%q failed with the bug put back, but not in %d more runs", m.Expect, confirmTries)
+		m.CaughtBy = nil
+		return nil
+	}
+	after, err := w.runUnpatched(ctx, named)
+	if err == nil && after.State(m.Expect) != toolchain.Passed {
+		m.end(Flaky, "%q failed with the bug put back, but then did not pass without it", m.Expect)
+		m.CaughtBy, m.Output = nil, excerpt(after.Message(m.Expect))
 	}
 	return err
 }

@@ -42,7 +42,7 @@ var _ = Describe("a verdict", func() {
 	},
 		EntryDescription("%s exits %d"),
 		Entry(nil, mutate.Caught, 0), Entry(nil, mutate.Survived, 1), Entry(nil, mutate.WrongTest, 1),
-		Entry(nil, mutate.NotApplied, 2), Entry(nil, mutate.NotBuilt, 2), Entry(nil, mutate.NoSuchTest, 2), Entry(nil, mutate.TimedOut, 2),
+		Entry(nil, mutate.NotApplied, 2), Entry(nil, mutate.NotBuilt, 2), Entry(nil, mutate.NoSuchTest, 2), Entry(nil, mutate.TimedOut, 2), Entry(nil, mutate.Flaky, 2),
 	)
 
 	It("is FAIL for a finding, whatever went unmeasured", func() {
@@ -70,10 +70,10 @@ var _ = Describe("a merge", func() {
 		Entry("a shard given twice", func() string { return shardOf("a", mutate.Caught) }, `"a" is in both`),
 		Entry("another corpus", func() string { return shardOf("b", mutate.Caught, func(r *mutate.Report) { r.Corpus = "sha256:2" }) }, "different"),
 		Entry("another commit", func() string { return shardOf("b", mutate.Caught, func(r *mutate.Report) { r.Revision = "def" }) }, "different"),
-		Entry("the report of a check", func() string { return shardOf("b", mutate.Applies) }, "mutate check"),
-		Entry("a newer report", func() string { return stored(`{"version": 2, "results": 7}`) }, "version 2 is newer"),
-		Entry("a shard that could not run", func() string { return stored(`{"error": "red"}`) }, "could not run: red"),
-		Entry("other JSON", func() string { return stored(`{}`) }, "not a report"),
-		Entry("an empty file", func() string { return stored("") }, "not a report"),
+		Entry("the report of a check", func() string { return shardOf("b", mutate.Applies) }, "not a shard's report"),
+		Entry("a newer report", func() string { return stored(`{"version": 2, "results": 7}`) }, "format version 2"),
+		Entry("a shard that could not run", func() string { return stored(`{"error": "red"}`) }, `could not run: "red"`),
+		Entry("other JSON", func() string { return stored(`{}`) }, "not a shard's report"),
+		Entry("an empty file", func() string { return stored("") }, "not a shard's report"),
 	)
 })

@@ -81,7 +81,8 @@ func withEntries(ctx context.Context, options Options, work func(*workspace, []c
 	for _, entry := range all {
 		ids = append(ids, entry.ID)
 	}
-	report.decide(ids, options.PartialOK)
+	// A run of no entry has shown nothing, unless it found that no change affects one.
+	report.decide(ids, options.PartialOK && (len(results) > 0 || options.Changed != ""))
 	return report, nil
 }
 

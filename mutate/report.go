@@ -11,7 +11,7 @@ const reportVersion = 1
 // Status is what became of one entry.
 type Status string
 
-// Survived and WrongTest are findings. The four after them mean that the entry was not measured.
+// Survived and WrongTest are findings. The five after them mean that the entry was not measured.
 const (
 	Caught     Status = "CAUGHT"       // the named test passes unpatched and fails patched
 	Survived   Status = "SURVIVED"     // no test of the package noticed
@@ -20,6 +20,7 @@ const (
 	NotBuilt   Status = "NOT_BUILT"    // the patched code does not compile
 	NoSuchTest Status = "NO_SUCH_TEST" // the named test is gone, skipped or pending
 	TimedOut   Status = "TIMED_OUT"    // a patched run did not end by itself
+	Flaky      Status = "FLAKY"        // the named test failed patched, but not again, or then failed unpatched too
 	Applies    Status = "APPLIES"      // from Check only: it applies and compiles; no test ran
 )
 
@@ -103,14 +104,11 @@ func (r *Report) decide(ids []string, partialOK bool) {
 		ran[result.ID] = true
 	}
 	r.NotRun = slices.DeleteFunc(append([]string{}, ids...), func(id string) bool { return ran[id] })
-	switch {
-	case slices.ContainsFunc(r.Results, func(result Result) bool { return result.Status.IsFinding() }):
-		r.Verdict = gate.Fail
-	case slices.ContainsFunc(r.Results, func(result Result) bool { return !result.Status.IsGood() }):
+	r.Verdict = gate.Pass
+	if len(r.NotRun) > 0 && !partialOK {
 		r.Verdict = gate.Incomplete
-	case len(r.NotRun) > 0 && !partialOK:
-		r.Verdict = gate.Incomplete
-	default:
-		r.Verdict = gate.Pass
+	}
+	for _, result := range r.Results {
+		r.Verdict = gate.Worst(r.Verdict, result.Status.Verdict())
 	}
 }

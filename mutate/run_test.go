@@ -190,6 +190,16 @@ var _ = Describe("a run", func() {
 		Expect(mutate.Run(ctx, options)).To(HaveField("Results", HaveEach(HaveField("Status", mutate.Survived))))
 	})
 
+	DescribeTable("does not credit a test", func(ctx SpecContext, failingRuns, evidence string) {
+		GinkgoT().Setenv("SHOP_RUNS", GinkgoT().TempDir())
+		GinkgoT().Setenv("SHOP_FAILING_RUNS", failingRuns)
+		harmless := bug{File: "flaky/flaky.go", In: "Unused", Find: "1", Replace: "2", Package: "flaky", Expect: "TestFlaky"}
+		expectResult(only(mutate.Run(ctx, withCorpus(shop, harmless))), mutate.Flaky, evidence)
+	},
+		Entry("that fails once by chance", "2", "but not in 3 more runs"),
+		Entry("that passes only its first run", "2 3 4", "did not pass without it"),
+	)
+
 	DescribeTable("gives no verdict",
 		func(ctx SpecContext, pkg, expect, message string) {
 			b := boundary(expect)

@@ -68,11 +68,11 @@ func Main(m *testing.M) int {
 	}
 	verdict := suite.OfOutput(output, plainFailures(output))
 	if specs.result != nil {
-		verdict = suite.Worst(verdict, specs.result.Verdict)
+		verdict = gate.Worst(verdict, specs.result.Verdict)
 	}
 	switch {
 	case code > 1, code == 1 && verdict == gate.Pass, plainUnjudged.Load() > 0:
-		verdict = gate.NoVerdict
+		verdict = gate.Worst(verdict, gate.NoVerdict)
 	case code == 0 && specs.result == nil && plainChecks.Load() == 0:
 		fmt.Println(suite.NoVerdictMark, "no spec and no check ran")
 		verdict = gate.NoVerdict

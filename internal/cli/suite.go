@@ -25,8 +25,8 @@ func suiteCommand() *cobra.Command {
 		Long: `Runs go test, or ginkgo, over the packages, never from the cache.
 
 Exit codes:
-  3  a package did not build, panicked, timed out or ran no spec, or a check gave no verdict
-  1  otherwise, a spec failed on a residual or an ordinary assertion
+  1  a spec failed on a residual or an ordinary assertion
+  3  otherwise, a package did not build, panicked, timed out or ran no spec, or a check gave no verdict
   2  otherwise, a spec failed only because a report was INCOMPLETE
   0  otherwise`,
 		Example: `  clonegate suite ./...
@@ -76,14 +76,14 @@ func suiteMergeCommand() *cobra.Command {
 		Short: "Give one verdict for the reports of a sharded run",
 		Long: `Merges the files that each shard wrote with --report.
 
-Exit codes are those of clonegate suite, and 3 if a shard is missing.`,
+Exit codes are those of clonegate suite. A missing shard counts as a package that did not run.`,
 	}
 	files := addSuiteFiles(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := files.list(cmd).Begin(suite.WithoutVerdict(errUnfinished), args...); err != nil {
 			return err
 		}
-		return files.finish(cmd, suite.MergeFiles(args))
+		return files.finish(cmd, suite.Merge(args))
 	}
 	return cmd
 }

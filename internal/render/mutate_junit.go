@@ -2,6 +2,7 @@ package render
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +28,12 @@ func MutationsJUnit(w io.Writer, report *mutate.Report) error {
 	}
 	for _, id := range report.NotRun {
 		suite.Cases = append(suite.Cases, junitCase{Name: id, Outcome: junitSkipped, Message: "left out by a filter"})
+	}
+	// Skipped cases alone would show as green.
+	allGood := !slices.ContainsFunc(report.Results, func(result mutate.Result) bool { return !result.Status.IsGood() })
+	if allGood && report.Verdict == gate.Incomplete {
+		message := Count(len(report.NotRun), "entry") + " did not run"
+		suite.Cases = append(suite.Cases, junitCase{Name: "every entry ran", Outcome: junitError, Type: string(gate.Incomplete), Message: message})
 	}
 	return writeJUnit(w, "mutate", suite)
 }

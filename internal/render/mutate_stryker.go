@@ -21,6 +21,7 @@ var strykerStatuses = map[mutate.Status]string{
 	mutate.NotBuilt:   "CompileError",
 	mutate.NoSuchTest: "NoCoverage",
 	mutate.TimedOut:   "RuntimeError",
+	mutate.Flaky:      "RuntimeError",
 	mutate.Applies:    "Pending",
 }
 

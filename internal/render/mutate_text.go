@@ -18,6 +18,7 @@ var mutationAdvice = map[mutate.Status]string{
 	mutate.NotBuilt:   "Change replace so that it compiles; `mutate show` prints the patch.",
 	mutate.NoSuchTest: "Set package and expect to a test that runs. A Ginkgo spec's name is its containers' texts and its own, joined by spaces.",
 	mutate.TimedOut:   "Give the test a deadline so that it fails instead of hanging, or raise --timeout if it is only slow.",
+	mutate.Flaky:      "Make the test give the same result on every run, and leave nothing behind that a later run meets.",
 }
 
 // MutationsText writes the entries that need action, each with what to do, and then the verdict.
@@ -32,7 +33,7 @@ func MutationsText(w io.Writer, report *mutate.Report) error {
 	}
 	var parts []string
 	for _, status := range []mutate.Status{
-		mutate.Caught, mutate.Applies, mutate.Survived, mutate.WrongTest, mutate.NotApplied, mutate.NotBuilt, mutate.NoSuchTest, mutate.TimedOut,
+		mutate.Caught, mutate.Applies, mutate.Survived, mutate.WrongTest, mutate.NotApplied, mutate.NotBuilt, mutate.NoSuchTest, mutate.TimedOut, mutate.Flaky,
 	} {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
@@ -46,7 +47,9 @@ func MutationsText(w io.Writer, report *mutate.Report) error {
 	if counts[mutate.Applies] > 0 {
 		out.WriteString("No test ran: APPLIES means that the patch matches and compiles.\n")
 	}
-	if report.Verdict == gate.Incomplete && len(report.NotRun) > 0 {
+	if report.Verdict == gate.Incomplete && len(report.Results) == 0 {
+		out.WriteString("No entry ran. Run more of the corpus, or use fewer shards; only with --changed can --partial-ok accept that.\n")
+	} else if report.Verdict == gate.Incomplete && len(report.NotRun) > 0 {
 		out.WriteString("Part of the corpus was left out. Run it all, join all shards with `mutate merge`, or accept this with --partial-ok.\n")
 	}
 	_, err := io.WriteString(w, out.String())

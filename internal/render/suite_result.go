@@ -60,7 +60,7 @@ func suiteHeadline(message string) string {
 }
 
 func suiteVerdict(v gate.Verdict) string {
-	if suite.Worst(v) == gate.NoVerdict {
+	if gate.Worst(v) == gate.NoVerdict {
 		return "NO VERDICT"
 	}
 	return string(v)
@@ -74,7 +74,7 @@ func suiteCounts(r *suite.Result) string {
 			if spec.Skipped {
 				skipped++
 			} else {
-				counts[suite.Worst(spec.Verdict)]++
+				counts[gate.Worst(spec.Verdict)]++
 			}
 		}
 	}

@@ -1,4 +1,5 @@
-// Package shard reads --shard I/N, which splits a run's pages, specs or corpus entries between machines.
+// Package shard reads --shard I/N, which splits a run's pages, specs or corpus entries between machines,
+// and the reports of the shards, for a merge.
 package shard
 
 import (

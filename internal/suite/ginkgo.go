@@ -32,6 +32,12 @@ func FromGinkgo(report types.Report, part shard.Shard) Package {
 		return node.LeafNodeType == types.NodeTypeIt && (node.Failed() || node.State == types.SpecStatePassed)
 	})
 	failed := slices.ContainsFunc(p.Specs, Spec.failed)
+	for i, spec := range p.Specs {
+		// A set-up that failed says nothing about the copy.
+		if !ranSpec && spec.failed() {
+			p.Specs[i].Verdict = gate.NoVerdict
+		}
+	}
 	switch {
 	case len(p.Problems) > 0:
 	case report.SuiteConfig.DryRun:
@@ -63,7 +69,10 @@ func fromSpec(node types.SpecReport) Spec {
 	case node.Failed():
 		spec.Verdict, spec.Location = ofState(node.State, node.Failure), node.Failure.Location.String()
 		for _, more := range node.AdditionalFailures {
-			spec.Verdict = Worst(spec.Verdict, ofState(more.State, more.Failure))
+			// What fails after a panic or a check without a verdict may only follow from that.
+			if spec.Verdict != gate.NoVerdict {
+				spec.Verdict = gate.Worst(spec.Verdict, ofState(more.State, more.Failure))
+			}
 		}
 	default:
 		spec.Skipped = true

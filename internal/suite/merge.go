@@ -1,80 +1,42 @@
 package suite
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/shard"
 )
 
-const maxResultBytes = 256 << 20
-
-// ReadResult reads what `clonegate suite --report` wrote.
-func ReadResult(path string) (*Result, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	// PowerShell's redirection writes UTF-16 with a byte order mark.
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxResultBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	result, err := decodeResult(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s %w", path, err)
-	}
-	return result, nil
+var shardResults = shard.Format[Result]{
+	Command: "clonegate suite --report FILE", Version: Version,
+	Whole:  func(r *Result) bool { return r.Packages != nil && (r.Shard == shard.Shard{} || r.Shard.Valid()) },
+	Differ: runsDiffer,
+	Parts:  func(r *Result) []string { return []string{"shard " + cmp.Or(r.Shard.String(), "1/1")} },
 }
 
-func decodeResult(data []byte) (*Result, error) {
-	if len(data) > maxResultBytes {
-		return nil, fmt.Errorf("is over the limit of %d MiB", maxResultBytes>>20)
-	}
-	var result Result
-	err := json.Unmarshal(bytes.TrimSpace(data), &result)
+func runsDiffer(a, b *Result) string {
 	switch {
-	case result.Version > Version:
-		return nil, fmt.Errorf("has format version %d, and this clonegate reads %d; upgrade it", result.Version, Version)
-	case err != nil || result.Version < 1 || result.Packages == nil || result.Shard != shard.Shard{} && !result.Shard.Valid():
-		return nil, fmt.Errorf("is not a whole result of version %d; give the files that `clonegate suite --report` wrote", Version)
+	case a.Shard.Total != b.Shard.Total:
+		return "numbers of shards"
+	case a.Revision != b.Revision:
+		return "commits"
 	}
-	return &result, nil
+	return ""
 }
 
-// MergeFiles is Merge for the results in files. A file that cannot be read leaves no verdict.
-func MergeFiles(paths []string) *Result {
-	var shards []*Result
-	var unread []string
-	for _, path := range paths {
-		if shard, err := ReadResult(path); err != nil {
-			unread = append(unread, err.Error())
-		} else {
-			shards = append(shards, shard)
-		}
+// Merge gives one verdict for the results that a run's shards wrote to paths. Files that cannot be merged give none.
+// A missing shard, or a spec that no shard ran, is a part without a verdict.
+func Merge(paths []string) *Result {
+	shards, err := shardResults.Read(paths)
+	if err != nil {
+		return WithoutVerdict(err)
 	}
-	merged := Merge(shards)
-	merged.Problems = append(unread, merged.Problems...)
-	merged.Settle()
-	return merged
-}
-
-// Merge gives one verdict for the shards of a run. It is none unless each shard is
-// there once, all come from one commit, and every spec that one left out was run by another.
-func Merge(shards []*Result) *Result {
-	merged := &Result{}
-	shards = slices.SortedStableFunc(slices.Values(shards), func(a, b *Result) int { return a.Shard.Index - b.Shard.Index })
-	merged.Problems = checkShards(shards)
-	whole := len(merged.Problems) == 0
+	slices.SortFunc(shards, func(a, b *Result) int { return a.Shard.Index - b.Shard.Index })
+	merged := &Result{Problems: missingShards(shards)}
+	// A shard that ended early has a problem of its own, which explains what it lacks.
+	whole := len(merged.Problems) == 0 && !slices.ContainsFunc(shards, func(r *Result) bool { return len(r.Problems) > 0 })
 	parts := map[string][]Package{}
 	for _, shard := range shards {
 		merged.Revision = shard.Revision
@@ -97,26 +59,11 @@ func Merge(shards []*Result) *Result {
 	return merged
 }
 
-func checkShards(shards []*Result) (problems []string) {
-	if len(shards) == 0 {
-		return []string{"there is no shard to merge; check that the shards' jobs ran and uploaded their reports"}
-	}
-	first, seen := shards[0], map[int]int{}
-	for _, shard := range shards {
-		seen[max(shard.Shard.Index, 1)]++
-		switch {
-		case shard.Shard.Total != first.Shard.Total:
-			return []string{"the reports come from runs that were split in different ways; merge those of one run"}
-		case shard.Revision != first.Revision:
-			return []string{fmt.Sprintf("the reports come from different commits, %q and %q; merge those of one run", first.Revision, shard.Revision)}
-		}
-	}
-	total := max(first.Shard.Total, 1)
+func missingShards(shards []*Result) (problems []string) {
+	total := shards[0].Shard.Total
 	for index := 1; index <= total; index++ {
-		if seen[index] == 0 {
+		if !slices.ContainsFunc(shards, func(r *Result) bool { return r.Shard.Index == index }) {
 			problems = append(problems, fmt.Sprintf("shard %d/%d is missing; run it, and give its report too", index, total))
-		} else if seen[index] > 1 {
-			problems = append(problems, fmt.Sprintf("shard %d/%d was given %d times; give each once", index, total, seen[index]))
 		}
 	}
 	return problems
@@ -141,7 +88,7 @@ func mergePackage(path string, parts []Package) Package {
 			if i, seen := at[id]; !seen {
 				at[id] = len(merged.Specs)
 				merged.Specs = append(merged.Specs, spec)
-			} else if old := merged.Specs[i]; !spec.Skipped && (old.Skipped || Worst(old.Verdict, spec.Verdict) != old.Verdict) {
+			} else if old := merged.Specs[i]; !spec.Skipped && (old.Skipped || gate.Worst(old.Verdict, spec.Verdict) != old.Verdict) {
 				merged.Specs[i] = spec
 			}
 		}

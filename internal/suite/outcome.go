@@ -27,24 +27,10 @@ func OfOutput(output string, failures int) gate.Verdict {
 	switch {
 	case failures == 0:
 		return gate.Pass
+	case len(marks) < failures:
+		return gate.Fail
 	case slices.ContainsFunc(marks, func(found []string) bool { return found[1] == NoVerdictMark }):
 		return gate.NoVerdict
-	case len(marks) >= failures:
-		return gate.Incomplete
 	}
-	return gate.Fail
-}
-
-// Worst combines verdicts: none at all outweighs FAIL, which outweighs INCOMPLETE.
-func Worst(verdicts ...gate.Verdict) gate.Verdict {
-	worst := gate.Pass
-	for _, verdict := range verdicts {
-		switch {
-		case verdict.ExitCode() == gate.NoVerdict.ExitCode():
-			return gate.NoVerdict
-		case verdict == gate.Fail, worst == gate.Pass:
-			worst = verdict
-		}
-	}
-	return worst
+	return gate.Incomplete
 }

@@ -80,10 +80,10 @@ func (r *Result) Settle() {
 	}
 	for i := range r.Packages {
 		r.Packages[i].Settle()
-		r.Verdict = Worst(r.Verdict, r.Packages[i].Verdict)
+		r.Verdict = gate.Worst(r.Verdict, r.Packages[i].Verdict)
 	}
 	if len(r.Problems) > 0 {
-		r.Verdict = gate.NoVerdict
+		r.Verdict = gate.Worst(r.Verdict, gate.NoVerdict)
 	}
 }
 
@@ -104,11 +104,11 @@ func (p *Package) Settle() {
 	p.Verdict = gate.Pass
 	for _, spec := range p.Specs {
 		if !spec.Skipped {
-			p.Verdict = Worst(p.Verdict, spec.Verdict)
+			p.Verdict = gate.Worst(p.Verdict, spec.Verdict)
 		}
 	}
 	if len(p.Problems) > 0 {
-		p.Verdict = gate.NoVerdict
+		p.Verdict = gate.Worst(p.Verdict, gate.NoVerdict)
 	}
 }
 

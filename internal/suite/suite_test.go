@@ -50,8 +50,12 @@ var _ = DescribeTable("a suite's verdict", func(report types.Report, want gate.V
 	Entry("is FAIL if the clean-up of an INCOMPLETE spec fails", of(with(open, func(n *types.SpecReport) {
 		n.AdditionalFailures = []types.AdditionalFailure{{State: types.SpecStateFailed, Failure: red.Failure}}
 	})), gate.Fail),
-	Entry("is none if a check gave none", of(red, node("down", types.SpecStateFailed, NoVerdictMark+" refused")), gate.NoVerdict),
-	Entry("is none after a panic", of(red, node("panics", types.SpecStatePanicked, "")), gate.NoVerdict),
+	Entry("is none if a check gave none", of(open, node("down", types.SpecStateFailed, NoVerdictMark+" refused")), gate.NoVerdict),
+	Entry("is FAIL beside a check that gave none", of(node("down", types.SpecStateFailed, NoVerdictMark+" refused"), red), gate.Fail),
+	Entry("is none if the clean-up of such a check fails", of(with(node("down", types.SpecStateFailed, NoVerdictMark), func(n *types.SpecReport) {
+		n.AdditionalFailures = []types.AdditionalFailure{{State: types.SpecStateFailed, Failure: red.Failure}}
+	})), gate.NoVerdict),
+	Entry("is none after a panic", of(open, node("panics", types.SpecStatePanicked, "")), gate.NoVerdict),
 	Entry("is none if no spec ran", of(node("later", types.SpecStateSkipped, "")), gate.NoVerdict),
 	Entry("is none if the set-up failed", of(with(red, func(n *types.SpecReport) { n.LeafNodeType = types.NodeTypeBeforeSuite })), gate.NoVerdict),
 	Entry("is none for a dry run", with(of(green), func(r *types.Report) { r.SuiteConfig.DryRun = true }), gate.NoVerdict),
@@ -91,13 +95,29 @@ func shardOf(index int, ran, left string, verdict gate.Verdict) *Result {
 	return result
 }
 
+func merge(shards ...*Result) *Result {
+	var paths []string
+	for _, result := range shards {
+		data, err := json.Marshal(result)
+		Expect(err).NotTo(HaveOccurred())
+		path := filepath.Join(GinkgoT().TempDir(), "result.json")
+		Expect(os.WriteFile(path, data, 0o600)).To(Succeed())
+		paths = append(paths, path)
+	}
+	return Merge(paths)
+}
+
 var _ = Describe("a merge", func() {
 	first, second := shardOf(1, "a", "b", gate.Pass), shardOf(2, "b", "a", gate.Incomplete)
 
 	It("gives the worst verdict, and lists a plain test once", func() {
-		merged := Merge([]*Result{second, first})
+		merged := merge(second, first)
 		Expect(merged.Verdict).To(Equal(gate.Incomplete))
 		Expect(merged.Packages[0].Specs).To(HaveLen(3))
+	})
+
+	It("is FAIL for a failure beside a missing shard", func() {
+		Expect(merge(shardOf(1, "a", "b", gate.Fail))).To(And(HaveField("Verdict", gate.Fail), HaveField("Problems", HaveLen(1))))
 	})
 
 	DescribeTable("gives no verdict", func(other *Result, reason string) {
@@ -105,34 +125,34 @@ var _ = Describe("a merge", func() {
 		if other != nil {
 			shards = append(shards, other)
 		}
-		merged := Merge(shards)
+		merged := merge(shards...)
 		Expect(merged.Verdict).To(Equal(gate.NoVerdict))
 		Expect(json.Marshal(merged)).To(ContainSubstring(reason))
 	},
 		Entry("if a shard is missing", nil, "shard 2/2 is missing"),
-		Entry("for a shard given twice", first, "given 2 times"),
+		Entry("for a shard given twice", first, "shard 1/2 is in both"),
 		Entry("for another commit", new(with(*second, func(r *Result) { r.Revision = "def" })), "different commits"),
-		Entry("for another split", new(with(*second, func(r *Result) { r.Shard.Total = 3 })), "split in different ways"),
+		Entry("for another split", new(with(*second, func(r *Result) { r.Shard.Total = 3 })), "different numbers of shards"),
 		Entry("if no shard ran a spec", shardOf(2, "c", "a", gate.Pass), `no shard ran \"b\"`),
-		Entry("if a shard lacks a package", new(with(*second, func(r *Result) { r.Packages = nil })), "not every shard ran this package"),
+		Entry("if a shard lacks a package", new(with(*second, func(r *Result) { r.Packages = []Package{} })), "not every shard ran this package"),
 		Entry("for a verdict that it does not know", shardOf(2, "b", "a", "MAYBE"), "MAYBE"),
 	)
 })
 
 var _ = Describe("a stored result", func() {
-	read := func(edit func(string) string) (*Result, error) {
+	read := func(edit func(string) string) ([]*Result, error) {
 		frozen, err := os.ReadFile("testdata/v1.json")
 		Expect(err).NotTo(HaveOccurred())
 		path := filepath.Join(GinkgoT().TempDir(), "result.json")
 		Expect(os.WriteFile(path, []byte(edit(string(frozen))), 0o600)).To(Succeed())
-		return ReadResult(path)
+		return shardResults.Read([]string{path})
 	}
 
 	DescribeTable("is read", func(edit func(string) string) {
-		result, err := read(edit)
+		results, err := read(edit)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(result.Shard).To(Equal(shard.Shard{Index: 1, Total: 2}))
-		Expect(result.Packages[0].Specs[0].Checks[0].Coverage.Interaction).To(Equal(75))
+		Expect(results[0].Shard).To(Equal(shard.Shard{Index: 1, Total: 2}))
+		Expect(results[0].Packages[0].Specs[0].Checks[0].Coverage.Interaction).To(Equal(75))
 	},
 		Entry("in version 1", strings.Clone),
 		Entry("with a BOM and CRLF", func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }),
@@ -145,9 +165,9 @@ var _ = Describe("a stored result", func() {
 	DescribeTable("is refused", func(edit func(string) string, reason string) {
 		Expect(read(edit)).Error().To(MatchError(ContainSubstring(reason)))
 	},
-		Entry("in a newer version", strings.NewReplacer(`"version": 1`, `"version": 2`).Replace, "upgrade it"),
-		Entry("when cut short", func(text string) string { return text[:200] }, "is not a whole result"),
-		Entry("when it is an error document", func(string) string { return `{"error": "interrupted"}` }, "is not a whole result"),
+		Entry("in a newer version", strings.NewReplacer(`"version": 1`, `"version": 2`).Replace, "upgrade clonegate"),
+		Entry("when cut short", func(text string) string { return text[:200] }, "is cut short"),
+		Entry("when it is an error document", func(string) string { return `{"error": "interrupted"}` }, "could not run"),
 	)
 })
 
@@ -155,8 +175,13 @@ func FuzzResult(f *testing.F) {
 	frozen, _ := os.ReadFile("testdata/v1.json")
 	f.Add(frozen)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if result, err := decodeResult(data); err == nil && result.Shard.Total > 1 && Merge([]*Result{result}).Verdict != gate.NoVerdict {
-			t.Error("one of several shards gave a verdict")
+		path := filepath.Join(t.TempDir(), "result.json")
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		results, err := shardResults.Read([]string{path})
+		if err == nil && results[0].Shard.Total > 1 && Merge([]string{path}).Verdict == gate.Pass {
+			t.Error("one of several shards passed")
 		}
 	})
 }

@@ -1,8 +1,8 @@
 id: config-second-result
 why: 'Rule: a later PASS must not replace a FAIL of the same page.'
-file: config/report.go
-in: Merge
-find: 'merged.Pages[i].Verdict != NotRun'
-replace: 'false'
+file: internal/shard/reports.go
+in: 'Format.Read'
+find: 'source[part] = path'
+replace: ''
 package: ./config
 expect: 'Merge refuses a second result for a page'

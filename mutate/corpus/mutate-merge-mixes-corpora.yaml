@@ -1,7 +1,7 @@
 id: mutate-merge-mixes-corpora
 why: 'Rule: shards of different corpora are not merged.'
 file: mutate/merge.go
-in: Merge
-find: 'shard.Corpus != merged.Corpus'
+in: 'runsDiffer'
+find: 'a.Corpus != b.Corpus'
 replace: 'false'
 expect: a merge refuses another corpus

@@ -1,8 +1,8 @@
 id: suite-incomplete-hides-failure
 why: 'Rule: a FAIL outweighs an INCOMPLETE that comes after it.'
-file: internal/suite/outcome.go
-in: Worst
-find: 'worst == gate.Pass'
-replace: 'verdict != gate.Pass'
+file: gate/worst.go
+in: 'Worst'
+find: '[]Verdict{Fail, NoVerdict, Incomplete}'
+replace: '[]Verdict{Incomplete, Fail, NoVerdict}'
 package: ./internal/suite
 expect: 'a suite''s verdict is FAIL beside INCOMPLETE'

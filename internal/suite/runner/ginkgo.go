@@ -27,7 +27,7 @@ const ginkgoModule = "github.com/onsi/ginkgo/v2"
 // listed is a package as go list describes it.
 type listed struct {
 	Dir, ImportPath, Name     string
-	Deps                      []string
+	Match, Deps               []string
 	TestGoFiles, XTestGoFiles []string
 	TestImports, XTestImports []string
 }
@@ -92,7 +92,7 @@ func (r *run) goOutput(ctx context.Context, args ...string) ([]byte, error) {
 }
 
 func (r *run) list(ctx context.Context, build []string) (packages []listed, err error) {
-	fields := "-json=Dir,ImportPath,Name,Deps,TestGoFiles,XTestGoFiles,TestImports,XTestImports"
+	fields := "-json=Dir,ImportPath,Name,Match,Deps,TestGoFiles,XTestGoFiles,TestImports,XTestImports"
 	output, err := r.goOutput(ctx, slices.Concat([]string{"list", "-e", fields}, build, r.Packages)...)
 	if err != nil {
 		return nil, err

@@ -61,7 +61,7 @@ func (r *run) goTest(ctx context.Context, result *suite.Result, args []string) {
 func (l *eventLog) finish(result *suite.Result, exit error) {
 	explained := false
 	for _, p := range l.packages {
-		if p.own.end == "skip" && !l.wantsTests() {
+		if p.own.end == "skip" && !l.named[p.path] {
 			continue
 		}
 		judged := l.judge(p)
@@ -158,13 +158,18 @@ func (l *eventLog) judge(p *packageLog) suite.Package {
 		judged.Problems = []string{strings.TrimSpace(fmt.Sprintf("it did not build\n%s", cmp.Or(l.builds[p.failedBuild], &l.stray)))}
 		return judged
 	}
-	crash := crashLine.FindString(p.own.output.String())
+	crash, crashedIn := p.crash()
 	for _, t := range p.tests {
-		t.lines.flush()
-		if t.end != "pass" && t.end != "skip" {
-			crash = cmp.Or(crash, crashLine.FindString(t.output.String()))
+		part := p.judgeTest(t)
+		// A panic fails the test that it ends, which is no finding.
+		if crash != "" && len(t.records) == 0 && (crashedIn == "" || crashedIn == t.topLevel()) {
+			for i, spec := range part.Specs {
+				if spec.Verdict == gate.Fail {
+					part.Specs[i].Verdict = gate.NoVerdict
+				}
+			}
 		}
-		judged.Add(p.judgeTest(t))
+		judged.Add(part)
 	}
 	anyFailed := slices.ContainsFunc(p.tests, func(t *test) bool { return t.end == "fail" || t.end == "" })
 	switch output := p.own.output.String(); {
@@ -183,6 +188,25 @@ func (l *eventLog) judge(p *packageLog) suite.Package {
 		judged.Problems = append(judged.Problems, suite.RanNoSpec)
 	}
 	return judged
+}
+
+// crash gives the first line of a panic or a fatal error, and the top-level test in which it came, if that is known.
+func (p *packageLog) crash() (line, test string) {
+	for _, t := range p.tests {
+		t.lines.flush()
+		if line == "" && t.end != "pass" && t.end != "skip" {
+			line, test = crashLine.FindString(t.output.String()), t.topLevel()
+		}
+	}
+	if line == "" {
+		return crashLine.FindString(p.own.output.String()), ""
+	}
+	return line, test
+}
+
+func (t *test) topLevel() string {
+	name, _, _ := strings.Cut(t.name, "/")
+	return name
 }
 
 // judgeTest turns a go test into specs: those that it ran through Ginkgo, or else itself.

@@ -70,11 +70,7 @@ func hookFor(packageName string) []byte {
 type overlay struct{ Replace map[string]string }
 
 // addHooks compiles hookSource into each Ginkgo suite that does not import gatetest, through an overlay kept in scratch.
-func (r *run) addHooks(ctx context.Context, scratch string) error {
-	packages, err := r.list(ctx, append(buildFlags(r.Flags), "-test"))
-	if err != nil {
-		return err
-	}
+func (r *run) addHooks(ctx context.Context, packages []listed, scratch string) error {
 	deps := map[string][]string{}
 	for _, p := range packages {
 		deps[p.ImportPath] = p.Deps

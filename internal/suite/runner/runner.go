@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/procgroup"
 	"github.com/clonegate/clonegate/internal/shard"
 	"github.com/clonegate/clonegate/internal/suite"
@@ -37,6 +38,8 @@ type run struct {
 	Options
 	records string
 	env     []string
+	// named holds the packages that must have tests. A wildcard also matches packages that need none.
+	named map[string]bool
 }
 
 // Run runs the tests afresh. An error means that they could not be started.
@@ -61,7 +64,7 @@ func Run(ctx context.Context, options Options) (*suite.Result, error) {
 		return nil, err
 	}
 	result := &suite.Result{Shard: r.Shard, Revision: revision(ctx)}
-	if err := r.addHooks(ctx, scratch); err != nil {
+	if err := r.prepare(ctx, scratch); err != nil {
 		result.Problems = []string{err.Error()}
 	} else if r.Ginkgo {
 		r.ginkgo(ctx, result)
@@ -73,6 +76,10 @@ func Run(ctx context.Context, options Options) (*suite.Result, error) {
 	}
 	slices.SortFunc(result.Packages, func(a, b suite.Package) int { return strings.Compare(a.Path, b.Path) })
 	result.Settle()
+	if ctx.Err() != nil {
+		// The interrupt reached the tests, and may be why one failed.
+		result.Verdict = gate.NoVerdict
+	}
 	return result, nil
 }
 
@@ -130,9 +137,17 @@ func runTests(ctx context.Context, cmd *exec.Cmd) error {
 	return process.Wait()
 }
 
-// wantsTests is true if every package was named. A wildcard also matches packages that need no tests.
-func (r *run) wantsTests() bool {
-	return !slices.ContainsFunc(r.Packages, func(pattern string) bool { return strings.Contains(pattern, "...") })
+// prepare lists the packages, to learn which were named and which need a hook.
+func (r *run) prepare(ctx context.Context, scratch string) error {
+	packages, err := r.list(ctx, append(buildFlags(r.Flags), "-test"))
+	if err != nil {
+		return err
+	}
+	r.named = map[string]bool{}
+	for _, p := range packages {
+		r.named[p.ImportPath] = slices.ContainsFunc(p.Match, func(pattern string) bool { return !strings.Contains(pattern, "...") })
+	}
+	return r.addHooks(ctx, packages, scratch)
 }
 
 // takeRecord reads and removes what a Ginkgo suite left.
