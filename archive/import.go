@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clonegate/clonegate/internal/namelist"
 	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/redact"
 )
@@ -60,16 +61,21 @@ type importer struct {
 // Import makes a sealed, redacted archive at outDir from a HAR file that a browser or a proxy saved.
 // It keeps every entry. One whose body the file lacks has the outcome Bodyless.
 func Import(ctx context.Context, harPath, outDir string, options ImportOptions) (*ImportResult, error) {
+	volatileKeys, keysErr := namelist.Split("--volatile-query-key", options.VolatileQueryKeys)
+	keptCookies, cookiesErr := namelist.Split("--keep-cookie", options.KeptCookies)
+	if err := errors.Join(keysErr, cookiesErr); err != nil {
+		return nil, err
+	}
 	writer, err := Stage(outDir)
 	if err != nil {
 		return nil, err
 	}
 	defer writer.Discard()
-	normalization := Normalization{VolatileQueryKeys: options.VolatileQueryKeys, KeptCookies: options.KeptCookies, Salt: redact.NewSalt()}
+	normalization := Normalization{VolatileQueryKeys: volatileKeys, KeptCookies: keptCookies, Salt: redact.NewSalt()}
 	in := importer{writer, normalization.rules(), filepath.Dir(harPath)}
 
 	var entries []imported
-	source, err := readForeignFile(harPath, func(foreign foreignEntry) error {
+	source, err := readForeignFile(ctx, harPath, func(foreign foreignEntry) error {
 		if len(entries)%100 == 0 {
 			progress.Report(ctx, "importing entry %d", len(entries)+1)
 		}

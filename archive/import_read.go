@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -102,8 +103,9 @@ func (n *looseNumber) UnmarshalJSON(content []byte) error {
 	return nil
 }
 
-func readForeignFile(path string, each func(foreignEntry) error) (foreignLog, error) {
-	switch info, err := os.Stat(path); {
+func readForeignFile(ctx context.Context, path string, each func(foreignEntry) error) (foreignLog, error) {
+	info, err := os.Stat(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return foreignLog{}, errors.New("there is no such file")
 	case err != nil:
@@ -118,6 +120,12 @@ func readForeignFile(path string, each func(foreignEntry) error) (foreignLog, er
 		return foreignLog{}, err
 	}
 	defer file.Close()
+	// Writing bodies is slow, so a file is first read through for what would refuse it. A pipe can be read only once.
+	if info.Mode().IsRegular() {
+		if _, err := readForeign(io.NewSectionReader(file, 0, maxImportBytes), func(foreignEntry) error { return ctx.Err() }); err != nil {
+			return foreignLog{}, err
+		}
+	}
 	return readForeign(io.LimitReader(file, maxImportBytes), each)
 }
 

@@ -198,7 +198,7 @@ const (
 type Termination struct {
 	// Outcome is Complete or Incomplete.
 	Outcome string `json:"outcome"`
-	// Reason is "quiet", "imported", "unanswered-requests", "sign-in-page", "bot-check", or "budget-" and the budget's name.
+	// Reason is "quiet", "imported", "unanswered-requests", "sign-in-page", "signed-out", "bot-check", or "budget-" and the budget's name.
 	Reason  string  `json:"reason"`
 	Budgets Budgets `json:"budgets"`
 	Spent   Budgets `json:"spent"`

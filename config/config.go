@@ -88,14 +88,39 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 	return data, err
 }
 
-// For returns the settings for one target: those of the first page that has it, or else the shared ones. Against is left unset.
+// For returns the settings for one target: those of the first page that has it, or else the shared ones.
 func (f *File) For(target string) Page {
-	page := f.Shared
-	if at := slices.IndexFunc(f.Pages, func(p Page) bool { return sameTarget(p.address(p.Target), target) }); at >= 0 {
-		page = f.Pages[at]
-	}
-	page.Target, page.Against, page.Path = target, "", ""
+	page, _ := f.pageOf(target)
+	page.Target, page.Against, page.Path = target, page.address(page.Against), ""
 	return page
+}
+
+// Covers reports whether the Against that For gives was meant for target. It is false if the file names copies only for other targets.
+func (f *File) Covers(target string) bool {
+	page, found := f.pageOf(target)
+	if found || page.Target == "" && len(f.Pages) == 0 {
+		return true
+	}
+	return page.Against == "" && !slices.ContainsFunc(f.Pages, func(p Page) bool { return p.Against != "" })
+}
+
+// pageOf takes an address under the file's target as a page with a path.
+func (f *File) pageOf(target string) (page Page, found bool) {
+	if at := slices.IndexFunc(f.Pages, func(p Page) bool { return sameTarget(p.address(p.Target), target) }); at >= 0 {
+		return f.Pages[at], true
+	}
+	page = f.Shared
+	path, under := strings.CutPrefix(target, strings.TrimSuffix(page.Target, "/")+"/")
+	if under && isBaseURL(page.Target) && isBaseURL(page.Against) {
+		page.Path = "/" + path
+		return page, true
+	}
+	return page, sameTarget(page.Target, target)
+}
+
+// isBaseURL is true for a URL that a path can be added to.
+func isBaseURL(target string) bool {
+	return strings.Contains(target, "://") && !strings.ContainsAny(target, "?#")
 }
 
 func sameTarget(a, b string) bool {
@@ -117,7 +142,10 @@ func (p Page) address(base string) string {
 
 // Options gives gate.Check the page's settings, with the first of its viewports.
 func (p Page) Options() []gate.Option {
-	options := []gate.Option{gate.Driving(p.Driving), gate.Against(p.address(p.Against)), gate.Compare(cmp.Or(p.Compare, gate.Strict)), gate.Tolerate(p.Tolerance)}
+	options := []gate.Option{gate.Driving(p.Driving), gate.Compare(cmp.Or(p.Compare, gate.Strict)), gate.Tolerate(p.Tolerance)}
+	if p.Against != "" {
+		options = append(options, gate.Against(p.address(p.Against)))
+	}
 	if len(p.Viewports) > 0 {
 		options = append(options, gate.Viewport(p.Viewports[0].Width, p.Viewports[0].Height))
 	}

@@ -67,6 +67,16 @@ var _ = Describe("Load", func() {
 		Expect(file.For("http://c.test/").Allow).To(HaveLen(3))
 	})
 
+	It("gives a target the file's against", func() {
+		file := loaded("target: http://a.test\nagainst: http://b.test\nstorageState: s.json\npages: [{path: /x}, {path: /own, against: own-replay, storageState: none}]")
+		Expect(file.For("http://a.test/x").Against).To(Equal("http://b.test/x"))
+		Expect(file.For("http://a.test/unlisted").Against).To(Equal("http://b.test/unlisted"))
+		Expect(file.For("http://a.test/own")).To(And(HaveField("Against", ""), HaveField("Driving.StorageState", "")))
+		Expect(loaded("pages: {url: 'http://a.test/x', against: 'http://b.test/x'}").Covers("http://a.test/x/")).To(BeFalse())
+		Expect(file.Covers("http://a.test")).To(BeTrue())
+		Expect(file.Covers("http://a.test.example/x")).To(BeFalse())
+	})
+
 	It("reads a file as people save and spell it", func() {
 		clean := loaded("pages:\n  - target: http://a.test\n    compare: visible\n    allowPrivateNetwork: true\n    maxTime: 5s\n")
 		Expect(loaded("\ufeff---\r\nPages:\r\n  - URL: http://a.test \r\n    compare: Visible\r\n    allow-private-network: yes\r\n    max_time: 5 s\r\n").Pages).To(Equal(clean.Pages))
@@ -78,6 +88,11 @@ var _ = Describe("Load", func() {
 			Expect(err).To(MatchError(And(ContainSubstring("clonegate.yaml:%d: ", line), ContainSubstring(message))))
 		},
 		Entry("an empty file", "# nothing\n", 1, "the file is empty"),
+		Entry("an empty against", "target: http://a.test\nagainst: ''", 2, "against is empty"),
+		Entry("a null against", "target: http://a.test\nagainst: ~", 2, "against is empty"),
+		Entry("an against with nothing", "target: http://a.test\nagainst:", 2, "against has no value"),
+		Entry("a list with nothing", "target: http://a.test\nonlyHosts:", 2, "write [] for none"),
+		Entry("names with no commas between", "keepCookies: a b", 1, "put commas between"),
 		Entry("a newer version", "novelty: 1\nversion: 2", 2, "upgrade clonegate"),
 		Entry("an unknown key", "passes: 2\nviewport: 800x600", 2, "did you mean viewports?"),
 		Entry("an unknown key of an entry", "allow:\n  - field: text:#a\n    reason: x", 3, `"reason" is unknown in an allow entry`),

@@ -11,6 +11,7 @@ import (
 
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/namelist"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 )
@@ -21,6 +22,12 @@ var settingKeys = []string{
 	"allowRequests", "allowPrivateNetwork", "onlyHosts", "blockHosts", "volatileQueryKeys", "keepCookies", "caFile", "storageState",
 	"scale", "locale", "timeZone", "colorScheme", "reducedMotion", "userAgent", "epoch", "seed", "maxTime", "maxBytes", "maxNodes", "maxHeight", "maxEvents",
 }
+
+// With these values a page does without the file's against, or its storageState or caFile.
+const (
+	ownReplay = "own-replay"
+	noFile    = "none"
+)
 
 func parse(path string, data []byte) (*File, error) {
 	r, file := &reader{path: path}, &File{}
@@ -84,14 +91,13 @@ func (r *reader) page(page Page, v value) Page {
 		own[setting.key] = true
 		r.setChecked(&page, setting)
 	}
-	isURL := func(target string) bool { return strings.Contains(target, "://") && !strings.ContainsAny(target, "?#") }
 	switch {
 	case page.Target == "":
 		r.fail(v.Line, "the page has no target; give it one, or give it a path and the file a target")
-	case page.Path != "" && (!isURL(page.Target) || page.Against != "" && !isURL(page.Against)):
+	case page.Path != "" && (!isBaseURL(page.Target) || page.Against != "" && !isBaseURL(page.Against)):
 		r.fail(v.Line, "a path is added to target and against, so both must be URLs with no query; give the page its own target and against")
 	case page.Path == "" && own["target"] && !own["against"] && page.Against != "":
-		r.fail(v.Line, "the page has its own target, so the file's against may not fit it; give it a path instead, or its own against (\"\" for none)")
+		r.fail(v.Line, "the page has its own target, so the file's against may not fit it; give it a path instead, or its own against (%s for none)", ownReplay)
 	}
 	return page
 }
@@ -115,7 +121,10 @@ func (r *reader) set(p *Page, v value) {
 	case "target":
 		p.Target = r.target(v)
 	case "against":
-		p.Against = r.target(v)
+		p.Against = ""
+		if v.Value != ownReplay {
+			p.Against = r.target(v)
+		}
 	case "path":
 		if p.Path = r.text(v); !strings.HasPrefix(p.Path, "/") {
 			r.fail(v.Line, "path is %q; start it with /", redact.URL(p.Path))
@@ -151,6 +160,8 @@ func (r *reader) setDriving(o *capture.Options, v value) {
 		*lists[key] = slices.Concat(*lists[key], r.texts(v))
 	case texts[key] != nil:
 		*texts[key] = r.text(v)
+	case files[key] != nil && v.Value == noFile:
+		*files[key] = ""
 	case files[key] != nil:
 		*files[key] = r.fromFile(r.text(v))
 	case budgets[key] != nil:
@@ -183,7 +194,7 @@ func (r *reader) setDriving(o *capture.Options, v value) {
 
 // fromFile takes a relative path from the file's own directory.
 func (r *reader) fromFile(path string) string {
-	if path == "" || filepath.IsAbs(path) {
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(r.path), strings.ReplaceAll(path, `\`, "/"))
@@ -248,12 +259,14 @@ func (r *reader) entry(v value) Entry {
 		case "selector":
 			entry.Selector = r.selector(item)
 		case "rationale":
-			entry.Rationale = r.text(item)
+			entry.Rationale = r.anyText(item)
 		case "category":
 			entry.Category = strings.ToLower(strings.TrimSpace(r.text(item)))
 		case "kinds":
-			for _, kind := range r.texts(item) {
-				entry.Kinds = append(entry.Kinds, gate.Kind(strings.ToLower(strings.TrimSpace(kind))))
+			kinds, err := namelist.Split(item.key, r.texts(item))
+			r.check(item, err)
+			for _, kind := range kinds {
+				entry.Kinds = append(entry.Kinds, gate.Kind(strings.ToLower(kind)))
 			}
 		}
 	}

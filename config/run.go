@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
@@ -34,8 +36,13 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 		return nil, err
 	}
 	gates := f.gates()
-	if len(gates) == 0 {
+	switch {
+	case len(gates) == 0:
 		return nil, fmt.Errorf("%s lists no pages; add some under pages, or name a TARGET", f.path)
+	case options.PartialOK && options.Shard == "":
+		return nil, errors.New("--partial-ok applies only to a shard; add --shard, or leave it out")
+	case options.Out != "" && !slices.ContainsFunc(gates, func(p Page) bool { return p.Against == "" }):
+		return nil, errors.New("--out would keep nothing, because every page has an against and none is captured; leave it out")
 	}
 	ctx, closeBrowser := browser.Share(ctx)
 	defer closeBrowser()
@@ -56,7 +63,11 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 }
 
 func (r *Result) check(ctx context.Context, page Page, out string) {
-	report, err := gate.Check(ctx, page.address(page.Target), append(page.Options(), gate.Out(out))...)
+	options := page.Options()
+	if out != "" {
+		options = append(options, gate.Out(out))
+	}
+	report, err := gate.Check(ctx, page.address(page.Target), options...)
 	if err != nil {
 		r.Verdict, r.Error = gate.NoVerdict, err.Error()
 		return

@@ -44,7 +44,7 @@ func (r *reader) step(v value) archive.Action {
 		case plan.Wait:
 			step.WaitMs = r.milliseconds(item)
 		case plan.Type, plan.Key:
-			step.Text = r.text(item)
+			step.Text = r.anyText(item)
 		case "x":
 			step.X = int(r.whole(item, -1e7, 1e7))
 		case "y", plan.Scroll:

@@ -103,9 +103,10 @@ func nearest(word string, known []string) string {
 	return "the keys are " + strings.Join(known, ", ")
 }
 
-// list takes a single value as a list of one, and nothing as an empty list.
+// list takes a single value as a list of one.
 func (r *reader) list(v value) (items []value) {
 	if v.Tag == "!!null" {
+		r.fail(v.Line, "%s has no value; list some, write [] for none, or remove the key", v.key)
 		return nil
 	}
 	if v.Kind != yaml.SequenceNode {
@@ -119,12 +120,21 @@ func (r *reader) list(v value) (items []value) {
 	return items
 }
 
+// text refuses an empty value, which a template gives for a variable that is not set.
 func (r *reader) text(v value) string {
+	text := r.anyText(v)
+	if strings.TrimSpace(text) == "" || v.Tag == "!!null" {
+		r.fail(v.Line, "%s is empty; give it a value, or remove the key", v.key)
+	}
+	return text
+}
+
+func (r *reader) anyText(v value) string {
 	switch {
 	case v.Kind != yaml.ScalarNode:
 		r.fail(v.Line, "%s must be a single value; put it in quotes if it starts with [ or {", v.key)
 	case v.Tag == "!!null" && v.Value == "":
-		r.fail(v.Line, "%s has no value; put it in quotes if it starts with #", v.key)
+		r.fail(v.Line, "%s has no value; give it one, in quotes if it starts with #, or remove the key", v.key)
 	}
 	return v.Value
 }

@@ -103,6 +103,26 @@ func (r *run) openSides(target string) (err error) {
 			r.setup.InheritHosts(like, side.URL)
 		}
 	}
+	return r.refuseOverridden()
+}
+
+// refuseOverridden refuses a setting that an archive would leave without effect.
+func (r *run) refuseOverridden() error {
+	if r.capture.StorageState != "" && r.sides.Live.Archive != nil && r.sides.Replay.Archive != nil {
+		return errors.New("--storage-state signs in to a live page, and both sides are archives; leave it out")
+	}
+	asked := r.capture.Settings
+	if r.capture.Like != "" {
+		asked = r.setup.Settings
+	}
+	for _, a := range []*archive.Archive{r.sides.Live.Archive, r.sides.Replay.Archive} {
+		if a == nil {
+			continue
+		}
+		if own := a.Environment.Replay; cmp.Or(asked.Epoch, own.Epoch) != own.Epoch || cmp.Or(asked.Seed, own.Seed) != own.Seed {
+			return fmt.Errorf("%s replays only with its own epoch and seed; leave out --epoch and --seed, or capture it again with them", a.Dir)
+		}
+	}
 	return nil
 }
 

@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
+	"net/url"
 
 	"github.com/clonegate/clonegate/internal/landing"
 	"github.com/clonegate/clonegate/internal/pass"
@@ -27,7 +29,19 @@ func (l *ledger) judgeLandings(e evidence) {
 		l.doubt = fmt.Sprintf("the %s side never showed the page", e.names.Live)
 	} else if other.Obstacle != "" {
 		l.missed(DOM, "the page asked for", fmt.Sprintf("on the %s, %s", e.names.Replay, other.Obstacle.Explain()), 1)
+	} else if final := finalHost(e.live[0]); final == finalHost(e.replay[0]) && host(e.live[0].Address) != host(e.replay[0].Address) {
+		l.missed(DOM, "the page asked for", fmt.Sprintf("a redirect took both sides to %s, so one site was compared with itself; give addresses that stay on their own sites", final), 1)
 	}
+}
+
+func finalHost(result *pass.Result) string { return host(cmp.Or(result.Landing.URL, result.Address)) }
+
+func host(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return parsed.Host
 }
 
 func sideOf(name string, passes []*pass.Result) Side {

@@ -29,3 +29,12 @@ func TestObstacleRulesOutPass(t *testing.T) {
 		})
 	}
 }
+
+func TestCopyThatRedirectsToTheReferenceIsNoPass(t *testing.T) {
+	e := pricedEvidence("10", "10")
+	e.replay[0].Address, e.replay[0].Landing.URL = "http://staging.test/", "http://staging.test/home"
+	g := gomega.NewWithT(t)
+	g.Expect(judge(e, &options{compare: Visible}).Verdict).To(gomega.Equal(Pass))
+	e.replay[0].Landing.URL = e.live[0].Address
+	g.Expect(judge(e, &options{compare: Visible}).Verdict).To(gomega.Equal(Incomplete))
+}

@@ -3,7 +3,9 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
@@ -48,16 +50,36 @@ type options struct {
 	tolerance           Tolerance
 	allows              []Allow
 	measurePerturbation bool
+	// driving is what Driving last set, and refused is why an option cannot be taken.
+	driving capture.Options
+	refused error
+}
+
+// require refuses an empty value, with which the check would run as if the option had not been given.
+func (o *options) require(option string, given bool) {
+	if !given {
+		o.refused = fmt.Errorf("gate.%s was given an empty value; give it one, or leave the option out", option)
+	}
 }
 
 // Option changes how Check runs.
 type Option func(*options)
 
 // Against compares the target with another URL or archive, and captures nothing.
-func Against(target string) Option { return func(o *options) { o.against = target } }
+func Against(target string) Option {
+	return func(o *options) {
+		o.require("Against", strings.TrimSpace(target) != "")
+		o.against = target
+	}
+}
 
 // Out keeps the captured archive as dir, which must not exist.
-func Out(dir string) Option { return func(o *options) { o.out = dir } }
+func Out(dir string) Option {
+	return func(o *options) {
+		o.require("Out", strings.TrimSpace(dir) != "")
+		o.out = dir
+	}
+}
 
 // Passes sets how often each side is driven. The default is 3, and with 1 nothing can be told from noise.
 func Passes(n int) Option { return func(o *options) { o.passes = n } }
@@ -76,15 +98,25 @@ func Allowing(entries ...Allow) Option {
 // MeasurePerturbation adds the passes that fill in Report.Perturbed.
 func MeasurePerturbation() Option { return func(o *options) { o.measurePerturbation = true } }
 
-// Driving sets everything about how pages are loaded and driven. Options after it add to it.
-func Driving(c capture.Options) Option { return func(o *options) { o.capture = c } }
+// Driving sets everything about how pages are loaded and driven. Options after it add to it, and none of them may come before it.
+func Driving(c capture.Options) Option {
+	return func(o *options) {
+		if !reflect.DeepEqual(o.capture, o.driving) {
+			o.refused = errors.New("gate.Driving would undo the options before it, such as Steps or Viewport; put it first")
+		}
+		o.capture, o.driving = c, c
+	}
+}
 
 // AllowPrivateNetwork permits loopback, private and link-local addresses.
 func AllowPrivateNetwork() Option { return func(o *options) { o.capture.AllowPrivateNetwork = true } }
 
 // OnlyHosts has requests to any other host fail, alike on both sides.
 func OnlyHosts(hosts ...string) Option {
-	return func(o *options) { o.capture.OnlyHosts = appended(o.capture.OnlyHosts, hosts) }
+	return func(o *options) {
+		o.require("OnlyHosts", len(hosts) > 0)
+		o.capture.OnlyHosts = appended(o.capture.OnlyHosts, hosts)
+	}
 }
 
 // BlockHosts has requests to these hosts fail, alike on both sides.
@@ -104,7 +136,10 @@ func KeepCookies(names ...string) Option {
 
 // Viewport sets the size of the window, in CSS pixels. The default is 1280 by 720.
 func Viewport(width, height int) Option {
-	return func(o *options) { o.capture.Settings.Width, o.capture.Settings.Height = width, height }
+	return func(o *options) {
+		o.require("Viewport", width != 0 && height != 0)
+		o.capture.Settings.Width, o.capture.Settings.Height = width, height
+	}
 }
 
 // Interact turns the driving of the page's controls on or off.
@@ -127,6 +162,8 @@ func gather(all []Option) (*options, error) {
 		option(o)
 	}
 	switch {
+	case o.refused != nil:
+		return nil, o.refused
 	case o.passes < 1 || o.passes > maxPasses:
 		return nil, fmt.Errorf("--passes is %d; give from 1 to %d", o.passes, maxPasses)
 	case o.compare != Strict && o.compare != Visible:

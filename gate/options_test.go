@@ -20,3 +20,15 @@ func TestOptionsAddToDriving(t *testing.T) {
 		BlockHosts: []string{"a.test", "b.test"}, VolatileQueryKeys: []string{"t"}, KeepCookies: []string{"theme"}, Steps: []archive.Action{wait},
 	}))
 }
+
+func TestEmptyAndIgnoredOptionsAreRefused(t *testing.T) {
+	for complaint, all := range map[string][]Option{
+		"gate.Against was given an empty":   {Against("")},
+		"gate.Out was given an empty":       {Out(" ")},
+		"gate.OnlyHosts was given an empty": {OnlyHosts()},
+		"gate.Viewport was given an empty":  {Viewport(0, 0)},
+		"put it first":                      {RealClock(), Driving(capture.Options{})},
+	} {
+		gomega.NewWithT(t).Expect(gather(all)).Error().To(gomega.MatchError(gomega.ContainSubstring(complaint)))
+	}
+}

@@ -99,7 +99,7 @@ type Side struct {
 	URL  string `json:"url"`
 	// Landed is the side's address once the page had loaded, if a redirect or a script had changed it.
 	Landed string `json:"landed,omitempty"`
-	// Obstacle is "sign-in-page" or "bot-check" if one stood in place of the page. It rules out a PASS.
+	// Obstacle is "sign-in-page", "signed-out" or "bot-check" if one stood in place of the page. It rules out a PASS.
 	Obstacle string `json:"obstacle,omitempty"`
 	// Archive is set if the side was replayed from a kept archive.
 	Archive string `json:"archive,omitempty"`

@@ -25,9 +25,11 @@ var _ = Describe("A page behind a sign-in", func() {
 				"/door":   testsite.Page(form, ""),
 				"/meta":   testsite.Page(`<meta http-equiv=refresh content="2;url=/door">`, ""),
 				"/routed": testsite.Page("", `setTimeout(() => { history.pushState(0, '', '/start'); document.body.innerHTML = '`+form+`' }, 500)`),
+				"/shell":  testsite.Page("<p>Loading</p>", `fetch("/me")`),
 				"/home":   testsite.Page(`<header>`+form+`</header><h1>Lamps</h1>`, ""),
 			},
 			Handlers: map[string]http.HandlerFunc{
+				"/me":    testsite.Reply(http.StatusUnauthorized, "application/json", "{}"),
 				"/moved": http.RedirectHandler("/door", http.StatusFound).ServeHTTP,
 				"/":      http.RedirectHandler("/home", http.StatusFound).ServeHTTP,
 				"/account": func(w http.ResponseWriter, r *http.Request) {
@@ -60,6 +62,10 @@ var _ = Describe("A page behind a sign-in", func() {
 		Expect(check(ctx, at("/account"), gate.Against(at("/account")), withCookie(`"value": "stale"`))).To(HaveVerdict(gate.Incomplete))
 		partitioned := withCookie(`"value": "good", "secure": true, "partitionKey": "http://127.0.0.1", "_crHasCrossSiteAncestor": false`)
 		Expect(check(ctx, at("/account"), gate.Against(at("/account")), partitioned)).To(BeEquivalent())
+	})
+
+	It("is no PASS if its data is refused", func(ctx SpecContext) {
+		Expect(check(ctx, at("/shell"), withCookie(`"value": "stale"`))).To(And(HaveVerdict(gate.Incomplete), HaveField("Sides.Live.Obstacle", "signed-out")))
 	})
 
 	It("gives no verdict with a storage state that has expired", func(ctx SpecContext) {

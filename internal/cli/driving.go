@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/internal/pass"
@@ -14,6 +15,7 @@ import (
 
 // drivingFlags are the flags that capture and gate share.
 type drivingFlags struct {
+	flags                     *pflag.FlagSet
 	options                   capture.Options
 	viewport, clock, maxBytes string
 	epoch                     string
@@ -23,7 +25,7 @@ type drivingFlags struct {
 }
 
 func addDrivingFlags(cmd *cobra.Command) *drivingFlags {
-	d := &drivingFlags{}
+	d := &drivingFlags{flags: cmd.Flags()}
 	o, flags := &d.options, cmd.Flags()
 	flags.BoolVar(&o.AllowPrivateNetwork, "allow-private-network", false, "permit loopback, private and link-local addresses")
 	flags.StringArrayVar(&o.OnlyHosts, "only-host", nil, "contact only this `host`; repeatable")
@@ -66,16 +68,24 @@ func completeWith(cmd *cobra.Command, flag string, values ...string) {
 // parse turns the flags that are written as text into options.
 func (d *drivingFlags) parse() (o capture.Options, err error) {
 	o = d.options
+	// Options take zero for no value.
+	for _, name := range []string{"scale", "seed", "max-time", "max-nodes", "max-height", "max-events"} {
+		if flag := d.flags.Lookup(name); flag.Changed && flag.Value.String() == flag.DefValue {
+			return o, fmt.Errorf("--%s is 0; give more, or leave it out for the default", name)
+		}
+	}
 	if clock := strings.ToLower(d.clock); clock != "virtual" {
 		if o.RealClock = true; clock != "real" {
 			return o, fmt.Errorf("--clock is %q; give virtual or real", d.clock)
 		}
 	}
-	if d.interact || d.noInteract {
-		o.Interact = &d.interact
+	if d.flags.Changed("interact") {
+		o.Interact = new(d.interact)
+	} else if d.flags.Changed("no-interact") {
+		o.Interact = new(!d.noInteract)
 	}
-	if d.reducedMotion {
-		o.Settings.ReducedMotion = "reduce"
+	if d.flags.Changed("reduced-motion") {
+		o.Settings.ReducedMotion = map[bool]string{true: "reduce", false: "no-preference"}[d.reducedMotion]
 	}
 	if d.maxTime != 0 && d.maxTime < time.Millisecond {
 		return o, errors.New("--max-time is too short; give one like 90s")

@@ -51,7 +51,7 @@ func gateCommand() *cobra.Command {
 		Short: "Check that a copy of a page behaves like the original",
 		Long: `Drives both sides alike, several times each, and compares all that they do.
 A TARGET is an http(s) URL or an archive's directory. The first is the reference.
-Without --against, the URL is captured and compared with its own replay.
+With no --against and none in --config, the URL is compared with its own replay.
 Without a TARGET, every page of --config, or of ./clonegate.yaml, is gated.
 
 Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
@@ -87,11 +87,17 @@ func (g *gateFlags) gateOne(target string) (report *gate.Report, err error) {
 	if err := g.override(&page); err != nil {
 		return nil, err
 	}
-	report, err = gate.Check(g.cmd.Context(), target, append(page.Options(), gate.Out(g.run.Out))...)
-	if err == nil && len(page.Viewports) > 1 {
-		report.Notes = append(report.Notes, fmt.Sprintf("a TARGET is gated in the config's first viewport only, %s; choose another with --viewport", page.Viewports[0]))
+	switch {
+	case g.against == "" && !file.Covers(target):
+		return nil, fmt.Errorf("the against in %s is for another target; add --against, or list this page in the file", g.config)
+	case len(page.Viewports) > 1:
+		return nil, fmt.Errorf("a TARGET is gated in one viewport, and %s lists %d; choose one with --viewport, or leave the TARGET out", g.config, len(page.Viewports))
 	}
-	return report, err
+	options := page.Options()
+	if g.run.Out != "" {
+		options = append(options, gate.Out(g.run.Out))
+	}
+	return gate.Check(g.cmd.Context(), target, options...)
 }
 
 func (g *gateFlags) gateAll() (*config.Report, error) {
@@ -146,9 +152,6 @@ func (g *gateFlags) override(page *config.Page) error {
 	}
 	if !given("only-host") {
 		o.OnlyHosts = file.OnlyHosts
-	}
-	if given("reduced-motion") {
-		file.Settings.ReducedMotion = "no-preference"
 	}
 	o.BlockHosts, o.AllowRequests = slices.Concat(file.BlockHosts, o.BlockHosts), slices.Concat(file.AllowRequests, o.AllowRequests)
 	o.VolatileQueryKeys, o.KeepCookies = slices.Concat(file.VolatileQueryKeys, o.VolatileQueryKeys), slices.Concat(file.KeepCookies, o.KeepCookies)

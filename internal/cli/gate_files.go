@@ -55,8 +55,8 @@ func (g *gateFlags) beginReports(args []string) error {
 	if err := errors.Join(shardErr, g.override(&config.Page{})); err != nil {
 		return err
 	}
-	if len(args) == 1 && g.run.Shard != "" {
-		return errors.New("--shard divides the pages of a config; leave it out, or the TARGET")
+	if len(args) == 1 && (g.run.Shard != "" || g.run.PartialOK) {
+		return errors.New("--shard, which --partial-ok goes with, divides the pages of a config; leave them out, or the TARGET")
 	}
 	driving := g.driving.options
 	return g.files.begin(append([]string{g.against, g.run.Out, cmp.Or(g.config, defaultConfig), driving.StorageState, driving.CAFile}, args...)...)

@@ -89,7 +89,8 @@ func serveHTTP(cmd *cobra.Command, address string, options mcp.HTTPOptions) erro
 	if err := os.Unsetenv(mcp.TokenVar); err != nil {
 		return err
 	}
-	if address = strings.Trim(address, "[] "); address == "" {
+	address = strings.Trim(address, "[] ")
+	if address == "" {
 		return errors.New("--listen is empty; give an address, such as 127.0.0.1, or 0.0.0.0 for all")
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(address, port))

@@ -51,6 +51,7 @@ func Run(root *cobra.Command, args []string, stdout, stderr io.Writer) (code int
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return checkValues(cmd, args) }
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

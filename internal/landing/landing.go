@@ -18,6 +18,8 @@ type Obstacle string
 const (
 	SignIn   Obstacle = "sign-in-page"
 	BotCheck Obstacle = "bot-check"
+	// SignedOut is what an app shows, other than a sign-in page, once it has turned a storage state down.
+	SignedOut Obstacle = "signed-out"
 )
 
 // Visit is what a pass asked for and what it saw.
@@ -25,6 +27,8 @@ type Visit struct {
 	Asked string
 	// SignedIn is true if the pass started from a storage state, or replays one that did.
 	SignedIn bool
+	// Unauthorized is true if the page asked its own site for data, and was only ever answered 401.
+	Unauthorized bool
 	// Checkpoints has one for the load, and then one for each of Actions.
 	Checkpoints []digest.Checkpoint
 	Actions     []archive.Action
@@ -58,7 +62,10 @@ func Of(v Visit) Landing {
 
 // Explain says what an obstacle means, and how to get past it.
 func (o Obstacle) Explain() string {
-	if o == BotCheck {
+	switch o {
+	case SignedOut:
+		return "the site did not accept the sign-in; sign in again, and give a fresh --storage-state"
+	case BotCheck:
 		return "a bot check stood in place of the page; have the site let this machine through, or pass the check yourself and give --storage-state"
 	}
 	return "a sign-in page stood in place of the page; sign in and give a fresh --storage-state, or ask for the sign-in page by its own address"
@@ -96,7 +103,9 @@ func (v Visit) obstacleAt(checkpoint *digest.Checkpoint) Obstacle {
 		return SignIn
 	case moved && v.SignedIn && len(route(asked)) > 0 && page.isSignedOut():
 		// Many apps send a lapsed session to their front page, which only links to the sign-in.
-		return SignIn
+		return SignedOut
+	case v.SignedIn && v.Unauthorized && (page.isSignedOut() || page.main().isSparse() && !page.says(signOutWords, link, button)):
+		return SignedOut
 	}
 	return ""
 }

@@ -101,7 +101,6 @@ var _ = DescribeTable("A sign-in page stands in place of the page", func(asked, 
 	Entry("that asks for the email address first", "/account", "/u/start", anonymous, emailFirst),
 	Entry("that asks for it at the same address", "/account", "/account", signedIn, emailFirst),
 	Entry("that only links to a provider", "/a", "/a", signedIn, `<h1>Please log in</h1><a href=/x>Continue with Acme</a>`),
-	Entry("as a front page that offers to sign in", "/account", "/", signedIn, `<nav><a href=/login>Log in</a></nav>`+article),
 	Entry("of settings that are named after one", "/settings/sso", "/login", signedIn, form),
 )
 
@@ -155,6 +154,18 @@ var _ = Describe("A landing", func() {
 	It("has no obstacle once scripted steps got past it", func() {
 		Expect(after(step, shown("/login", form), shown("/account", account)).Obstacle).To(BeEmpty())
 		Expect(after(step, shown("/login", form), shown("/login", form)).Obstacle).To(Equal(landing.SignIn))
+	})
+
+	It("is signed out on a front page that offers to sign in", func() {
+		Expect(obstacleOf("/account", "/", signedIn, `<nav><a href=/login>Log in</a></nav>`+article)).To(Equal(landing.SignedOut))
+	})
+
+	It("is signed out if the page's data is refused, unless the page shows otherwise", func() {
+		for markup, obstacle := range map[string]landing.Obstacle{`<p>Something went wrong</p>`: landing.SignedOut, article: "", `<button>Sign out</button>`: ""} {
+			v := visit("/", shown("/", markup))
+			v.SignedIn, v.Unauthorized = true, true
+			Expect(landing.Of(v).Obstacle).To(Equal(obstacle))
+		}
 	})
 
 	It("is a bot check if the server says so", func() {

@@ -1,10 +1,16 @@
 package pass
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/net/publicsuffix"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/landing"
@@ -18,7 +24,7 @@ func (r *Result) land(spec Spec) error {
 		signedIn = spec.Archive.Environment.LoggedIn
 	}
 	r.Landing = landing.Of(landing.Visit{
-		Asked: r.Address, SignedIn: signedIn, Checkpoints: r.Checkpoints, Actions: r.Actions,
+		Asked: r.Address, SignedIn: signedIn, Unauthorized: r.unauthorized(), Checkpoints: r.Checkpoints, Actions: r.Actions,
 		HeadersOf: func(address string) []archive.Header { return r.documentAt(spec.Setup.Rules, address).Headers },
 	})
 	if state == nil || spec.Archive != nil {
@@ -32,6 +38,28 @@ func (r *Result) land(spec Spec) error {
 		}
 	}
 	return state.CheckApplies(addresses, time.Now())
+}
+
+// unauthorized is true if some request for the site's own data got 401, and no later try of it got through.
+func (r *Result) unauthorized() bool {
+	refused := map[string]bool{}
+	for _, record := range r.Traffic {
+		address, _, _ := strings.Cut(record.URL, "?")
+		if (record.Resource == "fetch" || record.Resource == "xhr") && siteOf(address) == siteOf(r.Address) {
+			refused[address] = record.Status == http.StatusUnauthorized
+		}
+	}
+	return slices.Contains(slices.Collect(maps.Values(refused)), true)
+}
+
+// siteOf gives app.example.com and api.example.com one name.
+func siteOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	site, _ := publicsuffix.EffectiveTLDPlusOne(parsed.Hostname())
+	return cmp.Or(site, parsed.Hostname())
 }
 
 // StorageNotes names the cookies of the storage state that page did not get because they have expired.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/namelist"
 	"github.com/clonegate/clonegate/internal/plan"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/storagestate"
@@ -55,6 +56,9 @@ type Setup struct {
 
 // NewSetup checks options. Whatever they leave unset is taken from like, if that is not nil.
 func NewSetup(options Options, like *archive.Archive) (s *Setup, err error) {
+	if err := options.splitLists(); err != nil {
+		return nil, err
+	}
 	if options.Like != "" {
 		if like, err = archive.Open(options.Like); err != nil {
 			return nil, fmt.Errorf("--like: %w", err)
@@ -85,6 +89,15 @@ func NewSetup(options Options, like *archive.Archive) (s *Setup, err error) {
 		s.storage, err = storagestate.Read(options.StorageState)
 	}
 	return s, err
+}
+
+func (o *Options) splitLists() error {
+	var errs [4]error
+	o.OnlyHosts, errs[0] = namelist.Split("--only-host", o.OnlyHosts)
+	o.BlockHosts, errs[1] = namelist.Split("--block-host", o.BlockHosts)
+	o.VolatileQueryKeys, errs[2] = namelist.Split("--volatile-query-key", o.VolatileQueryKeys)
+	o.KeepCookies, errs[3] = namelist.Split("--keep-cookie", o.KeepCookies)
+	return errors.Join(errs[:]...)
 }
 
 func (s *Setup) inherit(like *archive.Archive) {

@@ -27,7 +27,8 @@ func ParseEpoch(name, text string) (int64, error) {
 		return ms, nil
 	}
 	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if moment, err := time.Parse(layout, text); err == nil {
+		// Zero would read as no epoch at all.
+		if moment, err := time.Parse(layout, text); err == nil && moment.UnixMilli() != 0 {
 			return moment.UnixMilli(), nil
 		}
 	}

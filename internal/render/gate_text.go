@@ -82,7 +82,7 @@ func landings(r *gate.Report) (clauses []string) {
 
 func landedOn(side gate.Side) string {
 	address := Plain(Clip(side.Landed, maxAddressShown))
-	obstacle := map[landing.Obstacle]string{landing.SignIn: "a sign-in page", landing.BotCheck: "a bot check"}[landing.Obstacle(side.Obstacle)]
+	obstacle := map[landing.Obstacle]string{landing.SignIn: "a sign-in page", landing.BotCheck: "a bot check", landing.SignedOut: "a signed-out page"}[landing.Obstacle(side.Obstacle)]
 	if obstacle != "" && address != "" {
 		return obstacle + " at " + address
 	}

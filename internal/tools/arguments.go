@@ -12,7 +12,8 @@ import (
 )
 
 // decode fills in from arguments, refusing whatever the schema does not allow. Names must match
-// exactly, which encoding/json alone does not ask. A null counts as an argument left out.
+// exactly, which encoding/json alone does not ask. A null counts as an argument left out,
+// as some hosts send one for each, but not for against: the page would be compared with itself.
 func decode(tool string, schema *jsonschema.Schema, arguments json.RawMessage, in any) error {
 	refuse := func(format string, args ...any) error {
 		return &Refusal{Reason: fmt.Sprintf(format, args...), Fix: tool + " takes " + Signature(schema)}
@@ -25,6 +26,9 @@ func decode(tool string, schema *jsonschema.Schema, arguments json.RawMessage, i
 		property, known := schema.Properties[name]
 		if !known {
 			return refuse("there is no argument %q", name)
+		}
+		if !slices.Contains(schema.Required, name) && (isEmpty(given[name]) || given[name] == nil && name == "against") {
+			return refuse("%s is empty: give it a value, or leave it out", name)
 		}
 		if given[name] == nil {
 			continue
@@ -39,7 +43,7 @@ func decode(tool string, schema *jsonschema.Schema, arguments json.RawMessage, i
 		}
 	}
 	for _, name := range schema.Required {
-		if text, isText := given[name].(string); given[name] == nil || isText && strings.TrimSpace(text) == "" {
+		if given[name] == nil || isEmpty(given[name]) {
 			return refuse("%s is missing or empty", name)
 		}
 	}
@@ -52,6 +56,17 @@ func decode(tool string, schema *jsonschema.Schema, arguments json.RawMessage, i
 		return refuse("%v", err)
 	}
 	return nil
+}
+
+// isEmpty is true for blank text, and for a list that has no item or an empty one.
+func isEmpty(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.TrimSpace(value) == ""
+	case []any:
+		return len(value) == 0 || slices.ContainsFunc(value, isEmpty)
+	}
+	return false
 }
 
 // Signature lists an input schema's arguments, with a ? after each optional one.

@@ -60,7 +60,13 @@ func pathOf(target string) string {
 }
 
 func checkEquivalence(ctx context.Context, in checkInput) (*checkResult, error) {
-	options := []gate.Option{gate.Driving(in.options()), gate.Against(in.Against), gate.Out(in.OutDir)}
+	options := []gate.Option{gate.Driving(in.options())}
+	if in.Against != "" {
+		options = append(options, gate.Against(in.Against))
+	}
+	if in.OutDir != "" {
+		options = append(options, gate.Out(in.OutDir))
+	}
 	if in.Compare != "" {
 		options = append(options, gate.Compare(in.Compare))
 	}

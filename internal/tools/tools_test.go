@@ -88,6 +88,14 @@ var _ = Describe("the registry", func() {
 			`decision must be one of ["intentional","bug"], not "fine"; resolve_case takes repoPath, id, decision, note?`),
 	)
 
+	DescribeTable("refuses as empty", func(ctx SpecContext, argument, value string) {
+		Expect(callTool(ctx, "check_equivalence", `{"target": "none.archive", %q: %s}`, argument, value)).Error().To(MatchError(HavePrefix(argument + " is empty")))
+	},
+		Entry("blank text", "against", `" "`),
+		Entry("a null against", "against", "null"),
+		Entry("a list of nothing", "onlyHosts", "[]"),
+	)
+
 	It("words the refusal of a private address in a tool's arguments", func(ctx SpecContext) {
 		tool, _ := tools.Find("check_equivalence")
 		site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{"/": "private"}})

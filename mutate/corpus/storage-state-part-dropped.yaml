@@ -1,0 +1,8 @@
+id: storage-state-part-dropped
+why: 'The IndexedDB of a storage state was dropped in silence.'
+file: internal/storagestate/storagestate.go
+in: 'parse'
+find: 'len(parts) > 0'
+replace: 'false'
+package: ./internal/storagestate
+expect: 'A storage state is refused with IndexedDB'
