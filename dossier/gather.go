@@ -27,6 +27,11 @@ func gather(repo *source.Repo, scanned *scanResult, found *routes.Found) Evidenc
 	for _, file := range scanned.files {
 		values = append(values, file.findings.Secrets...)
 	}
+	if pkg := repo.PackageOf("package.json"); pkg != nil {
+		for _, script := range pkg.Scripts {
+			values = append(values, secrets.InCommand(script)...)
+		}
+	}
 	g := &gatherer{repo, scanned, found, secrets.NewMasker(values)}
 	e := Evidence{
 		Frameworks: []string{}, Routes: []Route{}, Unresolved: []Problem{}, Unparsed: []Problem{}, ExistingTests: []TestFile{},

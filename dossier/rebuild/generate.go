@@ -62,9 +62,12 @@ func Generate(ctx context.Context, dir string, options Options) (*Result, error)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	if errors.Is(failure, sandbox.ErrUnconfined) || errors.Is(failure, errLoginIgnored) {
+		return nil, failure
+	}
 	p := &pack.Package{
 		State: state, Repo: s.repo, Routes: s.routes, Pages: s.pages, Tests: s.sorted(), Settings: s.settings,
-		Program: cmp.Or(options.Program, "clonegate"),
+		Program: cmp.Or(options.Program, "clonegate"), DeniedWrites: s.deniedWrites,
 	}
 	if failure != nil {
 		p.NoTests = s.masker.Mask(failure.Error())
@@ -143,7 +146,8 @@ func (s *study) result(output string, p *pack.Package) *Result {
 	r := &Result{
 		OutputDir: output, Contracts: len(s.routes), VisibleTests: len(p.Tests[pack.Visible]), HeldOutTests: len(p.Tests[pack.HeldOut]),
 		MutationsChecked: len(s.checked.Mutants), MutationSeconds: s.checkTime.Round(1e7).Seconds(), Survivors: s.survivors(),
-		WeakTests: []Test{}, UnrunnableTests: []Test{}, UntestedRoutes: []Gap{}, Gaps: []Gap{},
+		WeakTests: []Test{}, UnrunnableTests: []Test{}, UntestedRoutes: []Gap{}, Unproven: []Gap{}, Gaps: []Gap{},
+		DeniedWrites:  append([]string{}, s.denied.Writes...),
 		CapturedPages: len(p.Gated()), SkippedPages: s.skippedPages(p.NoTests), PageVisionFallbacks: s.fallbacks,
 	}
 	r.MutationsKilled = r.MutationsChecked - len(r.Survivors)
@@ -161,34 +165,43 @@ func (s *study) result(output string, p *pack.Package) *Result {
 	for _, untested := range p.UntestedContracts() {
 		r.UntestedRoutes = append(r.UntestedRoutes, Gap{untested.Route, untested.Reason})
 	}
-	uncovered := 0
+	for _, unproven := range p.Unproven() {
+		r.Unproven = append(r.Unproven, Gap(unproven))
+	}
 	for _, route := range s.routes {
 		untested := slices.ContainsFunc(r.UntestedRoutes, func(gap Gap) bool { return gap.Route == route.Name() })
-		if !route.Unpinned && (untested || !route.Accepts) {
-			uncovered++
-		}
 		for _, note := range route.Notes {
 			if !untested {
 				r.Gaps = append(r.Gaps, Gap{route.Name(), note})
 			}
 		}
 	}
-	var warnings []string
-	switch {
-	case r.VisibleTests == 0:
+	r.Warning = s.masker.Mask(strings.Join(s.warnings(r, p), "\n"))
+	r.Complete = r.VisibleTests > 0 && len(r.Unproven) == 0 && len(r.SkippedPages) == 0
+	return r
+}
+
+func (s *study) warnings(r *Result, p *pack.Package) (warnings []string) {
+	if r.VisibleTests == 0 {
 		warnings = append(warnings, "No trusted test was written, so this package cannot judge a rebuild: "+
-			cmp.Or(p.NoTests, "no route gave a steady answer that a mutant changes.")+s.denials())
-	case uncovered > 0:
-		warnings = append(warnings, fmt.Sprintf("%d of %d routes have no trusted test of a request that they accept.%s", uncovered, len(s.routes), s.denials()))
-	case s.denials() != "":
-		warnings = append(warnings, strings.TrimSpace(s.denials()))
+			cmp.Or(p.NoTests, "no route gave a steady answer that a mutant changes."))
+	} else if len(r.Unproven) > 0 {
+		warnings = append(warnings, "Some of the app is unproven, so verify will be INCOMPLETE at best. "+
+			"Give it test data or a way to sign in, through "+sandbox.ConfigFile+", and generate again.")
+	}
+	for _, sentence := range s.denied.Sentences() {
+		if !strings.Contains(p.NoTests, strings.TrimSuffix(sentence, ".")) {
+			warnings = append(warnings, sentence)
+		}
+	}
+	if len(s.settings.Withheld) > 0 {
+		warnings = append(warnings, fmt.Sprintf("The package lacks these settings, which hold secrets: %s. If the rebuild needs them, give them in the package's own %s.",
+			strings.Join(s.settings.Withheld, ", "), sandbox.ConfigFile))
 	}
 	for _, c := range s.state.Cases {
 		if c.Decision == dossier.Bug && len(c.Routes) == 0 {
 			warnings = append(warnings, fmt.Sprintf("The bug %s is tied to no route, so a test may still pin it. Flag it again with its route's path.", c.ID))
 		}
 	}
-	r.Warning = strings.Join(append(warnings, p.Warnings...), "\n")
-	r.Complete = r.VisibleTests > 0 && uncovered == 0 && len(r.SkippedPages) == 0
-	return r
+	return append(warnings, p.Warnings...)
 }

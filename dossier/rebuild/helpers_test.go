@@ -22,12 +22,20 @@ import (
 
 const fixtureApps = "../../fixtures/apps"
 
-// install links the fixture apps' libraries into dir.
-func install(dir string) {
+func fixtureModules() string {
 	GinkgoHelper()
 	modules, _ := filepath.Abs(filepath.Join(fixtureApps, "node_modules"))
 	Expect(modules).To(BeADirectory(), "run make fixtures/apps/node_modules")
-	Expect(os.Symlink(modules, filepath.Join(dir, "node_modules"))).To(Succeed())
+	return modules
+}
+
+// install links only an Express app's libraries into dir, since Next.js takes seconds to copy.
+func install(dir string) {
+	GinkgoHelper()
+	Expect(os.Mkdir(filepath.Join(dir, "node_modules"), 0o755)).To(Succeed())
+	for _, library := range []string{"express", "zod"} {
+		Expect(os.Symlink(filepath.Join(fixtureModules(), library), filepath.Join(dir, "node_modules", library))).To(Succeed())
+	}
 }
 
 // ingested copies a fixture app, or with no name only writes files, and ingests it.
@@ -64,7 +72,7 @@ func startFaulty(ctx context.Context, app string, warm []string, faults []fault)
 	GinkgoHelper()
 	repo, err := source.Open(ctx, app)
 	Expect(err).NotTo(HaveOccurred())
-	server, err := sandbox.Open(app, repo.PackageOf("package.json"), sandbox.Config{})
+	server, err := sandbox.Open(ctx, app, repo.PackageOf("package.json"), sandbox.Config{})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(server.Close)
 	server.Warm, server.Overlay = warm, map[string][]byte{}

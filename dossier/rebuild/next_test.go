@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -42,7 +43,7 @@ var _ = Describe("the Next.js fixture's package", Ordered, ContinueOnFailure, fu
 		GinkgoT().Setenv("CLONEGATE_ENABLE_VISION_CLASSIFICATION", "1")
 		page := read(filepath.Join(fixtureApps, "next-notes"), "app/page.jsx") + "\nconst apiKey = 'never-leaves-4711';\n"
 		app := ingested(ctx, "next-notes", map[string]string{"app/page.jsx": page})
-		install(app)
+		Expect(os.Symlink(fixtureModules(), filepath.Join(app, "node_modules"))).To(Succeed())
 		var err error
 		result, err = rebuild.Generate(ctx, app, rebuild.Options{})
 		Expect(err).NotTo(HaveOccurred())

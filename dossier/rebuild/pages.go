@@ -3,17 +3,20 @@ package rebuild
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/internal/progress"
 )
 
 // capturePages archives the first address of each page route, before any test has written to the app.
-func (s *study) capturePages(ctx context.Context, origin string) {
+func (s *study) capturePages(ctx context.Context, origin string) error {
 	var names pack.Names
 	for _, page := range s.pages {
 		subject := page.Route.Path
@@ -27,8 +30,15 @@ func (s *study) capturePages(ctx context.Context, origin string) {
 		progress.Report(ctx, "capturing %s", page.Path)
 		if err := page.Capture(ctx, origin, s.staging, dir+"/archive"); err != nil {
 			s.skipped[page.Route.Name()] = "It could not be captured: " + err.Error()
+		} else if s.showsConfigSecret(filepath.Join(s.staging, dir)) {
+			s.skipped[page.Route.Name()] = "It shows a secret of " + sandbox.ConfigFile + ", so it has no archive."
+			page.Archive, page.Screenshot, page.Scripted = "", nil, nil
+			if err := os.RemoveAll(filepath.Join(s.staging, dir)); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
 }
 
 // askVision leaves the page as it was measured when the model cannot be asked or answers badly.

@@ -3,7 +3,7 @@ package rebuild
 // Result describes a package that was written.
 type Result struct {
 	OutputDir string `json:"outputDir"`
-	// Complete is set when every contract has a trusted visible test or a decision, and every page was captured.
+	// Complete is set when nothing is unproven and every page was captured.
 	// It is never set for a package without tests.
 	Complete     bool `json:"complete"`
 	Contracts    int  `json:"contracts"`
@@ -18,6 +18,10 @@ type Result struct {
 	// WeakTests killed no mutant, and UnrunnableTests failed on the original. Both are in tests/weak.
 	WeakTests       []Test `json:"weakTests"`
 	UnrunnableTests []Test `json:"unrunnableTests"`
+	// Unproven are the routes that no trusted test saw succeed, and the lists that none saw filled. Each rules out a PASS.
+	Unproven []Gap `json:"unproven"`
+	// DeniedWrites are the paths outside its copy that the app, or a mutant of it, tried to write.
+	DeniedWrites []string `json:"deniedWrites"`
 	// UntestedRoutes have no trusted visible test. Gaps are what is not tested about the others.
 	UntestedRoutes []Gap `json:"untestedRoutes"`
 	Gaps           []Gap `json:"gaps"`

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -40,22 +39,22 @@ type study struct {
 	masker   secrets.Masker
 	routes   []*derive.Route
 	settings suite.Settings
+	// configSecrets are the secret values of the configuration.
+	configSecrets []string
 
-	denied     []string
-	pages      []*pages.Page
-	skipped    map[string]string
-	fallbacks  []Gap
-	tests      []*scenario.Scenario
-	unrunnable map[string]string
-	checked    mutants.Result
-	checkTime  time.Duration
+	// denied is what the app was denied in all, and deniedWrites what it was while it was recorded.
+	denied       sandbox.Denials
+	deniedWrites []string
+	pages        []*pages.Page
+	skipped      map[string]string
+	fallbacks    []Gap
+	tests        []*scenario.Scenario
+	unrunnable   map[string]string
+	checked      mutants.Result
+	checkTime    time.Duration
 }
 
-var (
-	notMutated = regexp.MustCompile(`^(public|static)/|(^|/)[^/]*\.config\.\w+$|(^|/)\.`)
-	// signingSecret finds variables for which any value will do, and without which an app cannot log anyone in.
-	signingSecret = regexp.MustCompile(`env(?:\.|\[['"])(\w*(?:JWT|TOKEN|SESSION|COOKIE|AUTH)\w*SECRET\w*)`)
-)
+var notMutated = regexp.MustCompile(`^(public|static)/|(^|/)[^/]*\.config\.\w+$|(^|/)\.`)
 
 func newStudy(ctx context.Context, state *dossier.State, config sandbox.Config, options Options) (*study, error) {
 	s := &study{state: state, config: config, vision: vision.FromEnv(os.Getenv), skipped: map[string]string{}}
@@ -66,10 +65,14 @@ func newStudy(ctx context.Context, state *dossier.State, config sandbox.Config, 
 	if s.repo, err = source.Open(ctx, state.Root); err != nil {
 		return nil, err
 	}
-	s.readSource()
+	text, literals := s.readSource()
+	s.configSecrets = secretsOf(config)
+	s.masker, s.allText = secrets.NewMasker(slices.Concat(literals, s.configSecrets)), strings.ToLower(strings.Join(strings.Fields(text), " "))
+	s.makeUpSecrets(text)
+	s.shareSettings(text)
 	for _, route := range state.Evidence.Routes {
 		s.routes = append(s.routes, &derive.Route{
-			Route: route, Inputs: inputs.Read(s.repo, route, s.config.Env),
+			Route: route, Inputs: inputs.Read(s.repo, route, s.settings.Env),
 			Unpinned: slices.ContainsFunc(state.Cases, func(c dossier.Case) bool {
 				return c.Decision == dossier.Bug && slices.Contains(c.Routes, route.Name())
 			}),
@@ -81,20 +84,15 @@ func newStudy(ctx context.Context, state *dossier.State, config sandbox.Config, 
 	if s.settings.Warm = slices.Compact(s.settings.Warm); len(s.settings.Warm) > 0 {
 		s.settings.Warm = append(s.settings.Warm, "/no-such-path")
 	}
-	s.settings.Command, s.settings.Script, s.settings.Env = s.masker.Mask(config.Command), sandbox.StartScript(s.manifest().Scripts), map[string]string{}
-	for name, value := range s.config.Env {
-		if (secrets.Masker{}).Mask(value) == value {
-			s.settings.Env[name] = value
-		}
-	}
-	return s, nil
+	return s, s.checkSettings()
 }
 
 func (s *study) manifest() *source.Package {
 	return cmp.Or(s.repo.PackageOf("package.json"), &source.Package{})
 }
 
-func (s *study) readSource() {
+// readSource parses the files to mutate, and returns the text of the source and the secrets in it.
+func (s *study) readSource() (string, []string) {
 	var text strings.Builder
 	var known []string
 	for _, name := range s.repo.Files {
@@ -117,29 +115,29 @@ func (s *study) readSource() {
 			return true
 		})
 	}
-	s.masker, s.allText = secrets.NewMasker(known), strings.ToLower(strings.Join(strings.Fields(text.String()), " "))
-	env := map[string]string{}
-	for _, match := range signingSecret.FindAllStringSubmatch(text.String(), -1) {
-		env[match[1]] = "made-up-by-clonegate-for-these-tests"
-	}
-	maps.Copy(env, s.config.Env)
-	s.config.Env = env
+	return text.String(), known
 }
 
 // run derives, records and checks the tests. What it has found when it fails stays in the study.
 func (s *study) run(ctx context.Context) error {
-	app, err := sandbox.Open(s.state.Root, s.manifest(), s.config)
+	app, err := sandbox.Open(ctx, s.state.Root, s.manifest(), s.config)
 	if err != nil {
 		return err
 	}
 	defer app.Close()
+	defer func() { s.denied = app.Denied() }()
 	app.Warm = s.settings.Warm
 	progress.Report(ctx, "starting the app from a scratch copy")
 	if err := app.Start(ctx); err != nil {
 		return fmt.Errorf("the app did not start: %w", err)
 	}
 	s.pages = pages.Find(ctx, app.URL, s.routes, s.config.Pages, s.login)
-	s.capturePages(ctx, app.URL)
+	if s.login.File != "" && !slices.ContainsFunc(s.pages, func(page *pages.Page) bool { return page.StorageState != "" }) {
+		return errLoginIgnored
+	}
+	if err := s.capturePages(ctx, app.URL); err != nil {
+		return err
+	}
 	tests, err := derive.Explore(ctx, app, s.routes, func(literal string) bool { return secrets.Masker{}.Mask(literal) != literal })
 	if err != nil {
 		return err
@@ -147,10 +145,10 @@ func (s *study) run(ctx context.Context) error {
 	for _, page := range s.pages {
 		tests = append(tests, page.Test)
 	}
-	err = record.Record(ctx, app, tests)
-	if s.denied = app.Denied(); err != nil {
+	if err := record.Record(ctx, app, tests); err != nil {
 		return err
 	}
+	s.deniedWrites = app.Denied().Writes
 	if s.tests = s.expect(ctx, tests, app); len(s.tests) == 0 {
 		return nil
 	}
@@ -221,14 +219,4 @@ func (s *study) survivors() []Mutant {
 		}
 	}
 	return survivors
-}
-
-// denials leaves out what a dev server asks for on its own account: the latest version of itself.
-func (s *study) denials() string {
-	denied := slices.DeleteFunc(slices.Clone(s.denied), func(address string) bool { return strings.HasPrefix(address, "registry.") })
-	if len(denied) == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" The app was denied a connection to %s, so what depends on that was not seen as it is in use. "+
-		"A test database can be listed under testDatabases in %s.", strings.Join(denied, ", "), sandbox.ConfigFile)
 }

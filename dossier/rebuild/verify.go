@@ -5,11 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/clonegate/clonegate/dossier/internal/secrets"
 	"github.com/clonegate/clonegate/dossier/internal/source"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
@@ -136,11 +141,21 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 	}
 	var settings suite.Settings
 	err := errors.Join(pack.ReadJSON(root, pack.AssetsFile, &spec), pack.ReadJSON(root, pack.PagesFile, &spec),
-		pack.ReadJSON(root, "spec/untested-contracts.json", &spec), pack.ReadJSON(root, suite.SettingsFile, &settings))
+		pack.ReadJSON(root, pack.UntestedFile, &spec), pack.ReadJSON(root, suite.SettingsFile, &settings))
 	if err != nil {
 		return err
 	}
+	unproven, err := pack.ReadUnproven(root)
+	if err != nil {
+		return err
+	}
+	if options.StorageState != "" && !usesStorageState(root, spec.Pages) {
+		return errors.New("the storage state would be ignored, because the package was generated without one; leave it out")
+	}
 	v.UntestedRoutes = append(v.UntestedRoutes, spec.Contracts...)
+	for _, part := range unproven {
+		v.Unproven = append(v.Unproven, strings.TrimPrefix(part.Route+": "+part.Reason, ": "))
+	}
 	for _, path := range spec.Uncaptured {
 		v.Unproven = append(v.Unproven, fmt.Sprintf("The page %s has no archive to be held against, because its capture failed. Generate the package again.", path))
 	}
@@ -155,16 +170,27 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 	}
 	url := strings.TrimSuffix(options.URL, "/")
 	if url == "" {
-		app, err := openRebuild(ctx, root, settings)
+		config, err := rebuildConfig(root, settings)
+		if err != nil {
+			return err
+		}
+		for _, asset := range spec.Assets { // A rule above the package may ignore what the original's repository tracked.
+			config.Keep = append(config.Keep, globSyntax.ReplaceAllString(asset.Path, `\$0`))
+		}
+		app, err := openRebuild(ctx, root, config)
 		if err != nil {
 			return err
 		}
 		defer app.Close()
+		app.Warm = settings.Warm
+		defer v.mask(secrets.NewMasker(secretsOf(config)))
+		defer v.noteWithheld(settings, config)
 		progress.Report(ctx, "starting the rebuild from a scratch copy")
 		if err := app.Start(ctx); err != nil {
 			v.Failed = append(v.Failed, "The rebuild does not start: "+err.Error())
 			return ctx.Err()
 		}
+		defer func() { v.noteDenials(app.Denied()) }()
 		url = app.URL
 	} else if err := sandbox.Await(ctx, http.MethodGet, url+"/no-such-path"); err != nil {
 		return fmt.Errorf("nothing answers at %s; start the rebuild there, or leave out --url: %w", url, err)
@@ -176,23 +202,79 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 	return v.runTests(ctx, root, heldOut, url, options.StorageState)
 }
 
-func openRebuild(ctx context.Context, root string, settings suite.Settings) (*sandbox.Workspace, error) {
+var (
+	globSyntax    = regexp.MustCompile(`[*?[\\]`)
+	pageWithLogin = regexp.MustCompile(`app\.page\('[^']*', '`)
+)
+
+// usesStorageState reports whether a page of the package is gated or tested signed in.
+func usesStorageState(root string, gated []pack.GatedPage) bool {
+	tests, _ := fs.Glob(os.DirFS(root), rails.VisibleDir+"/*.test.js")
+	return slices.ContainsFunc(gated, func(page pack.GatedPage) bool { return page.StorageState != "" }) ||
+		slices.ContainsFunc(tests, func(name string) bool {
+			code, _ := os.ReadFile(filepath.Join(root, name))
+			return pageWithLogin.Match(code)
+		})
+}
+
+// rebuildConfig lays the package's own configuration over the settings that it was generated with.
+func rebuildConfig(root string, settings suite.Settings) (sandbox.Config, error) {
 	config, err := sandbox.ReadConfig(root)
 	if err != nil {
-		return nil, err
+		return config, err
 	}
-	if config.Command = cmp.Or(config.Command, settings.Command); config.Env == nil {
-		config.Env = settings.Env
+	if len(config.Pages) > 0 {
+		return config, fmt.Errorf("%s: pages would be ignored, because a package's pages are fixed when it is generated; leave it out", filepath.Join(root, sandbox.ConfigFile))
 	}
+	env := map[string]string{}
+	maps.Copy(env, settings.Env)
+	maps.Copy(env, config.Env)
+	config.Command, config.Env = cmp.Or(config.Command, settings.Command), env
+	return config, config.CheckKeep(root)
+}
+
+func openRebuild(ctx context.Context, root string, config sandbox.Config) (*sandbox.Workspace, error) {
 	repo, err := source.Open(ctx, root)
 	if err != nil {
 		return nil, err
 	}
-	app, err := sandbox.Open(root, cmp.Or(repo.PackageOf("package.json"), &source.Package{}), config)
-	if err == nil {
-		app.Warm = settings.Warm
+	return sandbox.Open(ctx, root, cmp.Or(repo.PackageOf("package.json"), &source.Package{}), config)
+}
+
+// noteDenials rules out a PASS after a denied write. Other denials are told where they may explain a failure.
+func (v *Verification) noteDenials(denials sandbox.Denials) {
+	if len(denials.Writes) > 0 || len(v.Failed) > 0 {
+		v.Unproven = append(v.Unproven, denials.Sentences()...)
 	}
-	return app, err
+}
+
+// noteWithheld names the secret settings that a failing rebuild ran without.
+func (v *Verification) noteWithheld(settings suite.Settings, config sandbox.Config) {
+	missing := slices.DeleteFunc(slices.Clone(settings.Withheld), func(name string) bool {
+		return config.Env[name] != "" || name == "command" && config.Command != ""
+	})
+	if len(v.Failed) > 0 && len(missing) > 0 {
+		v.Unproven = append(v.Unproven, fmt.Sprintf("The rebuild ran without these secret settings of the original: %s. If it needs them, give them in the package's %s.",
+			strings.Join(missing, ", "), sandbox.ConfigFile))
+	}
+}
+
+// mask takes secrets out of what quotes the rebuild's output and answers.
+func (v *Verification) mask(masker secrets.Masker) {
+	texts := [][]string{v.Failed, v.Unproven}
+	for _, page := range v.Pages {
+		texts = append(texts, page.Findings)
+	}
+	for _, list := range texts {
+		for i := range list {
+			list[i] = masker.Mask(list[i])
+		}
+	}
+	for _, tests := range [][]Test{v.Visible.Failed, v.HeldOut.Failed} {
+		for i := range tests {
+			tests[i].Message = masker.Mask(tests[i].Message)
+		}
+	}
 }
 
 // runTests runs a copy of the locked tests, away from the rebuild's own node_modules and configuration.

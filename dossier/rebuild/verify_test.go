@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -41,6 +42,21 @@ var _ = Describe("Verify", func() {
 			HaveField("Verdict", gate.Pass), HaveField("Visible.Passed", 1), HaveField("Sealed", false)))
 		server.Close()
 		Expect(asked).To(Equal([]string{"GET /no-such-path", "OPTIONS /ping", "OPTIONS /ping", "GET /ping"}))
+	})
+
+	DescribeTable("does not pass a package of version 1", func(ctx SpecContext, file, old, changed, reason string) {
+		repotest.Write(GinkgoT(), pkg, "-- "+file+" --\n"+strings.Replace(read(pkg, file), old, changed, 1))
+		Expect(rails.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
+		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).To(And(
+			HaveField("Verdict", gate.Incomplete), HaveField("Unproven", ConsistOf(HavePrefix(reason)))))
+	},
+		Entry("whose tests saw only refusals", "tests/visible/get-ping.test.js", "answers 200", "answers 401", "GET /ping: No trusted test"),
+		Entry("whose tests may have seen only an empty list", "tests/visible/get-ping.test.js", "'pong');", "'pong');\n  expect([]).toStrictEqual([]);", "GET /ping: This package"),
+		Entry("with a route that has no test", pack.UntestedFile, `"contracts": []`, `"contracts": [{"route": "GET /a", "reason": "No answer."}]`, "GET /a: No trusted test"),
+	)
+
+	It("refuses a storage state that no page would use", func(ctx SpecContext) {
+		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL, StorageState: "state.json"})).Error().To(MatchError(ContainSubstring("would be ignored")))
 	})
 
 	It("has no verdict when nothing answers at the URL", func(ctx SpecContext) {

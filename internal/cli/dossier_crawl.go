@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/dossier"
@@ -18,6 +20,9 @@ func dossierCrawlCommand() *cobra.Command {
 		Example: `  clonegate dossier crawl . http://localhost:3000 --allow-private-network`,
 		Args:    dossierArgs(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if options.MaxPages == 0 { // Crawl would take that for the default.
+				return fmt.Errorf("a crawl visits from 1 to %d pages, not 0", dossier.MostPages)
+			}
 			result, err := dossier.Crawl(cmd.Context(), args[0], args[1], options)
 			if err != nil {
 				return err

@@ -22,7 +22,9 @@ func dossierGenerateCommand() *cobra.Command {
 		Short: "Run the app from a scratch copy, and write a locked rebuild package beside it",
 		Long: `Run the app from a scratch copy, record tests from it, and write REPO-rebuild.
 
-Exit codes: 0 every route is tested, 2 written but with routes or pages untested, 3 nothing written.`,
+The app may write only inside that copy.
+
+Exit codes: 0 every route is proven, 2 written but with routes, lists or pages unproven, 3 nothing written.`,
 		Args: dossierArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			in.RepoPath = repoOrHere(args)
@@ -64,6 +66,7 @@ func dossierVerifyCommand() *cobra.Command {
 		Use:   "verify [PACKAGE]",
 		Short: "Judge a finished rebuild: its locks, its heartbeat, its tests and its pages",
 		Long: `Judge the rebuild in a package that generate wrote.
+A route that no test saw succeed, or a list that was only seen empty, rules out a PASS.
 
 Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 		Args: dossierArgs(0, 1),

@@ -19,7 +19,7 @@ func init() {
 		name: "generate_spec", title: "Write a rebuild package",
 		description: "Use this last, once get_case_queue has no open case. It runs the app from a scratch copy on loopback, records tests from it, " +
 			"keeps those that notice broken code, and writes a locked package to <repoPath>-rebuild, which must not exist. It can take minutes. " +
-			"Read warning and complete: a package without tests cannot judge a rebuild. " +
+			"Read complete, unproven and warning: while a route was never seen to succeed, or a list was only seen empty, no rebuild can pass. " +
 			"Next: the person follows kickoff-prompt.txt in the package, and starts a new top-level agent there.",
 		hints: Hints{OpenWorld: true}, paging: withView,
 		needs: func(in GenerateInput) Needs {

@@ -31,7 +31,7 @@ var (
 		regexp.MustCompile(`(?i)(` + secretWord + `\s*(?::|=|\bis\b)\s*)[\w!@#$%^*+/-]{3,}\d\b`),
 		regexp.MustCompile(`(\b(?:Bearer|Basic) +)[\w.~+/=-]{16,}`),
 	}
-	urlPassword = regexp.MustCompile(`(://[^\s/:@"']*:)[^\s/"']+@`)
+	urlPassword = regexp.MustCompile(`(://[^\s/:@"']*:)([^\s/"']+)@`)
 	secretName  = regexp.MustCompile(`(?i)` + secretWord + `$`)
 	camelHump   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 )

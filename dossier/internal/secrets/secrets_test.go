@@ -27,3 +27,15 @@ var _ = DescribeTable("Mask",
 	Entry("a known value, but not inside a number", `4821 or 148210`, `[masked] or 148210`),
 	Entry("nothing in plain code", `if (password === confirm) token = sign(user); // the password is wrong`, `if (password === confirm) token = sign(user); // the password is wrong`),
 )
+
+var _ = DescribeTable("a variable's secrets",
+	func(name, value string, want ...string) { Expect(secrets.InVariable(name, value)).To(ConsistOf(want)) },
+	Entry("by its name", "DB_PASSWORD", "plain", "plain"),
+	Entry("by a name in one word", "PGPASSWORD", "plain", "plain"),
+	Entry("by a key's name", "STRIPE_KEY", "plain", "plain"),
+	Entry("in a URL", "AUTH_URL", "https://me:plain@host", "plain", "https://me:plain@host"),
+	Entry("in options", "ARGS", "--port 1 --mail-key 'a b' SMTP_PASS=$FROM_OUTSIDE", "a b"),
+	Entry("none in a switch", "AUTH_ENABLED", "false"),
+	Entry("none in a setting about a secret", "JWT_EXPIRES_IN", "2h"),
+	Entry("none in a plain setting", "MODE", "test"),
+)

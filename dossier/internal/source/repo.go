@@ -1,5 +1,5 @@
 // Package source lists, reads and parses the files of an app's repo, and resolves its imports.
-// It never reads outside the repo. Every path is relative to the repo's root, with forward slashes.
+// It reads no source outside the repo. Every path is relative to the repo's root, with forward slashes.
 package source
 
 import (
@@ -30,7 +30,7 @@ const (
 type Repo struct {
 	// Root is absolute, with links resolved.
 	Root string
-	// Files are sorted. They leave out what .gitignore files ignore, dependencies and build output.
+	// Files are sorted. They leave out what git ignores, dependencies and build output.
 	Files []string
 	// Unlisted are the folders that could not be listed.
 	Unlisted []string
@@ -68,8 +68,12 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
+	git, err := AskGit(ctx, root)
+	if err != nil {
+		return nil, err
+	}
 	repo := &Repo{Root: root}
-	if err := repo.walk(ctx, ".", nil); err != nil {
+	if err := repo.walk(ctx, ".", git, nil); err != nil {
 		return nil, err
 	}
 	slices.Sort(repo.Files)

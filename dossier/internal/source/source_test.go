@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -27,18 +26,66 @@ func open(dir string) *source.Repo {
 }
 
 var _ = Describe("a repo", func() {
-	It("ignores what git ignores", func() {
-		archive := "-- .gitignore --\n\ufeff*.log\r\n!keep.log\n/top\ncache/\ndocs/**/draft*\n**/deep/x\nall/**\n!all/kept\n\\#hash\n[!a]b.js\nspace  \n# note\n" +
-			"-- sub/.gitignore --\n!a.log\n/own\n"
-		for name := range strings.FieldsSeq(`a.log keep.log top sub/top cache/a sub/cache docs/draft1 docs/a/b/draft2 docs/final a/deep/x deep/x deep/y
-			all/a all/kept #hash ab.js bb.js space sub/a.log sub/b.log sub/own sub/in/own own`) {
-			archive += "-- " + name + " --\n"
+	Describe("leaves out what git ignores", func() {
+		var top, app string
+		git := func(dir string, args ...string) {
+			GinkgoHelper()
+			output, err := exec.Command("git", append([]string{"-C", dir}, args...)...).CombinedOutput()
+			Expect(err).NotTo(HaveOccurred(), string(output))
 		}
-		dir := repotest.New(GinkgoT(), archive)
-		Expect(exec.Command("git", "init", "-q", dir).Run()).To(Succeed())
-		listed, err := exec.Command("git", "-C", dir, "ls-files", "--others", "--exclude-per-directory=.gitignore").Output()
-		Expect(err).NotTo(HaveOccurred())
-		Expect(open(dir).Files).To(ConsistOf(strings.Fields(string(listed))))
+
+		BeforeEach(func() {
+			top = repotest.New(GinkgoT(), "-- .gitignore --\n\ufeffdata/\r\n/apps/shop/top.json\r\n-- apps/.gitignore --\n*.csv\n!seed.csv\n")
+			app = filepath.Join(top, "apps", "shop")
+			repotest.Write(GinkgoT(), app, "-- app.js --\n-- data/a.json --\n-- top.json --\n-- rows.csv --\n-- seed.csv --\n")
+		})
+
+		It("by a rule above the app, in info/exclude or in the user's own list", func() {
+			git(top, "init", "-q")
+			repotest.Write(GinkgoT(), top, "-- .git/info/exclude --\nlocal.json\n-- home/git/ignore --\nmine.json\n-- apps/shop/local.json --\n-- apps/shop/mine.json --\n")
+			GinkgoT().Setenv("XDG_CONFIG_HOME", filepath.Join(top, "home"))
+			GinkgoT().Setenv("GIT_DIR", filepath.Join(top, "of-a-hook"))
+			Expect(open(app).Files).To(ConsistOf("app.js", "seed.csv"))
+		})
+
+		It("but not a file that is tracked", func() {
+			git(top, "init", "-q")
+			git(app, "add", "-f", "rows.csv")
+			Expect(open(app).Files).To(ConsistOf("app.js", "rows.csv", "seed.csv"))
+		})
+
+		It("in a download that is no repository", func() {
+			Expect(open(app).Files).To(ConsistOf("app.js", "seed.csv"))
+			Expect(filepath.Join(top, ".git")).NotTo(BeADirectory())
+		})
+
+		It("in a repository inside the app", func() {
+			git(top, "init", "-q")
+			repotest.Write(GinkgoT(), app, "-- lib/.gitignore --\nrows.json\n-- lib/rows.json --\n-- lib/a.js --\n")
+			git(filepath.Join(app, "lib"), "init", "-q")
+			Expect(open(app).Files).To(ConsistOf("app.js", "seed.csv", "lib/.gitignore", "lib/a.js"))
+		})
+
+		It("by the app's own rules, when the whole app is ignored", func() {
+			git(top, "init", "-q")
+			repotest.Write(GinkgoT(), top, "-- .gitignore --\n*\n-- apps/shop/.gitignore --\ndata\n*.csv\n")
+			Expect(open(app).Files).To(ConsistOf(".gitignore", "app.js", "top.json"))
+		})
+
+		It("without running a program that the repository names", func() {
+			git(top, "init", "-q")
+			git(app, "add", "app.js")
+			git(top, "config", "core.fsmonitor", "touch ran")
+			open(app)
+			Expect(filepath.Join(top, "ran")).NotTo(BeAnExistingFile())
+		})
+
+		It("or refuses, when git cannot say", func(ctx SpecContext) {
+			repotest.Write(GinkgoT(), top, "-- .git --\ngitdir: gone\n")
+			Expect(source.Open(ctx, app)).Error().To(MatchError(ContainSubstring("git cannot say what it ignores")))
+			GinkgoT().Setenv("PATH", "")
+			Expect(source.Open(ctx, app)).Error().To(MatchError(ContainSubstring("install git")))
+		})
 	})
 
 	It("reads nothing outside itself", func() {

@@ -21,7 +21,8 @@ var neverSource = []string{
 // buildOutput are skipped only at the top of a package or beside a src folder, since app/build/page.tsx is a page.
 var buildOutput = []string{"dist", "build", "out", "coverage", "storybook-static"}
 
-func (r *Repo) walk(ctx context.Context, dir string, rules ignoreRules) error {
+// walk lists dir. outputs are the folders that compilers are told to write.
+func (r *Repo) walk(ctx context.Context, dir string, git *GitFiles, outputs []string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -36,31 +37,25 @@ func (r *Repo) walk(ctx context.Context, dir string, rules ignoreRules) error {
 	has := func(name string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	}
-	if has(".gitignore") {
-		if text, err := r.readText(path.Join(dir, ".gitignore")); err == nil {
-			rules = append(slices.Clip(rules), parseIgnore(dir, string(text))...)
-		}
-	}
 	if has("tsconfig.json") {
 		if out := r.readProject(path.Join(dir, "tsconfig.json"), 0).outDir; out != "" && out != dir {
-			rules = append(slices.Clip(rules), ignoreFolder(out))
+			outputs = append(slices.Clip(outputs), out)
 		}
 	}
 	if has("package.json") {
-		for _, out := range r.compiledInto(dir) {
-			rules = append(slices.Clip(rules), ignoreFolder(out))
-		}
+		outputs = slices.Concat(outputs, r.compiledInto(dir))
 	}
 	topOfPackage := dir == "." || has("package.json")
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
-		case slices.Contains(neverSource, entry.Name()), rules.ignores(name, entry.IsDir()):
+		case slices.Contains(neverSource, entry.Name()), entry.IsDir() && slices.Contains(outputs, name):
+		case git.Ignores(name) && !r.isClosedFolder(name, entry):
 		case entry.IsDir():
 			if slices.Contains(buildOutput, entry.Name()) && (topOfPackage || has("src")) {
 				continue
 			}
-			if err := r.walk(ctx, name, rules); err != nil {
+			if err := r.walk(ctx, name, git, outputs); err != nil {
 				return err
 			}
 		case entry.Type().IsRegular(), r.linksToOwnFile(name):
@@ -70,6 +65,15 @@ func (r *Repo) walk(ctx context.Context, dir string, rules ignoreRules) error {
 		}
 	}
 	return nil
+}
+
+// isClosedFolder finds a folder in which git lists nothing because it may not look, and which must be reported.
+func (r *Repo) isClosedFolder(name string, entry fs.DirEntry) bool {
+	if !entry.IsDir() {
+		return false
+	}
+	folder, err := os.Open(filepath.Join(r.Root, filepath.FromSlash(name)))
+	return err != nil || folder.Close() != nil
 }
 
 var outputFlag = regexp.MustCompile(`\b(?:babel|swc|sucrase|tsc|tsup|esbuild) (?:[^&|;]* )?(?:-d|--out-?[dD]ir)[ =]+["']?([\w.][\w./-]*)`)

@@ -37,6 +37,7 @@ func Rebuild(w io.Writer, r *rebuild.Result) error {
 	rebuildList(&out, "Weak tests, which killed no mutant and do not count:", r.WeakTests, rebuildTest)
 	rebuildList(&out, "Unrunnable tests, which fail on the original and do not count:", r.UnrunnableTests, rebuildTest)
 	if r.VisibleTests > 0 { // Otherwise the warning says it all.
+		rebuildList(&out, "Unproven, which rules out a PASS:", r.Unproven, rebuildGap)
 		rebuildList(&out, "Routes without a test:", r.UntestedRoutes, rebuildGap)
 		rebuildList(&out, "Pages without an archive:", r.SkippedPages, rebuildGap)
 	}
@@ -98,7 +99,7 @@ func rebuildTest(test rebuild.Test) string {
 	return test.Name + ": " + strings.TrimPrefix(test.Message, "AssertionError: ")
 }
 
-func rebuildGap(gap rebuild.Gap) string { return gap.Route + ": " + gap.Reason }
+func rebuildGap(gap rebuild.Gap) string { return strings.TrimPrefix(gap.Route+": "+gap.Reason, ": ") }
 
 func rebuildParagraph(text string) string {
 	lines := strings.Split(text, "\n")

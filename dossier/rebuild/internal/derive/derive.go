@@ -25,8 +25,6 @@ type Route struct {
 	Inputs *inputs.Route
 	// Unpinned marks behaviour that was decided to be a bug: other tests may lean on the route, but none asserts it.
 	Unpinned bool
-	// Accepts is set once a request to it has succeeded.
-	Accepts bool
 	// Notes say what could not be tested, and why.
 	Notes []string
 }

@@ -43,7 +43,7 @@ func (x *explorer) learn() {
 		}
 	}
 	for _, e := range x.endpoints {
-		switch denied := x.app.Denied(); {
+		switch denied := x.app.Denied().Connections; {
 		case e.works:
 		case e.sample.Err != nil:
 			e.Note("It did not answer.%s", deniedHint(denied))
@@ -103,6 +103,9 @@ func (a attempt) closeness() int {
 	return rank*100_000 - min(len(scenario.Encode(a.response.Body)), 99_999)
 }
 
+// LeadsToLogin reports whether a redirect to this location turns the caller away.
+func LeadsToLogin(location string) bool { return loginPath.MatchString(location) }
+
 func accepted(response scenario.Response) bool {
 	return response.OK() && (response.Status < 300 || !loginPath.MatchString(response.Header("location")))
 }
@@ -149,7 +152,6 @@ func (x *explorer) search(e *endpoint) {
 		}
 	}
 	e.valid, e.sample, e.works = best.choice, best.response, accepted(best.response)
-	e.Accepts = e.Accepts || e.works
 }
 
 func (x *explorer) attempt(e *endpoint, picks choice) attempt {

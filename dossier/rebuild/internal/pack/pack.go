@@ -44,6 +44,8 @@ type Package struct {
 	Program string
 	// NoTests says why there are none.
 	NoTests string
+	// DeniedWrites are the paths that the original could not write while it was recorded.
+	DeniedWrites []string
 
 	// Warnings are added by Write.
 	Warnings []string
@@ -65,7 +67,7 @@ func (p *Package) Write(root string) (*rails.Locks, error) {
 		return nil, err
 	}
 	p.files.JSON(".claude/settings.json", rails.Settings(p.Program))
-	p.files[".gitignore"] = []byte("node_modules/\n.next/\n.env*\n.claude/settings.local.json\n" + rails.HeartbeatFile + "\n")
+	p.files[".gitignore"] = []byte("node_modules/\n.next/\n.env*\n.dossier/\n.claude/settings.local.json\n" + rails.HeartbeatFile + "\n")
 	// A checkout that changed line endings would break every hash.
 	p.files[".gitattributes"] = []byte("* -text\n")
 	if err := p.copyAssets(root); err != nil {

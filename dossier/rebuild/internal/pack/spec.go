@@ -15,6 +15,11 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
 )
 
+// UntestedFile lists a package's Untested contracts.
+const UntestedFile = "spec/untested-contracts.json"
+
+const dependenciesFile = "spec/test-dependencies.json"
+
 // Untested is a contract that no trusted visible test covers.
 type Untested struct {
 	Route    string `json:"route"`
@@ -32,7 +37,7 @@ func (p *Package) UntestedContracts() []Untested {
 		}
 		reason := cmp.Or(strings.Join(route.Notes, " "), p.NoTests, "No request to it gave a steady answer.")
 		if route.Unpinned {
-			reason = "Its behaviour was decided to be a bug, so it is not pinned. Build it as spec/locked-decisions.md says."
+			reason = bugReason + ", so it is not pinned. Build it as spec/locked-decisions.md says."
 		} else if len(p.testsOf(Weak, name)) > 0 {
 			reason = "Its tests are weak or unrunnable. " + strings.Join(route.Notes, " ")
 		}
@@ -63,10 +68,11 @@ func (p *Package) writeSpec() []string {
 		}
 		tests = append(tests, entry)
 	}
-	p.files.JSON("spec/test-dependencies.json", map[string]any{"version": formatVersion, "tests": tests, "groups": p.groupFiles()})
+	p.files.JSON(dependenciesFile, map[string]any{"version": formatVersion, "tests": tests, "groups": p.groupFiles()})
 
 	blocked := p.blockedFiles()
-	p.files.JSON("spec/untested-contracts.json", map[string]any{"version": formatVersion, "contracts": p.UntestedContracts(), "blockedFiles": blocked})
+	p.files.JSON(unprovenFile, map[string]any{"version": formatVersion, "unproven": p.Unproven()})
+	p.files.JSON(UntestedFile, map[string]any{"version": formatVersion, "contracts": p.UntestedContracts(), "blockedFiles": blocked})
 	if len(p.State.Evidence.BuildConfig) > 0 {
 		p.files.JSON("spec/build-config.json", map[string]any{"version": formatVersion, "configs": p.State.Evidence.BuildConfig})
 	}

@@ -79,17 +79,21 @@ type finder struct {
 	pages  []*Page
 }
 
-// addresses tries the links of other pages, then the values in the page's source, then guesses.
-func (f *finder) addresses(route *derive.Route) []string {
+// Fits reports whether an address is one of a route's path.
+func Fits(route, address string) bool {
 	var pattern strings.Builder
-	for i, literal := range derive.Parameter.Split(route.Path, -1) {
+	for i, literal := range derive.Parameter.Split(route, -1) {
 		if i > 0 {
-			pattern.WriteString(map[bool]string{false: `[^/?#]+`, true: `[^?#]+`}[strings.ContainsAny(route.Path, "*+")])
+			pattern.WriteString(map[bool]string{false: `[^/?#]+`, true: `[^?#]+`}[strings.ContainsAny(route, "*+")])
 		}
 		pattern.WriteString(regexp.QuoteMeta(literal))
 	}
-	fits := regexp.MustCompile("^" + pattern.String() + "$")
-	paths := slices.DeleteFunc(slices.Clone(f.links), func(link string) bool { return !fits.MatchString(link) })
+	return regexp.MustCompile("^" + pattern.String() + "$").MatchString(address)
+}
+
+// addresses tries the links of other pages, then the values in the page's source, then guesses.
+func (f *finder) addresses(route *derive.Route) []string {
+	paths := slices.DeleteFunc(slices.Clone(f.links), func(link string) bool { return !Fits(route.Path, link) })
 	for _, field := range route.Inputs.Roots[inputs.Param].Children {
 		for _, value := range slices.Concat(field.Choices, field.Known) {
 			paths = append(paths, derive.Parameter.ReplaceAllLiteralString(route.Path, scenario.Spell(value)))
@@ -138,7 +142,6 @@ func (f *finder) visit(route *derive.Route, path string, heldOut bool) {
 			test.Name += " when logged in"
 		}
 		f.links = append(f.links, doc.links...)
-		route.Accepts = route.Accepts || response.Status == 200
 		if !route.Unpinned {
 			f.pages = append(f.pages, &Page{Route: route, Path: path, Test: test, Shown: response.Status == 200, LoggedIn: loggedIn, StorageState: test.Steps[0].StorageState})
 		}

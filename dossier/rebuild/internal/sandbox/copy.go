@@ -32,7 +32,7 @@ func (w *Workspace) copySource(ctx context.Context) error {
 			return nil
 		case entry.Name() == "node_modules":
 			if _, err := os.Lstat(to); err != nil {
-				if err := w.linkTree(ctx, from, to); err != nil {
+				if err := w.copyDependencies(ctx, from, to); err != nil {
 					return err
 				}
 			}
@@ -80,9 +80,9 @@ func clearTree(dir string) error {
 	return err
 }
 
-// linkTree copies dependencies by hard links where it can. One symlink would be quicker, but
-// a library that looks for .env beside its own real path would then find the real one.
-func (w *Workspace) linkTree(ctx context.Context, from, to string) error {
+// copyDependencies makes real copies. A write to a hard link would change the user's own file, and
+// through a symlink a library that looks for .env beside its real path would find the real one.
+func (w *Workspace) copyDependencies(ctx context.Context, from, to string) error {
 	from, err := filepath.EvalSymlinks(from)
 	if err != nil {
 		return nil //nolint:nilerr // A dangling link is missing dependencies, which Open reports.
@@ -111,7 +111,7 @@ func (w *Workspace) linkTree(ctx context.Context, from, to string) error {
 				target = filepath.Join(w.Dir, inside)
 			}
 			return os.Symlink(target, copied)
-		case !entry.Type().IsRegular() || os.Link(file, copied) == nil:
+		case !entry.Type().IsRegular():
 			return nil
 		}
 		return copyFile(file, copied)

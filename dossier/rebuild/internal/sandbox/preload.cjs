@@ -1,5 +1,5 @@
 // Keeps an app on loopback: it listens nowhere else, and connects only to its own
-// processes and to the test databases that its configuration names. It reads no .env file outside its copy.
+// processes and to the test databases that its configuration names.
 'use strict';
 const dgram = require('node:dgram');
 const dns = require('node:dns');
@@ -7,7 +7,6 @@ const fs = require('node:fs');
 const http = require('node:http');
 const net = require('node:net');
 const path = require('node:path');
-const { fileURLToPath } = require('node:url');
 const { syncBuiltinESMExports } = require('node:module');
 
 const LOOPBACK = '127.0.0.1';
@@ -109,23 +108,6 @@ for (const api of /** @type {any[]} */ ([dns, dns.Resolver.prototype, dns.promis
   }
 }
 
-/**
- * Code that is linked from elsewhere in a monorepo, or an absolute path, would lead to a real .env file.
- * @param {unknown} file
- * @returns {unknown} the file, or one that does not exist
- */
-function unlessRealEnv(file) {
-  const name = file instanceof URL ? fileURLToPath(file) : file;
-  const isReal = typeof name === 'string' && /^\.env($|\.)|\.env$/i.test(path.basename(name)) && !path.resolve(name).startsWith(__dirname + path.sep);
-  return isReal ? path.join(__dirname, 'withheld', path.basename(name)) : file;
-}
-
-for (const api of /** @type {any[]} */ ([fs, fs.promises, process])) {
-  for (const method of ['readFile', 'readFileSync', 'existsSync', 'createReadStream', 'loadEnvFile'].filter((name) => api[name])) {
-    const original = api[method];
-    api[method] = (/** @type {unknown} */ file, /** @type {any[]} */ ...rest) => original.call(api, unlessRealEnv(file), ...rest);
-  }
-}
 syncBuiltinESMExports();
 
 process.on('exit', (code) => {

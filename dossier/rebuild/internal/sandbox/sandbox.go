@@ -1,8 +1,8 @@
 // Package sandbox runs an app from a scratch copy, on loopback, away from real data.
 //
-// The copy lacks .env files, keys and database files, the environment is bare, and a Node
-// preload denies outbound connections. This keeps an ordinary app from doing harm; it does
-// not confine native code, other programs or code that means to get out.
+// The copy lacks .env files, keys, database files and what git ignores. The environment is bare,
+// the system denies writes outside the copy, and a Node preload denies outbound connections.
+// This keeps an ordinary app from doing harm; it does not hold code that means to get out.
 package sandbox
 
 import (
@@ -32,6 +32,8 @@ import (
 var (
 	//go:embed preload.cjs
 	preload []byte
+	//go:embed files.cjs
+	filesPreload []byte
 	//go:embed next.cjs
 	nextPreload []byte
 )
@@ -55,12 +57,15 @@ type Workspace struct {
 	config                 Config
 	preloads               []string
 	process                *procgroup.Process
-	ignored                source.GitIgnore
-	withheld               []string
+	start                  starter
+	git                    *source.GitFiles
+	withheld, complaints   []string
+	// privateNearby are the files that would be withheld from the rest of a monorepo.
+	privateNearby []string
 }
 
 // Open prepares a scratch copy of the app at root. Close removes it.
-func Open(root string, manifest *source.Package, config Config) (*Workspace, error) {
+func Open(ctx context.Context, root string, manifest *source.Package, config Config) (*Workspace, error) {
 	if _, err := exec.LookPath("node"); err != nil {
 		return nil, errors.New("node is not on PATH; install Node 20 or later")
 	}
@@ -68,8 +73,14 @@ func Open(root string, manifest *source.Package, config Config) (*Workspace, err
 	if _, err := os.Stat(filepath.Join(root, "node_modules")); err != nil && len(manifest.Dependencies) > 0 && !holdsAny(installed, manifest.Dependencies) {
 		return nil, fmt.Errorf("%w in %s; install the app's dependencies there (npm install)", ErrNoDependencies, root)
 	}
-	w := &Workspace{root: root, config: config, command: config.Command, ignored: source.GitIgnore{Root: root}}
+	w := &Workspace{root: root, config: config, command: config.Command}
 	var err error
+	if w.git, err = source.AskGit(ctx, root); err != nil {
+		return nil, err
+	}
+	if w.privateNearby, err = privateAround(ctx, root, w.git.Top); err != nil {
+		return nil, err
+	}
 	if w.command == "" {
 		if w.command, err = startCommand(root, manifest); err != nil {
 			return nil, err
@@ -83,9 +94,12 @@ func Open(root string, manifest *source.Package, config Config) (*Workspace, err
 	}
 	w.Dir = filepath.Join(w.scratch, "app")
 	err = errors.Join(os.Mkdir(w.Dir, 0o755), os.Mkdir(w.Scratch("home"), 0o755), os.Mkdir(w.Scratch("tmp"), 0o755),
-		w.Preload("preload.cjs", preload), w.Preload("next.cjs", nextPreload))
+		w.Preload("preload.cjs", preload), w.Preload("files.cjs", filesPreload), w.Preload("next.cjs", nextPreload))
 	if installed != "" && holdsAny(installed, manifest.Dependencies) {
 		err = errors.Join(err, os.Symlink(installed, w.Scratch("node_modules")))
+	}
+	if err == nil {
+		w.start, err = provenStarter(ctx, startConfined, w.scratch)
 	}
 	if err != nil {
 		w.Close()
@@ -131,13 +145,14 @@ func (w *Workspace) Stop() {
 	if w.process != nil {
 		w.process.Stop()
 		w.process = nil
+		w.noteComplaints()
 	}
 }
 
 // Start ends the running server, puts the copy's files back as the app has them, and starts it afresh.
 func (w *Workspace) Start(ctx context.Context) error {
 	w.Stop()
-	err := errors.Join(w.copySource(ctx), os.RemoveAll(w.Scratch("listening.jsonl")), os.RemoveAll(w.Scratch("failed")))
+	err := errors.Join(w.copySource(ctx), w.listPrivate(), os.RemoveAll(w.Scratch("listening.jsonl")), os.RemoveAll(w.Scratch("failed")))
 	for name, content := range w.Overlay {
 		file := filepath.Join(w.Dir, name)
 		err = errors.Join(err, os.RemoveAll(file), os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, content, 0o755))
@@ -159,7 +174,7 @@ func (w *Workspace) Start(ctx context.Context) error {
 		cmd = exec.Command("cmd", "/d", "/c", w.command)
 	}
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = w.Dir, w.environ(port), log, log
-	if w.process, err = procgroup.Start(ctx, cmd); err != nil {
+	if w.process, err = w.start(ctx, cmd, w.scratch); err != nil {
 		return err
 	}
 	if err := w.awaitListener(ctx, port); err != nil {
@@ -184,7 +199,7 @@ func BareEnviron() []string {
 func (w *Workspace) environ(port int) []string {
 	environ := append(BareEnviron(),
 		"PATH="+strings.Join([]string{filepath.Join(w.Dir, "node_modules", ".bin"), w.Scratch("node_modules/.bin"), os.Getenv("PATH")}, string(os.PathListSeparator)),
-		"HOME="+w.Scratch("home"), "USERPROFILE="+w.Scratch("home"), "TMPDIR="+w.Scratch("tmp"),
+		"HOME="+w.Scratch("home"), "USERPROFILE="+w.Scratch("home"), "TMPDIR="+w.Scratch("tmp"), "TEMP="+w.Scratch("tmp"), "TMP="+w.Scratch("tmp"),
 		"NEXT_TELEMETRY_DISABLED=1", "npm_config_update_notifier=false", "NO_COLOR=1", "TS_NODE_TRANSPILE_ONLY=true")
 	// In a container Next.js draws this key anew at each start, and then throws away all that it has compiled.
 	key := sha256.Sum256([]byte(w.scratch))
@@ -257,16 +272,10 @@ func lasted(since *time.Time, holds bool, duration time.Duration) bool {
 	return holds && time.Since(*since) > duration
 }
 
-// Denied returns the addresses that the app was kept from reaching.
-func (w *Workspace) Denied() []string {
-	text, _ := os.ReadFile(w.Scratch("denied.txt"))
-	return slices.Compact(slices.Sorted(strings.FieldsSeq(string(text))))
-}
-
 func (w *Workspace) explain() string {
 	var why strings.Builder
-	if denied := w.Denied(); len(denied) > 0 {
-		fmt.Fprintf(&why, "; it was denied a connection to %s (list a test database under testDatabases in %s)", strings.Join(denied, ", "), ConfigFile)
+	for _, sentence := range w.Denied().Sentences() {
+		why.WriteString(". " + strings.TrimSuffix(sentence, "."))
 	}
 	text, _ := os.ReadFile(w.Scratch("app.log"))
 	if at := slices.IndexFunc(w.withheld, func(name string) bool { return strings.Contains(string(text), strings.TrimSuffix(name, ".json")) }); at >= 0 {

@@ -50,7 +50,7 @@ var _ = Describe("Workspace", func() {
 
 	look := func(ctx SpecContext, config Config) (*Workspace, map[string]string) {
 		config.Env = map[string]string{"DATABASE": database.URL}
-		app, err := Open(root, manifest, config)
+		app, err := Open(ctx, root, manifest, config)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(app.Close)
 		Expect(app.Start(ctx)).To(Succeed())
@@ -66,7 +66,7 @@ var _ = Describe("Workspace", func() {
 		app, seen := look(ctx, Config{})
 		Expect(seen).To(Equal(map[string]string{"files": "app.js", "secret": "", "address": "127.0.0.1", "database": "denied", "self": "self"}))
 		Expect(queries.Load()).To(BeZero())
-		Expect(app.Denied()).To(ConsistOf(database.Listener.Addr().String()))
+		Expect(app.Denied().Connections).To(ConsistOf(database.Listener.Addr().String()))
 		Expect(filepath.Join(root, "written.txt")).NotTo(BeAnExistingFile())
 		Expect(app.Start(ctx)).To(Succeed())
 		Expect(filepath.Join(app.Dir, "written.txt")).NotTo(BeAnExistingFile())
@@ -94,13 +94,14 @@ var _ = Describe("Workspace", func() {
 	It("leaves out data that git ignores, and a database by any name", func(ctx SpecContext) {
 		write(map[string]string{
 			"app.js":     answering("fs.readdirSync('data').concat(fs.readdirSync('data/uploads')).join(' ')"),
-			".gitignore": "uploads/\n", "data/.gitignore": "*.json\n!seed.json\nclient.js\n",
+			".gitignore": "uploads/\n", "data/.gitignore": "*.json\n!seed.json\n*.js\n",
+			"data/client.ts": "", "data/rows.js": "",
 			"data/users.json": "", "data/seed.json": "", "data/client.js": "", "data/uploads/passport.png": "", "data/store": "SQLite format 3\x00rows",
 		})
 		_, seen := look(ctx, Config{})
-		Expect(seen).To(HaveKeyWithValue("seen", ".gitignore client.js seed.json uploads"))
+		Expect(seen).To(HaveKeyWithValue("seen", ".gitignore client.js client.ts seed.json uploads"))
 
-		app, err := Open(root, manifest, Config{Command: `node -e "require('./data/users')"`})
+		app, err := Open(ctx, root, manifest, Config{Command: `node -e "require('./data/users')"`})
 		Expect(err).NotTo(HaveOccurred())
 		defer app.Close()
 		Expect(app.Start(ctx)).To(MatchError(ContainSubstring("data/users.json was left out of the copy")))
@@ -123,10 +124,20 @@ var _ = Describe("Workspace", func() {
 		Expect(seen).To(HaveKeyWithValue("seen", "ENOENT"))
 	})
 
+	It("hides ignored data from an app that knows its path, in the rest of a monorepo too", func(ctx SpecContext) {
+		root, _ = filepath.EvalSymlinks(root)
+		write(map[string]string{"package.json": "{}", ".gitignore": "rows.json\n", "store/rows.json": "real", "store/seed.json": "seed", "shop/rows.json": "real"})
+		write(map[string]string{"shop/app.js": answering(fmt.Sprintf(`['store/rows.json', 'store/seed.json', 'shop/rows.json'].map((name) => {
+			try { return fs.readFileSync(%q + '/' + name, 'utf8'); } catch (error) { return error.code; } }).join(' ')`, root))})
+		root = filepath.Join(root, "shop")
+		_, seen := look(ctx, Config{})
+		Expect(seen).To(HaveKeyWithValue("seen", "ENOENT seed ENOENT"))
+	})
+
 	It("asks a dev server for each route twice before anything else", func(ctx SpecContext) {
 		write(map[string]string{"app.js": `const asked = [];
 			require('http').createServer((request, response) => response.end(String(asked.push(request.method + request.url) && asked))).listen(process.env.PORT);`})
-		app, err := Open(root, manifest, Config{})
+		app, err := Open(ctx, root, manifest, Config{})
 		Expect(err).NotTo(HaveOccurred())
 		defer app.Close()
 		app.Warm = []string{"/a", "/b"}
@@ -161,8 +172,8 @@ var _ = Describe("Workspace", func() {
 	})
 
 	It("says why an app does not start", func(ctx SpecContext) {
-		Expect(Open(root, &source.Package{Dependencies: map[string]string{"left-out": "1"}}, Config{})).Error().To(MatchError(ErrNoDependencies))
-		app, err := Open(root, manifest, Config{Command: `node -e "throw new Error('no ' + 'luck')"`})
+		Expect(Open(ctx, root, &source.Package{Dependencies: map[string]string{"left-out": "1"}}, Config{})).Error().To(MatchError(ErrNoDependencies))
+		app, err := Open(ctx, root, manifest, Config{Command: `node -e "throw new Error('no ' + 'luck')"`})
 		Expect(err).NotTo(HaveOccurred())
 		defer app.Close()
 		Expect(app.Start(ctx)).To(MatchError(ContainSubstring("Error: no luck")))
@@ -191,10 +202,35 @@ var _ = Describe("the configuration", func() {
 		}))
 	})
 
-	It("names what is wrong", func() {
-		for text, cause := range map[string]string{`{"version":2,"new":1}`: "upgrade", `{"comand":""}`: "comand", `{"testDatabases":["db"]}`: "host or port"} {
-			_, err := parseConfig([]byte(text))
-			Expect(err).To(MatchError(ContainSubstring(cause)))
-		}
+	It("takes comments, trailing commas, and numbers as they are often written", func() {
+		Expect(parseConfig([]byte(`{"env": {"POOL": 4, "DEBUG": false, "PREFIX": ""}, "startSeconds": "30", "keep": ["./data/"],} // ours`))).To(Equal(Config{
+			Env: map[string]string{"POOL": "4", "DEBUG": "false", "PREFIX": ""}, StartSeconds: 30, Keep: []string{"data"},
+		}))
+	})
+
+	DescribeTable("names the line and the fix", func(setting, message string) {
+		Expect(parseConfig([]byte("{\n\"version\": 1,\n" + setting + "\n}\n"))).Error().To(MatchError(And(
+			HavePrefix("line 3"), ContainSubstring(message), Not(ContainSubstring("hunter2")))))
+	},
+		Entry(nil, `"comand": "x"`, `"comand" is not a setting`),
+		Entry(nil, `"Version": 1`, "given twice"),
+		Entry(nil, `"command": " "`, "command is empty"),
+		Entry(nil, `"command": null`, "must be text"),
+		Entry(nil, `"command": 'x'`, "straight double quotes"),
+		Entry(nil, `"command": "node src\app.js"`, "backslash"),
+		Entry(nil, `"env": {"DB_PASSWORD": hunter2}`, "not valid JSON"),
+		Entry(nil, `"env": {"PORT": "3000"}`, "would be ignored"),
+		Entry(nil, `"env": {"A": null}`, "must be text"),
+		Entry(nil, `"env": ["A=1"]`, "must be an object"),
+		Entry(nil, `"keep": "a.db"`, "must be a list"),
+		Entry(nil, `"keep": [""]`, "is empty"),
+		Entry(nil, `"keep": ["../a.db"]`, "inside the app"),
+		Entry(nil, `"pages": ["posts/1"]`, "/posts/1"),
+		Entry(nil, `"testDatabases": ["db"]`, "host or port"),
+		Entry(nil, `"startSeconds": 0`, "whole number"),
+	)
+
+	It("of a later version asks for an upgrade", func() {
+		Expect(parseConfig([]byte(`{"new": 1, "version": 2}`))).Error().To(MatchError(ContainSubstring("upgrade")))
 	})
 })

@@ -29,6 +29,8 @@ type Settings struct {
 	Command string            `json:"command,omitempty"`
 	Script  string            `json:"script"`
 	Env     map[string]string `json:"env"`
+	// Withheld names the variables, or the command, that were left out because they hold secrets.
+	Withheld []string `json:"withheld,omitempty"`
 	// Warm are paths that a dev server is asked for before the first test.
 	Warm []string `json:"warm"`
 }
