@@ -42,7 +42,7 @@ lint: node_modules $(GOLANGCI)
 	for project in $$(git ls-files '*tsconfig.check.json'); do npx tsc --checkJs -p $$project || exit 1; done
 
 bench: setup node_modules
-	go test ./internal/bench -run '^$$' -bench . -benchtime 1x -timeout 60m
+	go test ./cmd/internal/bench -run '^$$' -bench . -benchtime 1x -timeout 60m
 
 dist:
 	scripts/dist.sh

@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/clonegate/clonegate/internal/version"
+	"github.com/clonegate/clonegate/internal/sys/version"
 )
 
 // The types below are network.har: HAR 1.2, with what it has no place for in fields that begin with "_".

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clonegate/clonegate/internal/namelist"
-	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings/namelist"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // ImportOptions adjust Import. The zero value is the default.

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/clonegate/clonegate/internal/version"
+	"github.com/clonegate/clonegate/internal/sys/version"
 )
 
 // gitAttributes stops git from converting the line endings of a committed archive.

@@ -7,11 +7,11 @@ import (
 	"context"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // Result describes a published archive.
@@ -55,7 +55,7 @@ func Page(ctx context.Context, url, dir string, options Options) (*Result, error
 		return nil, err
 	}
 	defer store.Discard()
-	ctx, closeBrowser := browser.Share(ctx)
+	ctx, closeBrowser := chromium.Share(ctx)
 	defer closeBrowser()
 
 	progress.Report(ctx, "loading the page")

@@ -11,9 +11,9 @@ import (
 
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/namelist"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings/namelist"
 )
 
 // settingKeys may stand at the top of the file and on a page.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/shard"
+	"github.com/clonegate/clonegate/internal/sys/shard"
 )
 
 // NotRun stands in place of the verdict of a page that belongs to another shard.

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/shard"
+	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/shard"
 )
 
 // RunOptions change how a file is run. The zero value gates every page and keeps no archive.
@@ -44,7 +44,7 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	case options.Out != "" && !slices.ContainsFunc(gates, func(p Page) bool { return p.Against == "" }):
 		return nil, errors.New("--out would keep nothing, because every page has an against and none is captured; leave it out")
 	}
-	ctx, closeBrowser := browser.Share(ctx)
+	ctx, closeBrowser := chromium.Share(ctx)
 	defer closeBrowser()
 	report := &Report{Version: formatVersion, Plan: f.plan(gates), Shard: options.Shard}
 	for i, page := range gates {

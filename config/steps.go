@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/plan"
 )
 
 // stepExtras are the keys that each kind of step may have beside its own and wait.
 var stepExtras = map[string][]string{
-	plan.Type: {"selector"}, plan.Key: {"selector"}, plan.Scroll: {"selector", "x"}, plan.Drag: {"x", "y"}, plan.Wheel: {"x", "y"},
+	explore.Type: {"selector"}, explore.Key: {"selector"}, explore.Scroll: {"selector", "x"}, explore.Drag: {"x", "y"}, explore.Wheel: {"x", "y"},
 }
 
-var stepKinds = []string{plan.Click, plan.DoubleClick, plan.RightClick, plan.Hover, plan.Focus, plan.Type, plan.Key, plan.Drag, plan.Wheel, plan.Scroll}
+var stepKinds = []string{explore.Click, explore.DoubleClick, explore.RightClick, explore.Hover, explore.Focus, explore.Type, explore.Key, explore.Drag, explore.Wheel, explore.Scroll}
 
 func (r *reader) steps(v value) (steps []archive.Action) {
 	for _, item := range r.list(v) {
@@ -28,8 +28,8 @@ func (r *reader) steps(v value) (steps []archive.Action) {
 }
 
 func (r *reader) step(v value) archive.Action {
-	values := r.mapping(v, slices.Concat(stepKinds, []string{plan.Wait, "selector", "x", "y"})...)
-	step := archive.Action{Do: plan.Wait}
+	values := r.mapping(v, slices.Concat(stepKinds, []string{explore.Wait, "selector", "x", "y"})...)
+	step := archive.Action{Do: explore.Wait}
 	if at := slices.IndexFunc(values, func(item value) bool { return slices.Contains(stepKinds, item.key) }); at >= 0 {
 		step.Do = values[at].key
 	}
@@ -37,17 +37,17 @@ func (r *reader) step(v value) archive.Action {
 		r.fail(v.Line, "this step is empty; write one like `click: \"#menu\"`")
 	}
 	for _, item := range values {
-		if item.key != step.Do && item.key != plan.Wait && !slices.Contains(stepExtras[step.Do], item.key) {
+		if item.key != step.Do && item.key != explore.Wait && !slices.Contains(stepExtras[step.Do], item.key) {
 			r.fail(item.Line, "%s does not go with %s; start each step with its own dash", item.key, step.Do)
 		}
 		switch item.key {
-		case plan.Wait:
+		case explore.Wait:
 			step.WaitMs = r.milliseconds(item)
-		case plan.Type, plan.Key:
+		case explore.Type, explore.Key:
 			step.Text = r.anyText(item)
 		case "x":
 			step.X = int(r.whole(item, -1e7, 1e7))
-		case "y", plan.Scroll:
+		case "y", explore.Scroll:
 			step.Y = int(r.whole(item, -1e7, 1e7))
 		default:
 			selector := r.selector(item)

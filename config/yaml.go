@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/clonegate/clonegate/internal/yamlfile"
+	"github.com/clonegate/clonegate/internal/sys/yamlfile"
 )
 
 // maxValues bounds what a file may hold once its aliases are spelled out.

@@ -15,9 +15,9 @@ import (
 	"github.com/clonegate/clonegate/dossier/internal/visit"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/upstream"
+	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
 // The number of pages that a crawl visits.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/clonegate/clonegate/dossier/internal/routes"
 	"github.com/clonegate/clonegate/dossier/internal/source"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // maxListed bounds each list in a result. The stored evidence has them whole.

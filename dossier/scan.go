@@ -14,7 +14,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/internal/signals"
 	"github.com/clonegate/clonegate/dossier/internal/source"
 	"github.com/clonegate/clonegate/dossier/internal/syntax"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // keptSourceBytes is how much source keeps its trees, which take about twenty times the room.

@@ -11,7 +11,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/extract/internal/curve"
 	"github.com/clonegate/clonegate/extract/internal/served"
-	"github.com/clonegate/clonegate/internal/observe"
+	"github.com/clonegate/clonegate/internal/pass/observe"
 )
 
 // The kinds of Unrepresented.

@@ -8,10 +8,10 @@ import (
 	"context"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/observe"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/pass/observe"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // Options say what Run returns.
@@ -32,7 +32,7 @@ func Run(ctx context.Context, dir string, options Options) (*Graph, error) {
 		return nil, err
 	}
 	a := spec.Archive
-	ctx, closeBrowser := browser.Share(ctx)
+	ctx, closeBrowser := chromium.Share(ctx)
 	defer closeBrowser()
 
 	log := &journal{settings: a.Environment.Replay}

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/digest"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/observe"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/pass/observe"
 )
 
 // journal gathers what the hooks report at each checkpoint, since a frame may be gone by the end.
@@ -47,12 +47,12 @@ type entry struct {
 }
 
 var inputTriggers = map[string]string{
-	plan.Scroll: "scroll", plan.Wheel: "scroll", plan.Hover: "hover", plan.Leave: "hover", plan.Focus: "focus", plan.Drag: "drag",
-	plan.Click: "click", plan.DoubleClick: "click", plan.RightClick: "click", plan.Key: "key", plan.Type: "key",
+	explore.Scroll: "scroll", explore.Wheel: "scroll", explore.Hover: "hover", explore.Leave: "hover", explore.Focus: "focus", explore.Drag: "drag",
+	explore.Click: "click", explore.DoubleClick: "click", explore.RightClick: "click", explore.Key: "key", explore.Type: "key",
 }
 
-func (j *journal) take(ctx context.Context, page *drive.Page, action archive.Action, checkpoint digest.Checkpoint) error {
-	if action.Do != plan.Wait {
+func (j *journal) take(ctx context.Context, page *drive.Page, action archive.Action, checkpoint evidence.Checkpoint) error {
+	if action.Do != explore.Wait {
 		j.input = inputTriggers[action.Do]
 	}
 	if last := len(j.shots) - 1; checkpoint.Screenshot != nil && (last < 0 || !bytes.Equal(j.shots[last].PNG, checkpoint.Screenshot)) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/extract/internal/served"
-	"github.com/clonegate/clonegate/extract/internal/sourcemap"
+	"github.com/clonegate/clonegate/internal/source/sourcemap"
 )
 
 var (

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/extract/internal/served"
-	"github.com/clonegate/clonegate/extract/internal/sourcemap"
-	"github.com/clonegate/clonegate/internal/observe"
+	"github.com/clonegate/clonegate/internal/pass/observe"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/source/sourcemap"
 )
 
 // locator turns what the browser said of a place into a Site.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/extract/internal/served"
-	"github.com/clonegate/clonegate/internal/observe"
+	"github.com/clonegate/clonegate/internal/pass/observe"
 )
 
 // ruleSite returns the @keyframes rule or the transition declaration behind an effect.

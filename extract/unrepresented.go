@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/extract/internal/served"
-	"github.com/clonegate/clonegate/internal/observe"
+	"github.com/clonegate/clonegate/internal/pass/observe"
 )
 
 // maxNeverRun bounds the list of declarations, of which a CSS framework has hundreds.

@@ -6,7 +6,7 @@ import (
 	g "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
@@ -56,7 +56,7 @@ var _ = g.Describe("An allow entry", func() {
 	})
 
 	g.Describe("that looks narrow", func() {
-		app := func(marks ...int) *digest.Node {
+		app := func(marks ...int) *evidence.Node {
 			return documentOf(markedAs(element("div", "app", line("a1", "Lamps", 0), line("a2", "10", 1)), marks...))
 		}
 		refusal := func(entry Allow, passes ...*pass.Result) error { return refuseWholesale([]Allow{entry}, passes) }
@@ -73,7 +73,7 @@ var _ = g.Describe("An allow entry", func() {
 		})
 
 		g.It("is wholesale if its one element fills the viewport", func() {
-			Expect(refusal(entry, passOf(documentOf(markedAs(having(element("canvas", ""), digest.Layout, "box", "0 0 200 120"), 0))))).NotTo(Succeed())
+			Expect(refusal(entry, passOf(documentOf(markedAs(having(element("canvas", ""), evidence.Layout, "box", "0 0 200 120"), 0))))).NotTo(Succeed())
 		})
 
 		g.It("may name a page's only text, or all that shows while it loads", func() {
@@ -85,17 +85,17 @@ var _ = g.Describe("An allow entry", func() {
 })
 
 var _ = g.Describe("Suggested entries", func() {
-	suggest := func(e evidence, all ...Option) ([]Allow, bool) {
+	suggest := func(e comparison, all ...Option) ([]Allow, bool) {
 		return suggestAllows(e, optionsOf(all...), judged(e, all...).Unstable)
 	}
 	selecting := func(selector string, kinds ...Kind) Allow {
 		return Allow{Selector: selector, Kinds: kinds, Category: "server-variation"}
 	}
-	twice := func(a, b *pass.Result) evidence { return evidenceOf(a, b, a, a) }
+	twice := func(a, b *pass.Result) comparison { return evidenceOf(a, b, a, a) }
 
 	g.It("reach the boxes that the noise only carried along", func() {
 		page := func(text, box, below string) *pass.Result {
-			return passOf(documentOf(line("title", "Lamps", 0), having(line("quote", text, 1), digest.Layout, "box", box), having(line("price", "10", 2), digest.Layout, "box", below)))
+			return passOf(documentOf(line("title", "Lamps", 0), having(line("quote", text, 1), evidence.Layout, "box", box), having(line("price", "10", 2), evidence.Layout, "box", below)))
 		}
 		entries, settles := suggest(twice(page("short", "0 30 100 20", "0 60 100 20"), page("long", "0 30 100 40", "0 80 100 20")))
 		Expect(settles).To(BeTrue())
@@ -111,7 +111,7 @@ var _ = g.Describe("Suggested entries", func() {
 	g.It("select the host of a shadow root, and do without a class that varies", func() {
 		page := func(noise string) *pass.Result {
 			return passOf(documentOf(line("title", "Lamps", 0),
-				element("x-clock", "clock", element("#shadow-root", "", line("", noise, 1))), having(line("", "Hi", 2), digest.DOM, "class", noise)))
+				element("x-clock", "clock", element("#shadow-root", "", line("", noise, 1))), having(line("", "Hi", 2), evidence.DOM, "class", noise)))
 		}
 		entries, settles := suggest(twice(page("a"), page("b")))
 		Expect(settles).To(BeTrue())
@@ -129,7 +129,7 @@ var _ = g.Describe("Suggested entries", func() {
 
 	g.It("name the field where a selector would be wholesale", func() {
 		page := func(noise string) *pass.Result {
-			return passOf(documentOf(having(element("div", "app", line("a", "x", 0), line("b", "y", 1)), digest.Style, "color", noise)))
+			return passOf(documentOf(having(element("div", "app", line("a", "x", 0), line("b", "y", 1)), evidence.Style, "color", noise)))
 		}
 		entries, settles := suggest(twice(page("red"), page("blue")))
 		Expect(settles).To(BeTrue())
@@ -137,7 +137,7 @@ var _ = g.Describe("Suggested entries", func() {
 	})
 
 	g.It("fall short, and say so, sooner than cover a large container", func() {
-		page := documentOf(line("title", "Lamps", 0), having(element("main", "rest", line("price", "10", 1)), digest.Layout, "box", "0 30 200 90"))
+		page := documentOf(line("title", "Lamps", 0), having(element("main", "rest", line("price", "10", 1)), evidence.Layout, "box", "0 30 200 90"))
 		entries, settles := suggest(twice(passOf(page), showing(passOf(page), screenshot(patch{image.Rect(150, 90, 160, 100), 9}))))
 		Expect(entries).To(BeEmpty())
 		Expect(settles).To(BeFalse())

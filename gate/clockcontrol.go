@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/digest"
-	"github.com/clonegate/clonegate/internal/identity"
+	"github.com/clonegate/clonegate/internal/evidence"
 )
 
 // lateMoments is how many checkpoints, from the end of the load, the control reads: those at 0.3, 1, 3 and 8 s.
@@ -39,12 +38,12 @@ type region struct {
 	marks  []int
 }
 
-func (c *control) compareClock(_ evidence, o *options) (fields []Field, unread string) {
+func (c *control) compareClock(_ comparison, o *options) (fields []Field, unread string) {
 	end := len(loadOf(c.plain[0].Actions)) + 1
 	if end < lateMoments {
 		return nil, "the drive ended during the load"
 	}
-	var columns []digest.Checkpoint
+	var columns []evidence.Checkpoint
 	for _, result := range append(slices.Clip(c.plain), c.result) {
 		if len(result.Checkpoints) < end {
 			return nil, fmt.Sprintf("a pass ended early: %v", result.Stopped)
@@ -53,7 +52,7 @@ func (c *control) compareClock(_ evidence, o *options) (fields []Field, unread s
 	}
 	driven := len(columns) - lateMoments
 	columns = slices.Delete(columns, driven, driven+1)
-	roots, shots := make([]*digest.Node, len(columns)), make([][]byte, len(columns))
+	roots, shots := make([]*evidence.Node, len(columns)), make([][]byte, len(columns))
 	for i, column := range columns {
 		if roots[i], shots[i] = column.Root, column.Screenshot; column.Root == nil {
 			return nil, "a pass could not be read: " + column.Unread
@@ -101,32 +100,32 @@ func (c *clockComparison) record(r reading, driven, alone string) bool {
 }
 
 // walk goes through one element, which some columns may lack. Inside one that moves or has been listed, styles and boxes say nothing new.
-func (c *clockComparison) walk(nodes []*digest.Node, around surroundings, contentOnly bool) {
+func (c *clockComparison) walk(nodes []*evidence.Node, around surroundings, contentOnly bool) {
 	last := nodes[c.driven-1]
 	around.marks, around.origin = marksOf(nodes, around.marks), originWithin(last, around)
-	if last.Bags[digest.Canvas] != "" {
+	if last.Bags[evidence.Canvas] != "" {
 		c.canvases = append(c.canvases, region{around.place.label(), viewportBox(last, around.origin).Inset(6), around.marks})
 	}
 	// Motion with a period that divides the checkpoints looks still at each of them, but leaves a trace.
 	restless := false
 	for i, n := range nodes[:c.driven] {
-		restless = restless || i%lateMoments >= 2 && n != nil && (n.Bags[digest.Motion] != "" || n.Bags[digest.Text].Get("between checkpoints") != "")
+		restless = restless || i%lateMoments >= 2 && n != nil && (n.Bags[evidence.Motion] != "" || n.Bags[evidence.Text].Get("between checkpoints") != "")
 	}
 	contentOnly = contentOnly || restless
-	for _, aspect := range []digest.Aspect{digest.DOM, digest.Text, digest.Canvas, digest.Style, digest.Layout} {
-		looks := aspect == digest.Style || aspect == digest.Layout
+	for _, aspect := range []evidence.Aspect{evidence.DOM, evidence.Text, evidence.Canvas, evidence.Style, evidence.Layout} {
+		looks := aspect == evidence.Style || aspect == evidence.Layout
 		if !restless && (!looks || !contentOnly) && c.compareBags(nodes, aspect, around, looks) {
 			contentOnly = true
 		}
 	}
 
-	children := make([][]*digest.Node, len(nodes))
+	children := make([][]*evidence.Node, len(nodes))
 	for i, n := range nodes {
 		if n != nil {
 			children[i] = n.Children
 		}
 	}
-	slots := identity.Align(children)
+	slots := evidence.Align(children)
 	for i, at := range placesOf(slots, around.place, children) {
 		slot, inside := slots[i].Nodes, around
 		inside.place = at
@@ -138,8 +137,8 @@ func (c *clockComparison) walk(nodes []*digest.Node, around surroundings, conten
 	}
 }
 
-func (c *clockComparison) comparePresence(nodes []*digest.Node, around surroundings) {
-	shown := func(n *digest.Node) string {
+func (c *clockComparison) comparePresence(nodes []*evidence.Node, around surroundings) {
+	shown := func(n *evidence.Node) string {
 		if n == nil {
 			return ""
 		}
@@ -153,8 +152,8 @@ func (c *clockComparison) comparePresence(nodes []*digest.Node, around surroundi
 }
 
 // compareBags lists the first property of an aspect that is wrong, and says whether there was one.
-func (c *clockComparison) compareBags(nodes []*digest.Node, aspect digest.Aspect, around surroundings, needsEarly bool) bool {
-	if !slices.ContainsFunc(nodes, func(n *digest.Node) bool { return n != nil && n.Bags[aspect] != nodes[c.driven-1].Bags[aspect] }) {
+func (c *clockComparison) compareBags(nodes []*evidence.Node, aspect evidence.Aspect, around surroundings, needsEarly bool) bool {
+	if !slices.ContainsFunc(nodes, func(n *evidence.Node) bool { return n != nil && n.Bags[aspect] != nodes[c.driven-1].Bags[aspect] }) {
 		return false
 	}
 	values := map[string][]string{}
@@ -170,20 +169,20 @@ func (c *clockComparison) compareBags(nodes []*digest.Node, aspect digest.Aspect
 		}
 	}
 	agree := identical
-	if aspect == digest.Layout {
+	if aspect == evidence.Layout {
 		agree = within(max(1, c.tolerance.LayoutPx))
 	}
 	for _, property := range slices.Sorted(maps.Keys(values)) {
 		column := values[property]
 		driven, alone := column[c.driven-1], column[len(column)-1]
 		// The real clock keeps no history and no playing time, and without our hook a WebGL canvas reads as blank.
-		if property == "between checkpoints" || property == ":playback" || aspect == digest.Canvas && isBlank(alone) {
+		if property == "between checkpoints" || property == ":playback" || aspect == evidence.Canvas && isBlank(alone) {
 			continue
 		}
 		r := reading{kind: kindOf[aspect], target: around.place.label(), property: property, marks: around.marks}
 		r.note = c.finding(func(i, j int) bool { return allAgree([]string{column[i], column[j]}, agree) }, needsEarly)
 		// A picture that builds up frame by frame comes to rest on other pixels, so screenshots judge a canvas at rest.
-		if aspect == digest.Canvas && r.note == differsNote {
+		if aspect == evidence.Canvas && r.note == differsNote {
 			if r.note = ""; isBlank(driven) {
 				r.note = blankNote
 			}
@@ -198,7 +197,7 @@ func (c *clockComparison) compareBags(nodes []*digest.Node, aspect digest.Aspect
 func isBlank(canvas string) bool { return strings.HasSuffix(canvas, "blank") }
 
 // comparePictures judges each canvas in view, and the whole viewport, by the screenshots.
-func (c *clockComparison) comparePictures(pictures []*image.RGBA, roots []*digest.Node, scale float64) {
+func (c *clockComparison) comparePictures(pictures []*image.RGBA, roots []*evidence.Node, scale float64) {
 	bounds := pictures[0].Rect
 	for _, root := range roots {
 		for _, box := range c.allowedBoxes(root, surroundings{place: &place{node: root}}) {

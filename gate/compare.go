@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 )
 
-// evidence is everything that a verdict rests on. Nothing from here on touches a browser.
-type evidence struct {
+// comparison is everything that a verdict rests on. Nothing from here on touches a browser.
+type comparison struct {
 	live, replay []*pass.Result
 	names        Both[string]
 	rules        redact.Rules
@@ -26,7 +26,7 @@ type evidence struct {
 	hasSecrets bool
 }
 
-func (e evidence) passName(i int) string {
+func (e comparison) passName(i int) string {
 	if i < len(e.live) {
 		return fmt.Sprintf("%s pass %d", e.names.Live, i+1)
 	}
@@ -34,7 +34,7 @@ func (e evidence) passName(i int) string {
 }
 
 // judgeAll goes through every checkpoint of the course, and fills in a report's fields and verdict.
-func judgeAll(e evidence, o *options) *Report {
+func judgeAll(e comparison, o *options) *Report {
 	results := slices.Concat(e.live, e.replay)
 	l := &ledger{livePasses: len(e.live), doubt: e.doubt, review: e.review, hider: redact.Rules{Salt: redact.NewSalt()}}
 	l.allows, _ = newAllowances(o.allows)
@@ -89,7 +89,7 @@ func judgeAll(e evidence, o *options) *Report {
 }
 
 // checkpointsAt returns every pass's checkpoint after one step, or why some pass has none.
-func (e evidence) checkpointsAt(results []*pass.Result, step int) (checkpoints []digest.Checkpoint, why string) {
+func (e comparison) checkpointsAt(results []*pass.Result, step int) (checkpoints []evidence.Checkpoint, why string) {
 	for i, result := range results {
 		if step >= len(result.Checkpoints) {
 			return nil, fmt.Sprintf("%s ended early: %v", e.passName(i), result.Stopped)
@@ -102,14 +102,14 @@ func (e evidence) checkpointsAt(results []*pass.Result, step int) (checkpoints [
 	return checkpoints, ""
 }
 
-func (w *treeWalk) comparePage(checkpoints []digest.Checkpoint, scale float64) {
-	roots, shots := make([]*digest.Node, len(checkpoints)), make([][]byte, len(checkpoints))
+func (w *treeWalk) comparePage(checkpoints []evidence.Checkpoint, scale float64) {
+	roots, shots := make([]*evidence.Node, len(checkpoints)), make([][]byte, len(checkpoints))
 	for i, checkpoint := range checkpoints {
 		roots[i], shots[i] = checkpoint.Root, checkpoint.Screenshot
 	}
 	addresses := make([][]string, len(roots))
 	for i, root := range roots {
-		addresses[i] = []string{root.Bags[digest.DOM].Get("address")}
+		addresses[i] = []string{root.Bags[evidence.DOM].Get("address")}
 	}
 	w.compareBlanked(DOM, "address", addresses)
 	top := surroundings{place: &place{node: roots[0]}}
@@ -125,7 +125,7 @@ func (w *treeWalk) comparePage(checkpoints []digest.Checkpoint, scale float64) {
 }
 
 // compareEvents judges what happened on the way to a checkpoint: errors, dialogs, traffic held back, and the action itself.
-func (l *ledger) compareEvents(checkpoints []digest.Checkpoint, local []localiser, comparison Comparison) {
+func (l *ledger) compareEvents(checkpoints []evidence.Checkpoint, local []localiser, comparison Comparison) {
 	tally := func(kind Kind, of func(pass int) []string) {
 		counts := map[string][]int{}
 		for i := range checkpoints {

@@ -4,16 +4,16 @@ import (
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/plan"
 )
 
 const maxHandlersListed = 200
 
 // measureCoverage fills in every dimension but stable_fields, which comes from the fields.
-func measureCoverage(report *Report, e evidence, transcript archive.Transcript) {
-	reach, moved := transcript.Reach, digest.MotionOf(e.live[0].Checkpoints)
+func measureCoverage(report *Report, e comparison, transcript archive.Transcript) {
+	reach, moved := transcript.Reach, evidence.MotionOf(e.live[0].Checkpoints)
 	c := &report.Coverage
 	c.Scroll, c.MotionSettled = percent(reach.Scrolled, reach.Scrollable), percent(moved.Settled, moved.Moving)
 	c.Interaction = percent(reach.Operated, reach.Controls)
@@ -64,16 +64,16 @@ func runsOf(result *pass.Result) runs {
 }
 
 // has finds the same code if the pass has it. In other code, the counterpart is a handler that heard the same event.
-func (r runs) has(handler digest.Handler) bool {
+func (r runs) has(handler evidence.Handler) bool {
 	if ran, sameCode := r.keys[handler.Key]; sameCode {
 		return ran
 	}
 	return slices.ContainsFunc(handler.RanIn, func(step int) bool { return slices.Contains(r.steps[handler.Type], step) })
 }
 
-func whyNotRun(handler digest.Handler, transcript archive.Transcript) string {
+func whyNotRun(handler evidence.Handler, transcript archive.Transcript) string {
 	sent := false
-	for _, types := range plan.Triggers {
+	for _, types := range explore.Triggers {
 		sent = sent || slices.Contains(types, handler.Type)
 	}
 	declined := slices.IndexFunc(transcript.Refusals, func(r archive.Refusal) bool { return r.Control == handler.Target })

@@ -16,11 +16,11 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/tempdir"
+	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/tempdir"
 )
 
 // Check captures the URL target and compares the live page with its replay. With Against, it
@@ -43,7 +43,7 @@ func Check(ctx context.Context, target string, opts ...Option) (report *Report, 
 		}
 		defer func() { discard(err != nil) }()
 	}
-	ctx, closeBrowser := browser.Share(ctx)
+	ctx, closeBrowser := chromium.Share(ctx)
 	defer closeBrowser()
 	if err := r.drive(ctx); err != nil {
 		if invalid := (*selectorError)(nil); errors.As(err, &invalid) {
@@ -52,7 +52,7 @@ func Check(ctx context.Context, target string, opts ...Option) (report *Report, 
 		return nil, err
 	}
 	progress.Report(ctx, "comparing")
-	if err := refuseWholesale(o.allows, slices.Concat(r.evidence.live, r.evidence.replay)); err != nil {
+	if err := refuseWholesale(o.allows, slices.Concat(r.comparison.live, r.comparison.replay)); err != nil {
 		return nil, err
 	}
 	return r.report(), nil
@@ -67,7 +67,7 @@ type run struct {
 	store *archive.Writer
 	// transcript describes the course that every pass took.
 	transcript archive.Transcript
-	evidence   evidence
+	comparison comparison
 	controls   []*control
 }
 
@@ -161,7 +161,7 @@ func (r *run) stage() (discard func(failed bool), err error) {
 
 func (r *run) report() *Report {
 	live, replay := r.sides.Live, r.sides.Replay
-	e := &r.evidence
+	e := &r.comparison
 	e.rules, e.sameSalt, e.names = r.setup.Rules, true, Both[string]{"reference", "copy"}
 	if live.URL != nil && replay.Archive != nil {
 		e.names = Both[string]{"live", "replay"}
@@ -211,10 +211,10 @@ func (r *run) whyCutShort() string {
 			}
 		}
 	}
-	if budget, cut := strings.CutPrefix(r.evidence.live[0].Termination(r.setup.Budgets).Reason, "budget-"); cut {
+	if budget, cut := strings.CutPrefix(r.comparison.live[0].Termination(r.setup.Budgets).Reason, "budget-"); cut {
 		return advice(budget)
 	}
-	if stopped := r.evidence.live[0].Stopped; stopped != nil {
+	if stopped := r.comparison.live[0].Stopped; stopped != nil {
 		return stopped.Error()
 	}
 	return r.transcript.Reach.Unexplored
@@ -225,7 +225,7 @@ func (r *run) addNotes(report *Report) {
 		report.Notes = slices.Compact(append(report.Notes, r.setup.StorageNotes(side.URL)...))
 		if side.Archive != nil {
 			noteRedaction(report, side.Archive)
-			report.Notes = append(report.Notes, r.evidence.live[0].BrowserNotes(side.Archive)...)
+			report.Notes = append(report.Notes, r.comparison.live[0].BrowserNotes(side.Archive)...)
 		}
 	}
 	if r.out != "" && r.setup.StorageState != "" {
@@ -237,7 +237,7 @@ func (r *run) addNotes(report *Report) {
 	if r.setup.RealClock {
 		report.Notes = append(report.Notes, "on the real clock, the paths of scripted motion and text between checkpoints are not compared")
 	}
-	if r.evidence.live[0].SlowedWebGL {
+	if r.comparison.live[0].SlowedWebGL {
 		report.Notes = append(report.Notes, "a WebGL loop was too costly to draw in software at 60 frames a second, and got one every 384 ms on both sides; "+
 			"what it does only after many frames was not seen")
 	}

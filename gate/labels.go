@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 )
 
 var cssName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
@@ -14,7 +14,7 @@ var cssName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 // place is where a node stands. It is put into words only if something there differs.
 type place struct {
 	parent *place
-	node   *digest.Node
+	node   *evidence.Node
 	// nth counts it among the siblings of its tag, and kin all of those.
 	nth, kin int
 	text     string
@@ -41,7 +41,7 @@ func (p *place) scope() string {
 
 func (p *place) spell() string {
 	n := p.node
-	switch id := n.Bags[digest.DOM].Get("id"); {
+	switch id := n.Bags[evidence.DOM].Get("id"); {
 	case strings.HasPrefix(n.Tag, "#"):
 		return p.scope() + n.Tag[1:]
 	case n.Label != "":
@@ -54,7 +54,7 @@ func (p *place) spell() string {
 		return p.scope() + n.Tag
 	}
 	own := n.Tag
-	if class, _, _ := strings.Cut(n.Bags[digest.DOM].Get("class"), " "); cssName.MatchString(class) {
+	if class, _, _ := strings.Cut(n.Bags[evidence.DOM].Get("class"), " "); cssName.MatchString(class) {
 		own += "." + class
 	}
 	if p.kin > 1 {
@@ -67,11 +67,11 @@ func (p *place) spell() string {
 }
 
 // sketch shows an element that one side lacks.
-func sketch(n *digest.Node) string {
+func sketch(n *evidence.Node) string {
 	var words []string
-	var gather func(*digest.Node)
-	gather = func(n *digest.Node) {
-		if text := cmp.Or(n.Bags[digest.Text].Get(""), n.Bags[digest.DOM].Get("name")); text != "" {
+	var gather func(*evidence.Node)
+	gather = func(n *evidence.Node) {
+		if text := cmp.Or(n.Bags[evidence.Text].Get(""), n.Bags[evidence.DOM].Get("name")); text != "" {
 			words = append(words, text)
 		}
 		for _, child := range n.Children {

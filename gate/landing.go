@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/clonegate/clonegate/internal/landing"
+	"github.com/clonegate/clonegate/internal/evidence/landing"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 )
@@ -21,7 +21,7 @@ func landingOf(passes []*pass.Result) landing.Landing {
 }
 
 // judgeLandings rules out a PASS if a side never showed the page. Without the reference's, no difference is proven either.
-func (l *ledger) judgeLandings(e evidence) {
+func (l *ledger) judgeLandings(e comparison) {
 	reference, other := landingOf(e.live), landingOf(e.replay)
 	l.checkpoint = "the load"
 	if reference.Obstacle != "" {

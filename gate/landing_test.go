@@ -5,7 +5,7 @@ import (
 
 	"github.com/onsi/gomega"
 
-	"github.com/clonegate/clonegate/internal/landing"
+	"github.com/clonegate/clonegate/internal/evidence/landing"
 )
 
 func TestObstacleRulesOutPass(t *testing.T) {

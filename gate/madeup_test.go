@@ -12,7 +12,7 @@ import (
 	"github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
@@ -22,37 +22,37 @@ const madeUpWidth, madeUpHeight = 200, 120
 
 var madeUpTimes = []int64{0, 300, 1000, 3000, 8000}
 
-func element(tag, id string, children ...*digest.Node) *digest.Node {
-	n := &digest.Node{Tag: tag, Children: children}
+func element(tag, id string, children ...*evidence.Node) *evidence.Node {
+	n := &evidence.Node{Tag: tag, Children: children}
 	if id != "" {
-		n.Bags[digest.DOM] = digest.Pack("id", id)
+		n.Bags[evidence.DOM] = evidence.Pack("id", id)
 	}
 	return n.Seal()
 }
 
 // having gives a copy of n another bag.
-func having(n *digest.Node, aspect digest.Aspect, pairs ...string) *digest.Node {
+func having(n *evidence.Node, aspect evidence.Aspect, pairs ...string) *evidence.Node {
 	changed := *n
-	changed.Bags[aspect] = digest.Pack(pairs...)
+	changed.Bags[aspect] = evidence.Pack(pairs...)
 	return changed.Seal()
 }
 
-func markedAs(n *digest.Node, marks ...int) *digest.Node {
+func markedAs(n *evidence.Node, marks ...int) *evidence.Node {
 	changed := *n
 	changed.Marks = marks
 	return &changed
 }
 
 // line is a paragraph of 100 by 20 pixels, in the given row of the page.
-func line(id, text string, row int) *digest.Node {
-	return having(having(element("p", id), digest.Text, "", text), digest.Layout, "box", fmt.Sprintf("0 %d 100 20", row*30))
+func line(id, text string, row int) *evidence.Node {
+	return having(having(element("p", id), evidence.Text, "", text), evidence.Layout, "box", fmt.Sprintf("0 %d 100 20", row*30))
 }
 
-func documentOf(children ...*digest.Node) *digest.Node {
+func documentOf(children ...*evidence.Node) *evidence.Node {
 	return element("#document", "", element("html", "", element("body", "", children...)))
 }
 
-func shop(price string) *digest.Node {
+func shop(price string) *evidence.Node {
 	return documentOf(line("title", "Lamps", 0), line("price", price, 1))
 }
 
@@ -75,11 +75,11 @@ func screenshot(patches ...patch) []byte {
 var blackScreen = screenshot()
 
 // passOf has a checkpoint for each tree, at the times of a load.
-func passOf(roots ...*digest.Node) *pass.Result {
+func passOf(roots ...*evidence.Node) *pass.Result {
 	result := &pass.Result{Address: "http://shop.test/", Used: archive.Settings{Width: madeUpWidth, Height: madeUpHeight, Scale: 1}}
 	for i, root := range roots {
 		moment := archive.Checkpoint{Name: fmt.Sprintf("%g s", float64(madeUpTimes[i])/1000), AtMs: madeUpTimes[i], Action: i}
-		result.Checkpoints = append(result.Checkpoints, digest.Checkpoint{Checkpoint: moment, Root: root, Screenshot: blackScreen, Outcome: digest.Done})
+		result.Checkpoints = append(result.Checkpoints, evidence.Checkpoint{Checkpoint: moment, Root: root, Screenshot: blackScreen, Outcome: evidence.Performed})
 		if i > 0 {
 			result.Actions = append(result.Actions, archive.Action{N: i, Do: "wait"})
 		}
@@ -87,13 +87,13 @@ func passOf(roots ...*digest.Node) *pass.Result {
 	return result
 }
 
-func stillPass(root *digest.Node) *pass.Result {
-	return passOf(slices.Repeat([]*digest.Node{root}, len(madeUpTimes))...)
+func stillPass(root *evidence.Node) *pass.Result {
+	return passOf(slices.Repeat([]*evidence.Node{root}, len(madeUpTimes))...)
 }
 
 // pricedPass shows each price at a checkpoint of its own.
 func pricedPass(prices ...string) *pass.Result {
-	var roots []*digest.Node
+	var roots []*evidence.Node
 	for _, price := range prices {
 		roots = append(roots, shop(price))
 	}
@@ -109,12 +109,12 @@ func showing(result *pass.Result, shots ...[]byte) *pass.Result {
 }
 
 // evidenceOf takes the first half of the passes as the reference's.
-func evidenceOf(passes ...*pass.Result) evidence {
-	return evidence{live: passes[:len(passes)/2], replay: passes[len(passes)/2:], names: Both[string]{"live", "replay"}, sameSalt: true}
+func evidenceOf(passes ...*pass.Result) comparison {
+	return comparison{live: passes[:len(passes)/2], replay: passes[len(passes)/2:], names: Both[string]{"live", "replay"}, sameSalt: true}
 }
 
 // pricedEvidence has a pass of one checkpoint for each price.
-func pricedEvidence(prices ...string) evidence {
+func pricedEvidence(prices ...string) comparison {
 	var passes []*pass.Result
 	for _, price := range prices {
 		passes = append(passes, pricedPass(price))
@@ -128,7 +128,7 @@ func optionsOf(all ...Option) *options {
 	return o
 }
 
-func judged(e evidence, all ...Option) *Report { return judge(e, optionsOf(all...)) }
+func judged(e comparison, all ...Option) *Report { return judge(e, optionsOf(all...)) }
 
 func fieldNames(fields []Field) (names []string) {
 	for _, f := range fields {

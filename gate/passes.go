@@ -10,10 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/digest"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // passesAtOnce bounds the pages that are open together.
@@ -22,7 +22,7 @@ const passesAtOnce = 6
 // drive makes every pass. The reference's first pass plans the course, and the others follow
 // it a step behind. Only the replays of a fresh capture have to wait for it to end.
 func (r *run) drive(ctx context.Context) error {
-	e := &r.evidence
+	e := &r.comparison
 	e.live, e.replay = make([]*pass.Result, r.passes), make([]*pass.Result, r.passes)
 	course, leads := r.course()
 	if r.wouldTypeMask() {
@@ -34,7 +34,7 @@ func (r *run) drive(ctx context.Context) error {
 		tell(recorded.Entries)
 	}
 	_, marks := newAllowances(r.allows)
-	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Visible: r.compare == Visible, Marks: marks, Album: &digest.Album{}}
+	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Visible: r.compare == Visible, Marks: marks, Album: &evidence.Album{}}
 
 	outer := ctx
 	group, ctx := errgroup.WithContext(ctx)

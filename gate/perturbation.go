@@ -7,10 +7,10 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/observe"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/plan"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/pass/observe"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // control is an extra pass over one side, and the gate's own passes that it is held against.
@@ -35,7 +35,7 @@ func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
 			}
 		})
 	}
-	e, hooked := r.evidence, base
+	e, hooked := r.comparison, base
 	observe.Instrument(&hooked)
 	if hooked.Source = r.sides.Live; r.sides.Live.URL == nil && r.sides.Replay.URL != nil {
 		hooked.Source = r.sides.Replay
@@ -58,7 +58,7 @@ func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
 
 // loadOf returns the waits with which every course begins.
 func loadOf(actions []archive.Action) []archive.Action {
-	if end := slices.IndexFunc(actions, func(a archive.Action) bool { return a.Do != plan.Wait || a.Scripted }); end >= 0 {
+	if end := slices.IndexFunc(actions, func(a archive.Action) bool { return a.Do != explore.Wait || a.Scripted }); end >= 0 {
 		return actions[:end]
 	}
 	return actions
@@ -66,7 +66,7 @@ func loadOf(actions []archive.Action) []archive.Action {
 
 // addControls fills in Perturbed. What the hooks change is only listed, since the gate's own passes run without them.
 // A page that our clock changes was not seen as a visitor sees it, and that rules out a PASS.
-func addControls(report *Report, e evidence, o *options, controls []*control) {
+func addControls(report *Report, e comparison, o *options, controls []*control) {
 	perturbed, measured := []Field{}, true
 	withhold := func(kind Control, why string) {
 		r := reading{kind: DOM, target: "document", property: string(kind) + " control"}
@@ -108,7 +108,7 @@ func addControls(report *Report, e evidence, o *options, controls []*control) {
 }
 
 // compareHooks returns the fields in which the hooked pass matches none of the plain ones, or why it cannot tell.
-func (c *control) compareHooks(e evidence, o *options) (fields []Field, unread string) {
+func (c *control) compareHooks(e comparison, o *options) (fields []Field, unread string) {
 	e.live, e.replay, e.names = c.plain, []*pass.Result{c.result}, Both[string]{"plain", "hooked"}
 	e.doubt, e.cutShort, e.sameSalt = "", "", true
 	e.review = func(_ int, r reading, verdict outcome) outcome {

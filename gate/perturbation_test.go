@@ -7,13 +7,13 @@ import (
 	g "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
 // controlled judges a copy that is the same as its reference, and adds one control.
 func controlled(kind Control, plain []*pass.Result, result *pass.Result, all ...Option) *Report {
-	e := evidence{live: plain, replay: plain}
+	e := comparison{live: plain, replay: plain}
 	report := judged(e, all...)
 	addControls(report, e, optionsOf(all...), []*control{{kind, plain, result}})
 	return report
@@ -47,7 +47,7 @@ var _ = g.Describe("The clock control", func() {
 	}
 	still := func() *pass.Result { return stillPass(shop("0")) }
 	canvas := func(reading string) *pass.Result {
-		return stillPass(documentOf(having(having(element("canvas", "gl"), digest.Canvas, "", reading), digest.Layout, "box", "0 0 40 40")))
+		return stillPass(documentOf(having(having(element("canvas", "gl"), evidence.Canvas, "", reading), evidence.Layout, "box", "0 0 40 40")))
 	}
 	dot := func(x int) []byte { return screenshot(patch{image.Rect(x, 10, x+4, 14), 255}) }
 	const painted = "40x40, 9% painted"
@@ -67,7 +67,7 @@ var _ = g.Describe("The clock control", func() {
 		g.Entry("frozen WebGL", showing(canvas(painted), dot(5)), showing(canvas("40x40, blank"), dot(5), dot(5), dot(10), dot(15), dot(20)), "pixels:#gl", frozenNote),
 	)
 
-	blinking := stillPass(documentOf(having(line("price", "on", 0), digest.Text, "", "on", "between checkpoints", "off")))
+	blinking := stillPass(documentOf(having(line("price", "on", 0), evidence.Text, "", "on", "between checkpoints", "off")))
 	g.DescribeTable("finds nothing in",
 		func(driven, alone *pass.Result) {
 			report := check(driven, alone)
@@ -109,7 +109,7 @@ var _ = g.Describe("On the real clock", func() {
 	}
 	animated := func(keyframes, easing string) *pass.Result {
 		still := shop("0")
-		return passOf(documentOf(line("title", "Lamps", 0), having(line("price", "0", 1), digest.Motion, "animation easing", easing, "animation keyframes", keyframes)), still, still)
+		return passOf(documentOf(line("title", "Lamps", 0), having(line("price", "0", 1), evidence.Motion, "animation easing", easing, "animation keyframes", keyframes)), still, still)
 	}
 
 	g.It("a side that is steadily ahead neither fails nor passes", func() {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 )
 
 // lastingMs is how long a difference must stay as it is to count on the real clock.
@@ -14,7 +14,7 @@ const timingNote = "on the real clock, a difference this brief may be a matter o
 
 // judge gives the verdict on evidence. On the real clock, one side may be steadily ahead of the other, so
 // it goes through the evidence twice: to learn which differences last, and to hold only those against the copy.
-func judge(e evidence, o *options) *Report {
+func judge(e comparison, o *options) *Report {
 	if !e.realClock {
 		return judgeAll(e, o)
 	}
@@ -33,7 +33,7 @@ func judge(e evidence, o *options) *Report {
 
 // timing is what the first round learns.
 type timing struct {
-	checkpoints []digest.Checkpoint
+	checkpoints []evidence.Checkpoint
 	// differs gives the checkpoints at which a field had just these values, and the sides differed.
 	differs map[string][]int
 	// events gives, for a request, error or dialog, what a pass of each side ever had.

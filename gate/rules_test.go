@@ -9,7 +9,7 @@ import (
 	g "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
@@ -92,7 +92,7 @@ var _ = g.Describe("The verdict", func() {
 
 var _ = g.Describe("A tolerance", func() {
 	boxed := func(box string) *pass.Result {
-		return passOf(documentOf(having(line("a", "x", 0), digest.Layout, "box", box)))
+		return passOf(documentOf(having(line("a", "x", 0), evidence.Layout, "box", box)))
 	}
 
 	g.It("lets boxes differ by as much as it says, and no more", func() {
@@ -123,11 +123,11 @@ var _ = g.Describe("The ledger", func() {
 
 	g.It("bounds each kind's list, and counts the rest", func() {
 		page := func(word string) *pass.Result {
-			var lines []*digest.Node
+			var lines []*evidence.Node
 			for i := range maxPerKind + 7 {
 				lines = append(lines, line(fmt.Sprint("n", i), word, i))
 			}
-			return passOf(documentOf(append(lines, having(element("div", "last"), digest.Style, "color", word))...))
+			return passOf(documentOf(append(lines, having(element("div", "last"), evidence.Style, "color", word))...))
 		}
 		report := judged(evidenceOf(page("red"), page("blue")))
 		Expect(report.Omitted).To(Equal(7))
@@ -135,7 +135,7 @@ var _ = g.Describe("The ledger", func() {
 	})
 
 	g.It("puts a cause before what follows from it", func() {
-		wider := documentOf(line("title", "Lamps", 0), having(line("price", "1000", 1), digest.Layout, "box", "0 30 140 20"))
+		wider := documentOf(line("title", "Lamps", 0), having(line("price", "1000", 1), evidence.Layout, "box", "0 30 140 20"))
 		report := judged(evidenceOf(pricedPass("10"), showing(passOf(wider), screenshot(patch{image.Rect(0, 30, 9, 39), 255}))))
 		Expect(fieldNames(report.Residual)).To(Equal([]string{"text:#price", "layout:#price[box]", "pixels:viewport"}))
 		Expect(report.Residual[1:]).To(HaveEach(HaveField("Follows", "text:#price")))
@@ -145,7 +145,7 @@ var _ = g.Describe("The ledger", func() {
 })
 
 var _ = g.Describe("Pixels", func() {
-	shots := func(all ...[]byte) evidence {
+	shots := func(all ...[]byte) comparison {
 		var passes []*pass.Result
 		for _, shot := range all {
 			passes = append(passes, showing(pricedPass("10"), shot))

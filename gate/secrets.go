@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/redact"
 )
 
@@ -27,9 +27,9 @@ type shownSecrets struct {
 	around bool
 }
 
-func findShownSecrets(checkpoints []digest.Checkpoint) (shown shownSecrets) {
-	var visit func(n *digest.Node, around surroundings, box image.Rectangle)
-	visit = func(n *digest.Node, around surroundings, box image.Rectangle) {
+func findShownSecrets(checkpoints []evidence.Checkpoint) (shown shownSecrets) {
+	var visit func(n *evidence.Node, around surroundings, box image.Rectangle)
+	visit = func(n *evidence.Node, around surroundings, box image.Rectangle) {
 		around.origin = originWithin(n, around)
 		// Generated content and a shadow root's text have no box of their own.
 		borrowed := n.Tag == "#shadow-root" || strings.HasPrefix(n.Tag, "::")
@@ -56,13 +56,13 @@ func findShownSecrets(checkpoints []digest.Checkpoint) (shown shownSecrets) {
 }
 
 // coverSecrets paints over each secret in every pass's screenshot. The element's text, style and box are still compared.
-func (l *ledger) coverSecrets(checkpoints []digest.Checkpoint, scale float64) {
+func (l *ledger) coverSecrets(checkpoints []evidence.Checkpoint, scale float64) {
 	shown := findShownSecrets(checkpoints)
 	l.lettersDiffer = shown.passes > 0 && shown.passes < len(checkpoints)
 	if shown.passes == 0 {
 		return
 	}
-	if shown.around && slices.ContainsFunc(checkpoints, func(c digest.Checkpoint) bool { return !bytes.Equal(c.Screenshot, checkpoints[0].Screenshot) }) {
+	if shown.around && slices.ContainsFunc(checkpoints, func(c evidence.Checkpoint) bool { return !bytes.Equal(c.Screenshot, checkpoints[0].Screenshot) }) {
 		l.missed(Pixels, "around a secret", "the page shows a secret, and what shares its box was painted over with it", 1)
 	}
 	painted := map[string][]byte{}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
@@ -65,11 +65,11 @@ func childPlaces(parent *place) []*place {
 }
 
 // visitElements goes through one pass's tree, with each element's place, inherited marks and document origin.
-func visitElements(root *digest.Node, visit func(surroundings)) {
+func visitElements(root *evidence.Node, visit func(surroundings)) {
 	var descend func(surroundings)
 	descend = func(at surroundings) {
 		n := at.place.node
-		at.origin, at.marks = originWithin(n, at), marksOf([]*digest.Node{n}, at.marks)
+		at.origin, at.marks = originWithin(n, at), marksOf([]*evidence.Node{n}, at.marks)
 		visit(at)
 		for _, at.place = range childPlaces(at.place) {
 			descend(at)
@@ -94,7 +94,7 @@ func findWholesale(entries []Allow, results []*pass.Result) (entry *Allow, why s
 	all = slices.DeleteFunc(all, func(a *allowance) bool { return a.Selector == "" && !strings.Contains(a.Field, "*") })
 	for _, result := range results {
 		// A page that is still loading may consist of nothing but the part that varies.
-		var fullest *digest.Node
+		var fullest *evidence.Node
 		for _, checkpoint := range result.Checkpoints {
 			if checkpoint.Root == nil {
 				continue
@@ -117,21 +117,21 @@ func findWholesale(entries []Allow, results []*pass.Result) (entry *Allow, why s
 	return nil, ""
 }
 
-func marksTheTop(n *digest.Node, mark int) bool {
-	return slices.ContainsFunc(n.Children, func(child *digest.Node) bool {
+func marksTheTop(n *evidence.Node, mark int) bool {
+	return slices.ContainsFunc(n.Children, func(child *evidence.Node) bool {
 		return (child.Tag == "html" || child.Tag == "body") && (slices.Contains(child.Marks, mark) || marksTheTop(child, mark))
 	})
 }
 
 // coversPage counts content: displayed elements that have text of their own, or nothing inside them.
 // A page's only piece of content may be named, unless it fills the viewport.
-func (a *allowance) coversPage(root *digest.Node, viewport image.Rectangle) bool {
+func (a *allowance) coversPage(root *evidence.Node, viewport image.Rectangle) bool {
 	kind, _, _ := strings.Cut(a.Field, ":")
 	content, covered, shown := 0, 0, image.Rectangle{}
 	visitElements(root, func(at surroundings) {
 		n := at.place.node
-		box := numbers(n.Bags[digest.Layout].Get("box"))
-		if len(box) != 4 || box[2]*box[3] == 0 || n.Bags[digest.Text].Get("") == "" && len(n.Children) > 0 {
+		box := numbers(n.Bags[evidence.Layout].Get("box"))
+		if len(box) != 4 || box[2]*box[3] == 0 || n.Bags[evidence.Text].Get("") == "" && len(n.Children) > 0 {
 			return
 		}
 		content++

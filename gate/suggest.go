@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
@@ -25,7 +25,7 @@ type speck struct {
 
 // adviser works out the allow entries for a report's unstable fields.
 type adviser struct {
-	evidence
+	comparison
 	entries []Allow
 	// varyingClass holds the elements whose class is no help in selecting them.
 	varyingClass map[string]bool
@@ -34,8 +34,8 @@ type adviser struct {
 }
 
 // suggestAllows returns entries that lack only their rationale, and whether they left nothing unstable when they were tried on the evidence.
-func suggestAllows(e evidence, o *options, unstable []Field) (entries []Allow, settles bool) {
-	a := &adviser{evidence: e, varyingClass: map[string]bool{}, wholesale: map[string]bool{}}
+func suggestAllows(e comparison, o *options, unstable []Field) (entries []Allow, settles bool) {
+	a := &adviser{comparison: e, varyingClass: map[string]bool{}, wholesale: map[string]bool{}}
 	for round := 0; round < suggestionRounds && len(unstable) > 0; round++ {
 		kept, before := slices.Clone(a.entries), fmt.Sprint(a.entries)
 		if a.coverFields(unstable); fmt.Sprint(a.entries) == before {
@@ -139,15 +139,15 @@ func (a *adviser) selectorFor(label string) string {
 }
 
 // marked copies the evidence as the browser would have marked it for the entries, put before the user's own.
-func (a *adviser) marked() evidence {
+func (a *adviser) marked() comparison {
 	_, selectors := newAllowances(a.entries)
 	type placed struct {
-		node  *digest.Node
+		node  *evidence.Node
 		label string
 	}
-	copies := map[placed]*digest.Node{}
-	var mark func(*place) *digest.Node
-	mark = func(p *place) *digest.Node {
+	copies := map[placed]*evidence.Node{}
+	var mark func(*place) *evidence.Node
+	mark = func(p *place) *evidence.Node {
 		key := placed{p.node, p.label()}
 		if copies[key] == nil {
 			n := *p.node
@@ -169,7 +169,7 @@ func (a *adviser) marked() evidence {
 		}
 		return copies[key]
 	}
-	e := a.evidence
+	e := a.comparison
 	for _, side := range []*[]*pass.Result{&e.live, &e.replay} {
 		*side = slices.Clone(*side)
 		for i, original := range *side {

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/proxy"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 const notInArchive = "not in the archive"
@@ -83,7 +83,7 @@ func gatherRequests(results []*pass.Result, local []localiser, lastStep int, wit
 	all := map[string]*requests{}
 	for i, result := range results {
 		for _, record := range result.Traffic {
-			if record.Step > lastStep || record.Resource == proxy.SourceMapResource {
+			if record.Step > lastStep || record.Resource == traffic.SourceMapResource {
 				continue
 			}
 			key := local[i].request(record.Method, record.URL)
@@ -102,7 +102,7 @@ func gatherRequests(results []*pass.Result, local []localiser, lastStep int, wit
 	return all
 }
 
-func answerOf(record proxy.Record, withBodies bool) string {
+func answerOf(record traffic.Record, withBodies bool) string {
 	answer := strconv.Itoa(record.Status)
 	switch {
 	case record.Miss != nil:
@@ -129,7 +129,7 @@ func answerOf(record proxy.Record, withBodies bool) string {
 func short(digest string) string { return digest[max(0, len(digest)-8):] }
 
 // compareHeldBodies judges what the page would have told its server on the way to a checkpoint.
-func (l *ledger) compareHeldBodies(checkpoints []digest.Checkpoint, local []localiser) {
+func (l *ledger) compareHeldBodies(checkpoints []evidence.Checkpoint, local []localiser) {
 	bodies := map[string][][]string{}
 	for i, checkpoint := range checkpoints {
 		for _, h := range checkpoint.Held {
@@ -231,7 +231,7 @@ func keysByStep(all map[string]*requests) map[int][]string {
 func trafficOf(result *pass.Result) Traffic {
 	t, origins := Traffic{Held: len(result.Held)}, map[string]bool{}
 	for _, record := range result.Traffic {
-		if record.Resource == proxy.SourceMapResource {
+		if record.Resource == traffic.SourceMapResource {
 			continue
 		}
 		t.Requests++

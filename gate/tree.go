@@ -7,18 +7,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/digest"
-	"github.com/clonegate/clonegate/internal/identity"
+	"github.com/clonegate/clonegate/internal/evidence"
 )
 
-var kindOf = [digest.Aspects]Kind{
-	digest.DOM: DOM, digest.Text: Text, digest.Style: Style, digest.Layout: Layout,
-	digest.Motion: Motion, digest.Canvas: Canvas, digest.Listener: Listener,
+var kindOf = [evidence.Aspects]Kind{
+	evidence.DOM: DOM, evidence.Text: Text, evidence.Style: Style, evidence.Layout: Layout,
+	evidence.Motion: Motion, evidence.Canvas: Canvas, evidence.Listener: Listener,
 }
 
 // kindFor takes the markup of a SMIL animation for what it describes.
-func kindFor(n *digest.Node, aspect digest.Aspect) Kind {
-	if aspect == digest.DOM && slices.Contains([]string{"animate", "animateTransform", "animateMotion", "set"}, n.Tag) {
+func kindFor(n *evidence.Node, aspect evidence.Aspect) Kind {
+	if aspect == evidence.DOM && slices.Contains([]string{"animate", "animateTransform", "animateMotion", "set"}, n.Tag) {
 		return Motion
 	}
 	return kindOf[aspect]
@@ -58,9 +57,9 @@ type surroundings struct {
 
 type offset struct{ x, y float64 }
 
-func (w *treeWalk) walk(nodes []*digest.Node, around surroundings) (shift *cause) {
+func (w *treeWalk) walk(nodes []*evidence.Node, around surroundings) (shift *cause) {
 	first := nodes[0]
-	if !slices.ContainsFunc(nodes, func(n *digest.Node) bool { return n.Hash != first.Hash }) {
+	if !slices.ContainsFunc(nodes, func(n *evidence.Node) bool { return n.Hash != first.Hash }) {
 		w.count(equal, first.Fields)
 		return nil
 	}
@@ -70,8 +69,8 @@ func (w *treeWalk) walk(nodes []*digest.Node, around surroundings) (shift *cause
 	worst := equal
 	// A box that only grew or shrank is judged after its children, since a missing one would explain it.
 	resized := len(first.Children) > 0 && staysInPlace(nodes)
-	for aspect := range digest.Aspects {
-		if aspect != digest.Layout || !resized {
+	for aspect := range evidence.Aspects {
+		if aspect != evidence.Layout || !resized {
 			worst = max(worst, w.compareBags(nodes, aspect, around, &inside, &shift))
 		}
 	}
@@ -81,7 +80,7 @@ func (w *treeWalk) walk(nodes []*digest.Node, around surroundings) (shift *cause
 		if w.lack != lackBefore {
 			around.lack = w.lack
 		}
-		worst = max(worst, w.compareBags(nodes, digest.Layout, around, &inside, &shift))
+		worst = max(worst, w.compareBags(nodes, evidence.Layout, around, &inside, &shift))
 	}
 	if worst == unstable {
 		w.markNoisy(nodes, around.origin)
@@ -90,18 +89,18 @@ func (w *treeWalk) walk(nodes []*digest.Node, around surroundings) (shift *cause
 }
 
 // staysInPlace is true if a node's corner is the same in every pass. A document has none, and stays.
-func staysInPlace(nodes []*digest.Node) bool {
-	corner := func(n *digest.Node) []float64 {
-		box := numbers(n.Bags[digest.Layout].Get("box"))
+func staysInPlace(nodes []*evidence.Node) bool {
+	corner := func(n *evidence.Node) []float64 {
+		box := numbers(n.Bags[evidence.Layout].Get("box"))
 		return box[:min(2, len(box))]
 	}
-	return !slices.ContainsFunc(nodes, func(n *digest.Node) bool { return !slices.Equal(corner(n), corner(nodes[0])) })
+	return !slices.ContainsFunc(nodes, func(n *evidence.Node) bool { return !slices.Equal(corner(n), corner(nodes[0])) })
 }
 
 // inOrderOf puts the nodes that first has too in its order, each with the others that came after it.
 // A visible snapshot is a flat list of things that say where they are, so its order is only the markup's.
-func inOrderOf(first, nodes []*digest.Node) []*digest.Node {
-	places, ranks, rank := map[uint64][]int{}, map[*digest.Node]int{}, -1
+func inOrderOf(first, nodes []*evidence.Node) []*evidence.Node {
+	places, ranks, rank := map[uint64][]int{}, map[*evidence.Node]int{}, -1
 	for i, n := range first {
 		places[n.Hash] = append(places[n.Hash], i)
 	}
@@ -111,17 +110,17 @@ func inOrderOf(first, nodes []*digest.Node) []*digest.Node {
 		}
 		ranks[n] = rank
 	}
-	return slices.SortedStableFunc(slices.Values(nodes), func(a, b *digest.Node) int { return ranks[a] - ranks[b] })
+	return slices.SortedStableFunc(slices.Values(nodes), func(a, b *evidence.Node) int { return ranks[a] - ranks[b] })
 }
 
-func (w *treeWalk) compareChildren(nodes []*digest.Node, inside surroundings) {
-	children, parent := make([][]*digest.Node, len(nodes)), inside.place
+func (w *treeWalk) compareChildren(nodes []*evidence.Node, inside surroundings) {
+	children, parent := make([][]*evidence.Node, len(nodes)), inside.place
 	for pass, n := range nodes {
 		if children[pass] = n.Children; pass > 0 && len(n.Children) > 0 && n.Children[0].Label != "" {
 			children[pass] = inOrderOf(children[0], n.Children)
 		}
 	}
-	slots := identity.Align(children)
+	slots := evidence.Align(children)
 	for i, at := range placesOf(slots, parent, children) {
 		inside.place = at
 		if slices.Contains(slots[i].Nodes, nil) {
@@ -134,7 +133,7 @@ func (w *treeWalk) compareChildren(nodes []*digest.Node, inside surroundings) {
 }
 
 // placesOf numbers each element among its siblings in the first pass that has it.
-func placesOf(slots []identity.Slot, parent *place, children [][]*digest.Node) []*place {
+func placesOf(slots []evidence.Slot, parent *place, children [][]*evidence.Node) []*place {
 	type kinship struct {
 		pass int
 		tag  string
@@ -160,7 +159,7 @@ func placesOf(slots []identity.Slot, parent *place, children [][]*digest.Node) [
 	return places
 }
 
-func marksOf(nodes []*digest.Node, inherited []int) []int {
+func marksOf(nodes []*evidence.Node, inherited []int) []int {
 	for _, n := range nodes {
 		if n != nil && len(n.Marks) > 0 {
 			inherited = slices.Concat(inherited, n.Marks)
@@ -170,10 +169,10 @@ func marksOf(nodes []*digest.Node, inherited []int) []int {
 }
 
 // compareLack judges an element that some pass does not have. All that is inside it goes with it.
-func (w *treeWalk) compareLack(slot identity.Slot, around surroundings) *cause {
+func (w *treeWalk) compareLack(slot evidence.Slot, around surroundings) *cause {
 	n := slot.First()
 	// In a visible snapshot, what is missing is a text, a motion or a picture and not an element.
-	kind := kindFor(n, digest.DOM)
+	kind := kindFor(n, evidence.DOM)
 	if n.Label != "" {
 		kind = cmp.Or(map[string]Kind{"text": Text, "motion": Motion, "canvas": Canvas}[n.Tag], DOM)
 	}
@@ -195,8 +194,8 @@ func (w *treeWalk) compareLack(slot identity.Slot, around surroundings) *cause {
 }
 
 // compareBags judges one aspect of an element, property by property, and counts it once, by its worst.
-func (w *treeWalk) compareBags(nodes []*digest.Node, aspect digest.Aspect, around surroundings, inside *surroundings, shift **cause) outcome {
-	if !slices.ContainsFunc(nodes, func(n *digest.Node) bool { return n.Bags[aspect] != nodes[0].Bags[aspect] }) {
+func (w *treeWalk) compareBags(nodes []*evidence.Node, aspect evidence.Aspect, around surroundings, inside *surroundings, shift **cause) outcome {
+	if !slices.ContainsFunc(nodes, func(n *evidence.Node) bool { return n.Bags[aspect] != nodes[0].Bags[aspect] }) {
 		w.count(equal, min(1, len(nodes[0].Bags[aspect])))
 		return equal
 	}
@@ -210,12 +209,12 @@ func (w *treeWalk) compareBags(nodes []*digest.Node, aspect digest.Aspect, aroun
 		found := cause{verdict: verdict, live: r.values[0], replay: r.values[w.livePasses]}
 		var carrier *cause
 		switch {
-		case aspect == digest.Style:
+		case aspect == evidence.Style:
 			carrier = styleCarrier(r.property, found, around.styles, inside.styles)
-		case aspect == digest.Layout && r.property == "box":
+		case aspect == evidence.Layout && r.property == "box":
 			carrier = boxCarrier(&found, around.shift)
 		}
-		if aspect == digest.Layout && around.lack != nil && around.lack.verdict == verdict {
+		if aspect == evidence.Layout && around.lack != nil && around.lack.verdict == verdict {
 			carrier = around.lack
 		}
 		if carrier != nil && verdict != allowed {
@@ -227,12 +226,12 @@ func (w *treeWalk) compareBags(nodes []*digest.Node, aspect digest.Aspect, aroun
 			found.field = w.list(verdict, r, side, entry)
 		}
 		switch {
-		case aspect == digest.Style:
+		case aspect == evidence.Style:
 			if inside.styles == nil {
 				inside.styles = map[string]cause{}
 			}
 			inside.styles[r.property] = found
-		case aspect == digest.Layout && r.property == "box":
+		case aspect == evidence.Layout && r.property == "box":
 			inside.shift, *shift = &found, &found
 		}
 	}
@@ -240,9 +239,9 @@ func (w *treeWalk) compareBags(nodes []*digest.Node, aspect digest.Aspect, aroun
 	return worst
 }
 
-func (w *treeWalk) readings(nodes []*digest.Node, aspect digest.Aspect, around surroundings) (all []reading) {
+func (w *treeWalk) readings(nodes []*evidence.Node, aspect evidence.Aspect, around surroundings) (all []reading) {
 	// An element that one side does not display has no style there, and its box says so.
-	if aspect == digest.Style && slices.ContainsFunc(nodes, func(n *digest.Node) bool { return n.Bags[aspect] == "" }) {
+	if aspect == evidence.Style && slices.ContainsFunc(nodes, func(n *evidence.Node) bool { return n.Bags[aspect] == "" }) {
 		r := reading{kind: Style, target: around.place.label(), property: "display", marks: around.marks}
 		for _, n := range nodes {
 			r.values = append(r.values, cmp.Or(n.Bags[aspect].Get("display"), "none"))
@@ -264,9 +263,9 @@ func (w *treeWalk) readings(nodes []*digest.Node, aspect digest.Aspect, around s
 		}
 	}
 	for i, r := range all {
-		if aspect == digest.Layout {
+		if aspect == evidence.Layout {
 			all[i].agree = within(w.tolerance.LayoutPx)
-		} else if aspect == digest.Motion && strings.HasPrefix(r.property, "time of ") {
+		} else if aspect == evidence.Motion && strings.HasPrefix(r.property, "time of ") {
 			all[i].agree = atAboutTheSameTime
 		}
 	}
@@ -304,26 +303,26 @@ func boxCarrier(found, before *cause) *cause {
 }
 
 // originWithin follows the walk into a document: the top one is scrolled, and a frame's also lies at its element.
-func originWithin(n *digest.Node, around surroundings) offset {
+func originWithin(n *evidence.Node, around surroundings) offset {
 	origin := around.origin
 	if n.Tag != "#document" {
 		return origin
 	}
 	if holder := around.place.parent; holder != nil {
-		if box := numbers(holder.node.Bags[digest.Layout].Get("box")); len(box) == 4 {
+		if box := numbers(holder.node.Bags[evidence.Layout].Get("box")); len(box) == 4 {
 			origin = offset{origin.x + box[0], origin.y + box[1]}
 		}
 	}
-	if scroll := numbers(n.Bags[digest.Layout].Get("scroll")); len(scroll) == 2 {
+	if scroll := numbers(n.Bags[evidence.Layout].Get("scroll")); len(scroll) == 2 {
 		origin = offset{origin.x - scroll[0], origin.y - scroll[1]}
 	}
 	return origin
 }
 
 // viewportBox returns a node's box with a margin for glyphs and borders that overhang it.
-func viewportBox(n *digest.Node, origin offset) image.Rectangle {
+func viewportBox(n *evidence.Node, origin offset) image.Rectangle {
 	const overhang = 4
-	box := numbers(n.Bags[digest.Layout].Get("box"))
+	box := numbers(n.Bags[evidence.Layout].Get("box"))
 	if len(box) != 4 {
 		return image.Rectangle{}
 	}
@@ -331,7 +330,7 @@ func viewportBox(n *digest.Node, origin offset) image.Rectangle {
 	return image.Rect(int(x), int(y), int(math.Ceil(x+box[2])), int(math.Ceil(y+box[3]))).Inset(-overhang)
 }
 
-func (w *treeWalk) markNoisy(nodes []*digest.Node, origin offset) {
+func (w *treeWalk) markNoisy(nodes []*evidence.Node, origin offset) {
 	for _, n := range nodes {
 		// A container is unstable when its content is, and must not hide all that it holds.
 		if n != nil && len(n.Children) <= 2 && n.Tag != "html" && n.Tag != "body" {
@@ -347,8 +346,8 @@ type allowedBox struct {
 }
 
 // allowedBoxes finds the areas of one pass's tree that entries for pixels cover.
-func (l *ledger) allowedBoxes(n *digest.Node, around surroundings) (boxes []allowedBox) {
-	around.origin, around.marks = originWithin(n, around), marksOf([]*digest.Node{n}, around.marks)
+func (l *ledger) allowedBoxes(n *evidence.Node, around surroundings) (boxes []allowedBox) {
+	around.origin, around.marks = originWithin(n, around), marksOf([]*evidence.Node{n}, around.marks)
 	if len(around.marks) > 0 {
 		if entry := l.allows.covering("", Pixels, around.marks); entry != nil {
 			boxes = append(boxes, allowedBox{viewportBox(n, around.origin), entry})

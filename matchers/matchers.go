@@ -13,8 +13,8 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/gate/suite"
 	"github.com/clonegate/clonegate/internal/render"
-	"github.com/clonegate/clonegate/internal/suite"
 )
 
 // Or, HaveField and the like print the value that they were given, and a report can hold thousands of fields and screenshots.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/suite"
+	"github.com/clonegate/clonegate/gate/suite"
 	. "github.com/clonegate/clonegate/matchers"
 	"github.com/clonegate/clonegate/replay"
 )

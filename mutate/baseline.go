@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 	"github.com/clonegate/clonegate/mutate/internal/toolchain"
 )

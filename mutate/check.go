@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 	"github.com/clonegate/clonegate/mutate/internal/toolchain"
 )

@@ -15,5 +15,5 @@ func ExampleShow() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%s in %s, for %s\n", preview.File, preview.In, preview.Expect)
-	// Output: internal/shard/shard.go in Shard.Takes, for TestShardsTakeTurns
+	// Output: internal/sys/shard/shard.go in Shard.Takes, for TestShardsTakeTurns
 }

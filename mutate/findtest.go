@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 	"github.com/clonegate/clonegate/mutate/internal/toolchain"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/shard"
+	"github.com/clonegate/clonegate/internal/sys/shard"
 )
 
 var shardReports = shard.Format[Report]{Command: "mutate --json", Version: reportVersion, Whole: isOfARun, Differ: runsDiffer, Parts: entriesRun}

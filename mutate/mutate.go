@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/clonegate/clonegate/internal/progress"
-	"github.com/clonegate/clonegate/internal/shard"
+	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/shard"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 )
 

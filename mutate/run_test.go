@@ -16,7 +16,7 @@ import (
 	. "github.com/onsi/gomega"
 	"golang.org/x/tools/txtar"
 
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/mutate"
 )
 

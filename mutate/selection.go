@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/clonegate/clonegate/internal/shard"
+	"github.com/clonegate/clonegate/internal/sys/shard"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 	"github.com/clonegate/clonegate/mutate/internal/toolchain"
 )

@@ -8,13 +8,13 @@ import (
 	"fmt"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/observe"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/progress"
-	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/pass/observe"
+	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 // Options say how an archive is replayed.
@@ -71,10 +71,10 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 		return nil, err
 	}
 	a := spec.Archive
-	ctx, closeBrowser := browser.Share(ctx)
+	ctx, closeBrowser := chromium.Share(ctx)
 	defer closeBrowser()
 
-	result := &Result{URL: a.URL, Unservable: proxy.Unservable(a)}
+	result := &Result{URL: a.URL, Unservable: traffic.Unservable(a)}
 	spec.OnSchedule = options.RestoreTiming
 	spec.Then = func(ctx context.Context, page *drive.Page) error { return result.finish(ctx, page, options) }
 	if options.Instrument {
@@ -85,7 +85,7 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	}
 	running := ctx
 	if options.Open {
-		spec.Mode, spec.Plain, spec.Course = browser.Visible, true, drive.RecordedCourse(nil)
+		spec.Mode, spec.Plain, spec.Course = chromium.Visible, true, drive.RecordedCourse(nil)
 		// Ctrl-C is how a person ends the show, and the result is still owed.
 		running = context.WithoutCancel(ctx)
 		spec.Then = func(running context.Context, page *drive.Page) error {
@@ -109,7 +109,7 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 			result.Served++
 		}
 	}
-	moved := digest.MotionOf(seen.Checkpoints)
+	moved := evidence.MotionOf(seen.Checkpoints)
 	result.Motion = Motion{Animated: moved.Animated, Scripted: moved.Scripted, Canvases: moved.Canvases}
 	return result, nil
 }

@@ -8,7 +8,7 @@ stage="dist/$name"
 
 rm -rf "$stage"
 mkdir -p "$stage"
-go build -trimpath -ldflags "-s -w -X github.com/clonegate/clonegate/internal/version.release=$version" -o "$stage/" ./cmd/...
+go build -trimpath -ldflags "-s -w -X github.com/clonegate/clonegate/internal/sys/version.release=$version" -o "$stage/" ./cmd/...
 cp -R README.md docs "$stage/"
 tar -czf "$stage.tar.gz" -C dist "$name"
 rm -rf "$stage"

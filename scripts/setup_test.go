@@ -10,20 +10,10 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-
-	"github.com/clonegate/clonegate/internal/cli"
 )
 
 //go:embed setup.sh
 var setup []byte
-
-// TestMain lets the test binary stand as bin/clonegate.
-func TestMain(m *testing.M) {
-	if filepath.Base(os.Args[0]) == "clonegate" {
-		os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
-	}
-	os.Exit(m.Run())
-}
 
 // setUpBare runs setup.sh in a scratch checkout, with a PATH that has nothing to install with. It must fail.
 func setUpBare(t *testing.T, goal string, environ ...string) string {
@@ -34,9 +24,8 @@ func setUpBare(t *testing.T, goal string, environ ...string) string {
 	bin := filepath.Join(dir, "bin")
 	g.Expect(os.Mkdir(bin, 0o700)).To(Succeed())
 	g.Expect(os.WriteFile(filepath.Join(bin, "setup.sh"), setup, 0o600)).To(Succeed())
-	self, err := os.Executable()
-	g.Expect(err).NotTo(HaveOccurred())
-	for name, program := range map[string]string{"clonegate": self, "dirname": "dirname", "go": "go", "false": "false"} {
+	g.Expect(exec.Command("go", "build", "-o", bin, "../cmd/clonegate").CombinedOutput()).To(BeEmpty())
+	for name, program := range map[string]string{"dirname": "dirname", "go": "go", "false": "false"} {
 		path, err := exec.LookPath(program)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(os.Symlink(path, filepath.Join(bin, name))).To(Succeed())

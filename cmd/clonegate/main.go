@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/clonegate/clonegate/internal/cli"
+	"github.com/clonegate/clonegate/cmd/internal/cli"
 )
 
 func main() {

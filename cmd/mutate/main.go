@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/clonegate/clonegate/internal/mutatecli"
+	"github.com/clonegate/clonegate/cmd/internal/mutatecli"
 )
 
 func main() {

@@ -2,6 +2,7 @@ package rebuild_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +36,8 @@ var _ = Describe("the Express fixture's package", Ordered, ContinueOnFailure, fu
 	BeforeAll(func(ctx SpecContext) {
 		app = ingested(ctx, "express-library", nil)
 		install(app)
-		program, _ := os.Executable()
+		program := filepath.Join(GinkgoT().TempDir(), "clonegate")
+		Expect(exec.CommandContext(ctx, "go", "build", "-o", program, "../../cmd/clonegate").CombinedOutput()).To(BeEmpty())
 		var err error
 		result, err = rebuild.Generate(ctx, app, rebuild.Options{Program: program})
 		Expect(err).NotTo(HaveOccurred())

@@ -12,7 +12,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 const maxFindings = 20

@@ -14,8 +14,8 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
-	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/rails"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // Options are the choices of [Generate]. How the app is started is in its .dossier/config.json.

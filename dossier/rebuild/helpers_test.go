@@ -130,7 +130,7 @@ func hook(pkg, event, input string) (int, string) {
 	}
 	Expect(json.Unmarshal([]byte(read(pkg, ".claude/settings.json")), &settings)).To(Succeed())
 	cmd := exec.Command("/bin/sh", "-c", settings.Hooks[event][0].Hooks[0].Command)
-	cmd.Env, cmd.Stdin = append(os.Environ(), "CLAUDE_PROJECT_DIR="+pkg, "AS_CLONEGATE=1"), strings.NewReader(input)
+	cmd.Env, cmd.Stdin = append(os.Environ(), "CLAUDE_PROJECT_DIR="+pkg), strings.NewReader(input)
 	output, _ := cmd.CombinedOutput()
 	return cmd.ProcessState.ExitCode(), string(output)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // capturePages archives the first address of each page route, before any test has written to the app.

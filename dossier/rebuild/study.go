@@ -23,7 +23,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/vision"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // study is what is learned about one app, from its source and then from running it.

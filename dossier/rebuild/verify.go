@@ -20,8 +20,8 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/progress"
 	"github.com/clonegate/clonegate/internal/rails"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/vitest"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/gate/suite"
 	"github.com/clonegate/clonegate/internal/render"
-	"github.com/clonegate/clonegate/internal/suite"
 )
 
 // artefacts is the directory of one check. It has no name if there is no telling whether the test fails.

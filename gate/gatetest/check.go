@@ -7,10 +7,10 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/gate/suite"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/render"
-	"github.com/clonegate/clonegate/internal/suite"
 )
 
 // Check is gate.Check on the shared browser. It stops when ctx does, so give it the spec's context, or For(t).

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/gate/suite"
 	"github.com/clonegate/clonegate/internal/render"
-	"github.com/clonegate/clonegate/internal/suite"
 )
 
 var (

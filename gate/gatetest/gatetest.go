@@ -27,13 +27,13 @@ import (
 	"github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/shard"
-	"github.com/clonegate/clonegate/internal/suite"
+	"github.com/clonegate/clonegate/gate/suite"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/sys/shard"
 )
 
 // browsers is the process's pool, or nil before its first use.
-var browsers atomic.Pointer[browser.Pool]
+var browsers atomic.Pointer[chromium.Pool]
 
 // specs is the state of the process's one Ginkgo suite.
 var specs struct {
@@ -67,8 +67,8 @@ var (
 
 // Context returns ctx with the process's shared browser, for calling capture, replay or gate.Check directly.
 func Context(ctx context.Context) context.Context {
-	browsers.CompareAndSwap(nil, &browser.Pool{})
-	return browser.WithFallbackPool(ctx, browsers.Load())
+	browsers.CompareAndSwap(nil, &chromium.Pool{})
+	return chromium.WithFallbackPool(ctx, browsers.Load())
 }
 
 // RunSpecs is Ginkgo's RunSpecs, with Gomega's fail handler registered. It runs only the shard in

@@ -18,7 +18,7 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/gatetest"
-	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/testsite"
 	. "github.com/clonegate/clonegate/matchers"
 )
@@ -38,13 +38,13 @@ func serveShop() *testsite.Site { return testsite.Serve(GinkgoTB(), shop) }
 
 var _ = Describe("Check", func() {
 	It("shares one browser, and attaches what it found", func(ctx SpecContext) {
-		before, err := browser.Get(gatetest.Context(ctx), browser.Stepped)
+		before, err := chromium.Get(gatetest.Context(ctx), chromium.Stepped)
 		Expect(err).NotTo(HaveOccurred())
 		site := serveShop()
 		report := gatetest.Check(ctx, site.URL, quick...)
 		Expect(report).To(And(BeEquivalent(), HaveBaseline(1), HaveCoverage("scroll", 100)))
 		Expect(report.Archive).To(BeCompleteArchive())
-		Expect(browser.Get(gatetest.Context(ctx), browser.Stepped)).To(BeIdenticalTo(before))
+		Expect(chromium.Get(gatetest.Context(ctx), chromium.Stepped)).To(BeIdenticalTo(before))
 
 		entry := CurrentSpecReport().ReportEntries[0]
 		Expect(entry.StringRepresentation()).To(MatchRegexp(`^PASS %s: no difference .*\ncoverage: scroll 100%%.*\narchive: .+\nartefacts, kept if the spec fails: .+$`, site.URL))

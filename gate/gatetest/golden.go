@@ -14,7 +14,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/suite"
+	"github.com/clonegate/clonegate/gate/suite"
 )
 
 // CheckGolden is Check with the archive golden, usually kept in testdata, as the reference and url as the copy.

@@ -9,8 +9,8 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/gate/suite"
 	"github.com/clonegate/clonegate/internal/render"
-	"github.com/clonegate/clonegate/internal/suite"
 )
 
 type testKey struct{}

@@ -12,10 +12,10 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/chromium/playwrightdriver"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/playwrightdriver"
 )
 
 // settleEvery is how long a request that Playwright's action caused may wait to be released.
@@ -96,7 +96,7 @@ func openArchive(ctx context.Context, dir string) (*Page, error) {
 	open, finish := context.WithCancel(running)
 	p := &Page{driver: driver, advances: make(chan advance), finish: finish, done: make(chan struct{})}
 	loaded := make(chan string, 1)
-	spec.Mode, spec.Course = browser.Attachable, drive.RecordedCourse(nil)
+	spec.Mode, spec.Course = chromium.Attachable, drive.RecordedCourse(nil)
 	spec.Then = func(ctx context.Context, page *drive.Page) error {
 		loaded <- page.TargetID
 		return p.serve(ctx, page, open.Done())
@@ -146,7 +146,7 @@ func (p *Page) serve(ctx context.Context, page *drive.Page, finished <-chan stru
 
 // attach connects Playwright to the browser, and finds the page with the given target id.
 func (p *Page) attach(ctx context.Context, driver *playwright.Playwright, target string) error {
-	b, err := browser.Get(ctx, browser.Attachable)
+	b, err := chromium.Get(ctx, chromium.Attachable)
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/gate/gatetest"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/playwrightdriver"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/chromium/playwrightdriver"
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
@@ -82,7 +82,7 @@ var _ = Describe("an archive under Playwright", Ordered, func() {
 		driver, err := playwrightdriver.Start(ctx)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(driver.Stop)
-		chromium, err := browser.Get(gatetest.Context(ctx), browser.Attachable)
+		chromium, err := chromium.Get(gatetest.Context(ctx), chromium.Attachable)
 		Expect(err).NotTo(HaveOccurred())
 		endpoint, err := chromium.Endpoint()
 		Expect(err).NotTo(HaveOccurred())

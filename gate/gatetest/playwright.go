@@ -6,7 +6,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"github.com/clonegate/clonegate/internal/playwrightdriver"
+	"github.com/clonegate/clonegate/internal/chromium/playwrightdriver"
 )
 
 // sharedDriver is the process's Playwright. Only OpenArchive starts it, so that checks need no Node.

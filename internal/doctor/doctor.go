@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/playwrightdriver"
-	"github.com/clonegate/clonegate/internal/version"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/chromium/playwrightdriver"
+	"github.com/clonegate/clonegate/internal/sys/version"
 )
 
 const oldestNode = 20
@@ -42,7 +42,7 @@ func Examine(ctx context.Context, browserOnly bool) *Report {
 		return report
 	}
 	window := Check{Name: "Chromium with a window", NeededFor: "replay --open"}
-	path, err := browser.Find(true)
+	path, err := chromium.Find(true)
 	if window.Found, window.Detail = err == nil, path; err != nil {
 		window.Detail = err.Error()
 	}
@@ -58,16 +58,16 @@ func Examine(ctx context.Context, browserOnly bool) *Report {
 
 func checkBrowser(ctx context.Context) Check {
 	check := Check{Name: "Chromium", Required: true, NeededFor: "capture, replay, gate and extract"}
-	b, err := browser.Launch(ctx, browser.Stepped)
+	b, err := chromium.Launch(ctx, chromium.Stepped)
 	if err != nil {
 		check.Detail = err.Error()
 		return check
 	}
 	defer b.Close()
-	path, _ := browser.Find(false)
+	path, _ := chromium.Find(false)
 	check.Found, check.Detail = true, b.Product+" at "+path
-	if !browser.Sandboxed() {
-		check.Detail += "; its sandbox is off, because this is root or " + browser.NoSandboxVar + " is set"
+	if !chromium.Sandboxed() {
+		check.Detail += "; its sandbox is off, because this is root or " + chromium.NoSandboxVar + " is set"
 	}
 	if !b.StepsFrames {
 		check.Detail += "; it draws frames by itself, so gates are slower than with the headless shell on Linux"

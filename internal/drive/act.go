@@ -6,9 +6,9 @@ import (
 	"errors"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/digest"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/explore"
 )
 
 // The outcomes of an action that was not carried out. A refusal's is "declined: " and its rule.
@@ -20,19 +20,19 @@ const (
 // hindrance ends an action early, with its outcome.
 type hindrance struct {
 	outcome string
-	refusal *plan.Objection
+	refusal *explore.Objection
 }
 
 func (h *hindrance) Error() string { return h.outcome }
 
-// Perform carries out an action and lets its page time pass. The outcome is digest.Done, or says what stood in the way.
-func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome string, refusal *plan.Objection, err error) {
+// Perform carries out an action and lets its page time pass. The outcome is evidence.Performed, or says what stood in the way.
+func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome string, refusal *explore.Objection, err error) {
 	p.mu.Lock()
 	p.guard.step, p.guard.scripted, p.guard.departures = action.N, action.Scripted, nil
-	p.guard.on = p.guard.on || action.Do != plan.Wait && action.Do != plan.Scroll
+	p.guard.on = p.guard.on || action.Do != explore.Wait && action.Do != explore.Scroll
 	p.network.generation = 0
 	guarding := p.guard.on && !action.Scripted
-	p.shield.Pointer, p.shield.Focus, p.shield.objection = p.guard.on, action.Do == plan.Key && !action.Scripted, nil
+	p.shield.Pointer, p.shield.Focus, p.shield.objection = p.guard.on, action.Do == explore.Key && !action.Scripted, nil
 	p.mu.Unlock()
 	p.hideStyle()
 	p.config.Proxy.Mark(action.N)
@@ -40,7 +40,7 @@ func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome stri
 		r.post("setStep", action.N, p.shield, guarding)
 	}
 
-	outcome = digest.Done
+	outcome = evidence.Performed
 	var hindered *hindrance
 	var probe *ProbeError
 	var refused *cdp.Error
@@ -54,7 +54,7 @@ func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome stri
 	case err != nil:
 		return "", nil, err
 	}
-	if action.Do != plan.Wait {
+	if action.Do != explore.Wait {
 		if err := p.redraw(ctx); err != nil {
 			return "", nil, err
 		}
@@ -77,7 +77,7 @@ func (p *Page) redraw(ctx context.Context) error {
 }
 
 func (p *Page) act(ctx context.Context, action archive.Action) error {
-	if action.Do == plan.Wait {
+	if action.Do == explore.Wait {
 		return nil
 	}
 	r := p.top()
@@ -96,18 +96,18 @@ func (p *Page) act(ctx context.Context, action archive.Action) error {
 		return err
 	}
 	switch action.Do {
-	case plan.Scroll:
+	case explore.Scroll:
 		return p.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
-	case plan.Leave:
+	case explore.Leave:
 		return errors.Join(p.call(ctx, r, nil, "focus"), p.mouse(ctx, "mouseMoved", offPage, nil))
-	case plan.Resize:
-		return p.resize(ctx, r, action.Text == plan.Restored)
-	case plan.Focus, plan.Key, plan.Type:
+	case explore.Resize:
+		return p.resize(ctx, r, action.Text == explore.Restored)
+	case explore.Focus, explore.Key, explore.Type:
 		err = p.actWithKeys(ctx, r, action)
 	default:
 		err = p.actWithPointer(ctx, r, origin, action)
 	}
-	if hindered := (*hindrance)(nil); errors.As(err, &hindered) && hindered.refusal != nil && (action.Do == plan.Hover || action.Do == plan.Focus) {
+	if hindered := (*hindrance)(nil); errors.As(err, &hindered) && hindered.refusal != nil && (action.Do == explore.Hover || action.Do == explore.Focus) {
 		return cmp.Or(p.showStyle(ctx, r, action.Do), err)
 	}
 	return err
@@ -136,11 +136,11 @@ func (p *Page) aim(ctx context.Context, r *realm, control archive.Control) (orig
 }
 
 // check applies the refusal rules to the page as it is now, which may not be as it was when the step was planned.
-func check(action archive.Action, facts plan.Facts) error {
-	return decline(action, plan.Refuse(action.Do, action.Text, facts))
+func check(action archive.Action, facts explore.Facts) error {
+	return decline(action, explore.Refuse(action.Do, action.Text, facts))
 }
 
-func decline(action archive.Action, objection *plan.Objection) error {
+func decline(action archive.Action, objection *explore.Objection) error {
 	if objection != nil && !action.Scripted {
 		return &hindrance{outcome: "declined: " + objection.Rule, refusal: objection}
 	}
@@ -150,17 +150,17 @@ func decline(action archive.Action, objection *plan.Objection) error {
 // focus gives the focus to the control that was aimed at. A box that listens for keys takes it itself if it would go to a flagged control inside.
 func (p *Page) focus(ctx context.Context, r *realm, action archive.Action) error {
 	try := func(itself bool) error {
-		var facts plan.Facts
+		var facts explore.Facts
 		if err := p.call(ctx, r, &facts, "focusFacts", itself); err != nil {
 			return err
 		}
-		if err := decline(action, plan.Refuse(plan.Focus, "", facts)); err != nil {
+		if err := decline(action, explore.Refuse(explore.Focus, "", facts)); err != nil {
 			return err
 		}
 		return p.call(ctx, r, nil, "focus", itself)
 	}
 	err := try(false)
-	if hindered := (*hindrance)(nil); errors.As(err, &hindered) && action.Do == plan.Key {
+	if hindered := (*hindrance)(nil); errors.As(err, &hindered) && action.Do == explore.Key {
 		return try(true)
 	}
 	return err
@@ -169,12 +169,12 @@ func (p *Page) focus(ctx context.Context, r *realm, action archive.Action) error
 func (p *Page) actWithKeys(ctx context.Context, r *realm, action archive.Action) error {
 	// A scripted key with no selector goes wherever the focus is.
 	if action.On != nil {
-		if err := p.focus(ctx, r, action); err != nil || action.Do == plan.Focus {
+		if err := p.focus(ctx, r, action); err != nil || action.Do == explore.Focus {
 			return err
 		}
 	}
 	keys := []string{action.Text}
-	if action.Do == plan.Type {
+	if action.Do == explore.Type {
 		keys = nil
 		for _, character := range action.Text {
 			keys = append(keys, string(character))
@@ -182,7 +182,7 @@ func (p *Page) actWithKeys(ctx context.Context, r *realm, action archive.Action)
 	}
 	// A handler may move the focus, even between a key's going down and its effect.
 	checkFocus := func() error {
-		var facts plan.Facts
+		var facts explore.Facts
 		if err := p.call(ctx, r, &facts, "focused"); err != nil {
 			return err
 		}
@@ -209,7 +209,7 @@ func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, actio
 	}
 	at := point{origin.X + spot.X, origin.Y + spot.Y}
 	// A wheel that the user scripted is meant to scroll.
-	if action.Do == plan.Swipe || action.Do == plan.Wheel && !action.Scripted {
+	if action.Do == explore.Swipe || action.Do == explore.Wheel && !action.Scripted {
 		defer r.post("holdGestures", false)
 		// The browser learns of a listener that may cancel with the next frame.
 		if err := cmp.Or(p.call(ctx, r, nil, "holdGestures", true), p.drawFrame(ctx, true)); err != nil {
@@ -221,22 +221,22 @@ func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, actio
 	if err := allowedAt(at); err != nil {
 		return err
 	}
-	if action.Do == plan.Swipe {
-		return p.swipe(ctx, at, to, action.Text == plan.Cancelled, allowedAt)
+	if action.Do == explore.Swipe {
+		return p.swipe(ctx, at, to, action.Text == explore.Cancelled, allowedAt)
 	}
-	if err := p.mouse(ctx, "mouseMoved", at, nil); err != nil || action.Do == plan.Hover {
+	if err := p.mouse(ctx, "mouseMoved", at, nil); err != nil || action.Do == explore.Hover {
 		return err
 	}
 	// The facts are read again after the move, because hovering can put something else under the pointer.
 	checkPointer := func() error { return p.checkSpot(ctx, action, p.pointer) }
 	switch action.Do {
-	case plan.Click:
+	case explore.Click:
 		return p.click(ctx, "left", 1, checkPointer)
-	case plan.DoubleClick:
+	case explore.DoubleClick:
 		return p.click(ctx, "left", 2, checkPointer)
-	case plan.RightClick:
+	case explore.RightClick:
 		return p.click(ctx, "right", 1, checkPointer)
-	case plan.Wheel:
+	case explore.Wheel:
 		return p.mouse(ctx, "mouseWheel", at, cdp.Params{"deltaX": action.X, "deltaY": action.Y})
 	}
 	var zone *point
@@ -254,7 +254,7 @@ func (p *Page) checkSpot(ctx context.Context, action archive.Action, at point) e
 	for r := p.top(); r != nil; {
 		var found struct {
 			ID    int
-			Facts plan.Facts
+			Facts explore.Facts
 		}
 		if err := p.call(ctx, r, &found, "factsAt", at.X, at.Y); err != nil {
 			return err

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/phases"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/sys/phases"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/explore"
 )
 
 // guard says what is held back. Page.mu guards it.
@@ -43,7 +43,7 @@ func (p *Page) holds(candidate archive.Held) bool {
 // A browser cancels that one, and whether its request shows first is chance. One that writes stays, since it might have acted.
 func (p *Page) supersede(frameID string) {
 	held := p.log.newHeld[len(p.log.newHeld)-1]
-	if earlier, ok := p.guard.departures[frameID]; ok && !plan.Writes(earlier.Method) {
+	if earlier, ok := p.guard.departures[frameID]; ok && !explore.Writes(earlier.Method) {
 		p.log.held, p.log.newHeld = withoutLast(p.log.held, earlier), withoutLast(p.log.newHeld, earlier)
 	}
 	if p.guard.departures == nil {

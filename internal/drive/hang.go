@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
 
 // hangLimit is how long the page may keep its thread from the driver, and probeLimit how long each question about the cause may take.

@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
 
 type point struct{ X, Y float64 }
@@ -247,7 +247,7 @@ func (p *Page) swipe(ctx context.Context, from, to point, cancelled bool, allowe
 // resize narrows the page to three fifths of its width, or restores it. Screenshots keep their size.
 func (p *Page) resize(ctx context.Context, r *realm, restore bool) error {
 	settings := p.config.Settings
-	if p.config.Browser.Mode == browser.Visible {
+	if p.config.Browser.Mode == chromium.Visible {
 		return nil
 	}
 	width := settings.Width

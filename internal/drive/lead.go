@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/digest"
-	"github.com/clonegate/clonegate/internal/plan"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // Page time after each kind of step.
@@ -54,7 +54,7 @@ func (r *Run) Lead(ctx context.Context, course *Course, intent Intent) error {
 
 func (l *leader) lead(ctx context.Context, intent Intent) error {
 	for _, moment := range loadMoments {
-		if err := l.take(ctx, archive.Action{Do: plan.Wait, WaitMs: moment - l.Page.now}); err != nil {
+		if err := l.take(ctx, archive.Action{Do: explore.Wait, WaitMs: moment - l.Page.now}); err != nil {
 			return err
 		}
 	}
@@ -65,7 +65,7 @@ func (l *leader) lead(ctx context.Context, intent Intent) error {
 		if err := l.take(ctx, step); err != nil {
 			return err
 		}
-		if outcome := l.Checkpoints[len(l.Checkpoints)-1].Outcome; outcome != digest.Done {
+		if outcome := l.Checkpoints[len(l.Checkpoints)-1].Outcome; outcome != evidence.Performed {
 			return fmt.Errorf("the scripted step %q could not be done on the reference: %s; correct its selector, or put a wait before it", Describe(step), outcome)
 		}
 	}
@@ -146,7 +146,7 @@ func (l *leader) sweep(ctx context.Context) error {
 	}
 	nested := 0
 	for _, r := range documents {
-		var scrollers []plan.Scroller
+		var scrollers []explore.Scroller
 		if err := l.ask(ctx, r, &scrollers, "scrollers"); err != nil {
 			return err
 		}
@@ -169,25 +169,25 @@ func (l *leader) sweep(ctx context.Context) error {
 	if l.last == before {
 		return nil
 	}
-	return l.take(ctx, archive.Action{Do: plan.Scroll, WaitMs: scrollMs})
+	return l.take(ctx, archive.Action{Do: explore.Scroll, WaitMs: scrollMs})
 }
 
 // sweepOne scrolls one box in at most steps steps, or with -1 until it ends or the height budget does.
 func (l *leader) sweepOne(ctx context.Context, r *realm, id, steps int) error {
-	var sweep, taken plan.Sweep
+	var sweep, taken explore.Sweep
 	defer func() {
 		covered, _ := taken.Distance()
 		_, total := sweep.Distance()
 		l.Reach.Scrolled, l.Reach.Scrollable = l.Reach.Scrolled+min(covered, total), l.Reach.Scrollable+total
 	}()
 	for ; r != nil; steps-- {
-		var now plan.Scroller
+		var now explore.Scroller
 		if err := l.ask(ctx, r, &now, "scroller", id); err != nil {
 			return err
 		}
 		do, x, y := sweep.Next(now)
 		// A small box gets no rest of its own.
-		if do == "" || steps == 0 || do == plan.Wait && steps > 0 {
+		if do == "" || steps == 0 || do == explore.Wait && steps > 0 {
 			return nil
 		}
 		reach := int64(max(x, -x, y))
@@ -195,11 +195,11 @@ func (l *leader) sweepOne(ctx context.Context, r *realm, id, steps int) error {
 			return &BudgetError{"height"}
 		}
 		l.Page.spent.Height = max(l.Page.spent.Height, reach)
-		action := archive.Action{Do: plan.Wait, WaitMs: restMs}
-		if do == plan.Scroll {
+		action := archive.Action{Do: explore.Wait, WaitMs: restMs}
+		if do == explore.Scroll {
 			action = archive.Action{Do: do, X: x, Y: y, WaitMs: scrollMs}
 		}
-		if do == plan.Scroll && (id != 0 || r.frame.parent != nil) {
+		if do == explore.Scroll && (id != 0 || r.frame.parent != nil) {
 			var err error
 			if action.On, err = l.describe(ctx, r, id); err != nil {
 				return err
@@ -214,7 +214,7 @@ func (l *leader) sweepOne(ctx context.Context, r *realm, id, steps int) error {
 }
 
 func (l *leader) interact(ctx context.Context) error {
-	interaction, before, undone := plan.NewInteraction(), l.last, 0
+	interaction, before, undone := explore.NewInteraction(), l.last, 0
 	defer func() {
 		l.Reach.Controls, l.Reach.Operated = interaction.Controls()
 		l.Reach.Operated = max(0, l.Reach.Operated-undone)
@@ -233,11 +233,11 @@ func (l *leader) interact(ctx context.Context) error {
 		}
 		action := archive.Action{Do: step.Do, Text: step.Text, WaitMs: actionMs}
 		switch step.Do {
-		case plan.Drag:
+		case explore.Drag:
 			action.X, action.Y = 90, 30
-		case plan.Swipe:
+		case explore.Swipe:
 			action.X = -90
-		case plan.Wheel:
+		case explore.Wheel:
 			action.Y = 120
 		}
 		r := l.Page.documentAt(step.On.Frame)
@@ -251,7 +251,7 @@ func (l *leader) interact(ctx context.Context) error {
 			return err
 		}
 		control := fmt.Sprint(step.On.Frame, " ", step.On.ID)
-		if !tried[control] && l.Checkpoints[len(l.Checkpoints)-1].Outcome != digest.Done {
+		if !tried[control] && l.Checkpoints[len(l.Checkpoints)-1].Outcome != evidence.Performed {
 			undone++
 		}
 		tried[control] = true
@@ -260,13 +260,13 @@ func (l *leader) interact(ctx context.Context) error {
 		return nil
 	}
 	// The pointer leaves, so that what it last touched hears of that too.
-	return l.take(ctx, archive.Action{Do: plan.Leave, WaitMs: restMs})
+	return l.take(ctx, archive.Action{Do: explore.Leave, WaitMs: restMs})
 }
 
-func (l *leader) discover(ctx context.Context) (all []plan.Candidate, err error) {
+func (l *leader) discover(ctx context.Context) (all []explore.Candidate, err error) {
 	documents, err := l.drivenDocuments(ctx)
 	for _, r := range documents {
-		var found []plan.Candidate
+		var found []explore.Candidate
 		if err := l.ask(ctx, r, &found, "discover"); err != nil {
 			return nil, err
 		}

@@ -12,18 +12,18 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/phases"
-	"github.com/clonegate/clonegate/internal/plan"
-	"github.com/clonegate/clonegate/internal/proxy"
-	"github.com/clonegate/clonegate/internal/storagestate"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/settings/storagestate"
+	"github.com/clonegate/clonegate/internal/sys/phases"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 // Config describes one pass over a page.
 type Config struct {
-	Browser  *browser.Browser
-	Proxy    *proxy.Proxy
+	Browser  *chromium.Browser
+	Proxy    *traffic.Proxy
 	URL      string
 	Settings archive.Settings
 	// RealClock lets time pass by itself. Plain, which needs it, also leaves listeners and canvases unhooked.
@@ -41,7 +41,7 @@ type Config struct {
 	// Events, if set, also hears the events of that session, under the rules of a cdp.Handler.
 	Events     cdp.Handler
 	Storage    *storagestate.State
-	Exemptions plan.Exemptions
+	Exemptions explore.Exemptions
 	Budgets    archive.Budgets
 }
 
@@ -49,7 +49,7 @@ type Config struct {
 type Page struct {
 	config  Config
 	origin  string
-	context *browser.Incognito
+	context *chromium.Incognito
 	session *cdp.Session
 	// TargetID names the page to other clients of the browser. It is also the top frame's id.
 	TargetID string
@@ -127,14 +127,14 @@ func (p *Page) setUp(ctx context.Context) error {
 		s.Post("DOM.enable", nil),
 		s.Post("CSS.enable", nil),
 		s.Post("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true}),
-		s.Post("Input.setInterceptDrags", cdp.Params{"enabled": p.config.Browser.Mode != browser.Visible}),
+		s.Post("Input.setInterceptDrags", cdp.Params{"enabled": p.config.Browser.Mode != chromium.Visible}),
 		s.Post("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true}),
 		s.Post("Emulation.setUserAgentOverride", cdp.Params{"userAgent": settings.UserAgent, "acceptLanguage": settings.Locale}),
 		s.Post("Emulation.setEmulatedMedia", cdp.Params{"features": []cdp.Params{
 			{"name": "prefers-color-scheme", "value": settings.ColorScheme}, {"name": "prefers-reduced-motion", "value": settings.ReducedMotion},
 		}}),
 	)
-	if p.config.Browser.Mode != browser.Visible {
+	if p.config.Browser.Mode != chromium.Visible {
 		replies = append(replies, s.Post("Emulation.setDeviceMetricsOverride", cdp.Params{
 			"width": settings.Width, "height": settings.Height, "screenWidth": settings.Width, "screenHeight": settings.Height,
 			"deviceScaleFactor": settings.Scale, "mobile": false,

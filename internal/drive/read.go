@@ -11,13 +11,13 @@ import (
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/digest"
-	"github.com/clonegate/clonegate/internal/phases"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/sys/phases"
 )
 
 // Read takes a checkpoint. With whole set, it reads the style of what is out of view too.
-func (p *Page) Read(ctx context.Context, whole bool) (checkpoint digest.Checkpoint, err error) {
+func (p *Page) Read(ctx context.Context, whole bool) (checkpoint evidence.Checkpoint, err error) {
 	defer phases.Enter(ctx, "digest")()
 	checkpoint.AtMs = p.now
 	defer func() {
@@ -37,11 +37,11 @@ func (p *Page) Read(ctx context.Context, whole bool) (checkpoint digest.Checkpoi
 	if err := p.pose(ctx); err != nil {
 		return checkpoint, err
 	}
-	updates := map[*frame]digest.Update{}
+	updates := map[*frame]evidence.Update{}
 	changed := false
 	var malformed error
 	err = each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { return r.post("snapshot", whole) }, func(r *realm, text string) {
-		var update digest.Update
+		var update evidence.Update
 		malformed = errors.Join(malformed, json.Unmarshal([]byte(text), &update))
 		updates[r.frame] = update
 		changed = changed || len(update.Rows) > 0
@@ -121,15 +121,15 @@ func (p *Page) showVideos(ctx context.Context) error {
 }
 
 // assemble builds a document's tree, with each child frame's inside its element.
-func (p *Page) assemble(ctx context.Context, r *realm, updates map[*frame]digest.Update) (*digest.Node, error) {
+func (p *Page) assemble(ctx context.Context, r *realm, updates map[*frame]evidence.Update) (*evidence.Node, error) {
 	update, read := updates[r.frame]
 	if !read && slices.Contains(p.readable(), r) {
 		return nil, &ProbeError{"a frame's document arrived while the page was being read"}
 	}
 	if !read {
-		return (&digest.Node{Tag: "#document", Bags: [digest.Aspects]digest.Bag{digest.DOM: digest.Pack("address", "the browser's error page")}}).Seal(), nil
+		return (&evidence.Node{Tag: "#document", Bags: [evidence.Aspects]evidence.Bag{evidence.DOM: evidence.Pack("address", "the browser's error page")}}).Seal(), nil
 	}
-	inner := map[int]*digest.Node{}
+	inner := map[int]*evidence.Node{}
 	for _, child := range p.documents() {
 		if child.frame.parent != r.frame {
 			continue
@@ -149,7 +149,7 @@ func (p *Page) assemble(ctx context.Context, r *realm, updates map[*frame]digest
 	}
 	tree := r.builder.Build(update, inner)
 	if r.builder.TooDeep() {
-		return nil, &ProbeError{fmt.Sprintf("the document is nested more than %d deep", digest.MaxDepth)}
+		return nil, &ProbeError{fmt.Sprintf("the document is nested more than %d deep", evidence.MaxDepth)}
 	}
 	return tree, nil
 }
@@ -204,7 +204,7 @@ func binaryField(object []byte, name string) []byte {
 	return decoded
 }
 
-func (p *Page) takeEvents(checkpoint *digest.Checkpoint) {
+func (p *Page) takeEvents(checkpoint *evidence.Checkpoint) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, thrown := range p.log.newErrors {
@@ -222,7 +222,7 @@ type Observed struct {
 	Held             []archive.Held
 	Dialogs          []archive.Dialog
 	Dropped          int
-	Handlers         []digest.Handler
+	Handlers         []evidence.Handler
 	ClosedShadowRoot bool
 	SlowedWebGL      bool
 	Spent            archive.Budgets
@@ -233,7 +233,7 @@ func (p *Page) Observe(ctx context.Context) Observed {
 	seen := Observed{ClosedShadowRoot: p.sawClosedRoot, SlowedWebGL: p.slowedWebGL, Spent: p.spent}
 	if top := p.top(); top != nil && !p.topIsLeaving() {
 		_ = p.call(ctx, top, &seen.Settings, "environment")
-		_ = each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { return r.post("reportHandlers") }, func(r *realm, handlers []digest.Handler) {
+		_ = each(ctx, p, p.readable(), func(r *realm) *cdp.Reply { return r.post("reportHandlers") }, func(r *realm, handlers []evidence.Handler) {
 			for _, handler := range handlers {
 				handler.Key = p.pathOf(r.frame) + " " + handler.Key
 				seen.Handlers = append(seen.Handlers, handler)

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 // realQuiet is how long the network must be idle for a page on the real clock to count as settled.
@@ -23,7 +23,7 @@ func (p *Page) settleReally(ctx context.Context) error {
 		return r.exchange.Outcome() == archive.Answered && r.exchange.Stream() == nil && !r.responded
 	}
 	quietSince, count := time.Now(), 0
-	p.await(ctx, proxy.Patience+showLimit, func() bool {
+	p.await(ctx, traffic.Patience+showLimit, func() bool {
 		if count != p.network.count || slices.ContainsFunc(p.network.open, busy) {
 			quietSince, count = time.Now(), p.network.count
 		}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/evidence"
 )
 
 // ErrCrashed means that the page's process died.
@@ -31,7 +31,7 @@ type realm struct {
 	begun   bool
 	drawn   bool
 	status  status
-	builder digest.Builder
+	builder evidence.Builder
 }
 
 // status is what a realm says after each step. See stepping.js.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 const (
@@ -130,7 +130,7 @@ func (p *Page) releaseNext(ctx context.Context) (bool, error) {
 	}
 	p.mu.Lock()
 	x, hop, path := r.exchange, r.hops, r.method+" "+pathOf(r.url)
-	patience := proxy.Patience
+	patience := traffic.Patience
 	switch {
 	case p.network.slow[path] >= slowStrikes && r.rank == rankOf("fetch", ""):
 		patience = pollPatience
@@ -177,8 +177,8 @@ func pathOf(rawURL string) string {
 }
 
 // awaitBegun waits for the proxy. It is false if the request ended in the browser, or is stuck there.
-func (p *Page) awaitBegun(ctx context.Context, r *request, x *proxy.Exchange) (bool, error) {
-	stuck := time.Now().Add(showLimit + proxy.Patience)
+func (p *Page) awaitBegun(ctx context.Context, r *request, x *traffic.Exchange) (bool, error) {
+	stuck := time.Now().Add(showLimit + traffic.Patience)
 	for {
 		p.mu.Lock()
 		changed, over := p.changed, r.ended || p.crashed

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/plan"
-	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 // network follows the page's requests. Page.mu guards it.
@@ -34,7 +34,7 @@ type network struct {
 	reconnecting map[string]int
 	retryMs      map[string]int64
 	// document is the top frame's latest request.
-	document *proxy.Exchange
+	document *traffic.Exchange
 }
 
 func newNetwork() network {
@@ -55,7 +55,7 @@ type request struct {
 	notBefore int64
 
 	// exchange is set once the browser has paused the request, and proceed lets it go on to the proxy.
-	exchange *proxy.Exchange
+	exchange *traffic.Exchange
 	proceed  func()
 	pausedAt time.Time
 	released bool
@@ -67,7 +67,7 @@ type request struct {
 	hops             int
 	// progress counts the pieces that the page has received, and sent its WebSocket messages.
 	progress, sent int
-	stream         *proxy.Stream
+	stream         *traffic.Stream
 	// unread marks a stream that the page does not read.
 	unread bool
 }
@@ -206,7 +206,7 @@ func (paused pausedRequest) method() string {
 	for name, value := range paused.Request.Headers {
 		header.Add(name, value)
 	}
-	return plan.EffectiveMethod(paused.Request.Method, paused.Request.URL, header)
+	return explore.EffectiveMethod(paused.Request.Method, paused.Request.URL, header)
 }
 
 // bodyDigest stands for the body of a request that may be held back. The page's own origin does not count.
@@ -227,7 +227,7 @@ func (p *Page) onFetch(s *cdp.Session, method string, params json.RawMessage) {
 	if method == "Fetch.authRequired" {
 		answer := cdp.Params{"response": "CancelAuth"}
 		if paused.AuthChallenge.Source == "Proxy" {
-			answer = cdp.Params{"response": "ProvideCredentials", "username": proxy.User, "password": p.config.Proxy.Password}
+			answer = cdp.Params{"response": "ProvideCredentials", "username": traffic.User, "password": p.config.Proxy.Password}
 		}
 		s.Post("Fetch.continueWithAuth", cdp.Params{"requestId": paused.RequestID, "authChallengeResponse": answer})
 		return
@@ -268,7 +268,7 @@ func (p *Page) continueTagged(s *cdp.Session, paused pausedRequest, resource str
 	var headers []cdp.Params
 	own := ""
 	for name, value := range paused.Request.Headers {
-		if strings.EqualFold(name, proxy.TagHeader) {
+		if strings.EqualFold(name, traffic.TagHeader) {
 			own = value
 		} else {
 			headers = append(headers, cdp.Params{"name": name, "value": value})
@@ -276,10 +276,10 @@ func (p *Page) continueTagged(s *cdp.Session, paused pausedRequest, resource str
 	}
 	exchange, tag := p.config.Proxy.Expect(resource, own)
 	proceed := func() {
-		s.Post("Fetch.continueRequest", cdp.Params{"requestId": paused.RequestID, "headers": append(headers, cdp.Params{"name": proxy.TagHeader, "value": tag})})
+		s.Post("Fetch.continueRequest", cdp.Params{"requestId": paused.RequestID, "headers": append(headers, cdp.Params{"name": traffic.TagHeader, "value": tag})})
 	}
 	if r == nil {
-		exchange.Release(proxy.Patience)
+		exchange.Release(traffic.Patience)
 		proceed()
 		return
 	}
@@ -295,7 +295,7 @@ func (p *Page) continueTagged(s *cdp.Session, paused pausedRequest, resource str
 		r.blocks = true
 	}
 	if r.blocks || !p.virtual() {
-		r.letGo(proxy.Patience)
+		r.letGo(traffic.Patience)
 	}
 	p.prefetch()
 }
@@ -306,7 +306,7 @@ func (p *Page) releaseBlocking(url string) {
 	for _, r := range p.network.open {
 		if r.url == url && r.exchange != nil && !r.released {
 			r.blocks = true
-			r.letGo(proxy.Patience)
+			r.letGo(traffic.Patience)
 			return
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
 
 // domNode is a node as the protocol describes it.

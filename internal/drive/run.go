@@ -8,20 +8,20 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/digest"
-	"github.com/clonegate/clonegate/internal/phases"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/sys/phases"
 )
 
 // Run is one drive of a page: the load, and then a course of actions with a checkpoint after each.
 type Run struct {
 	Page *Page
 	// After, if set, is called after each checkpoint, with page time standing still.
-	After func(context.Context, *Page, archive.Action, digest.Checkpoint) error
+	After func(context.Context, *Page, archive.Action, evidence.Checkpoint) error
 	// Album, if set, is shared with other runs.
-	Album *digest.Album
+	Album *evidence.Album
 
-	Checkpoints []digest.Checkpoint
+	Checkpoints []evidence.Checkpoint
 	Refusals    []archive.Refusal
 	// Stopped is why the drive ended early: a *BudgetError or ErrCrashed.
 	Stopped error
@@ -42,7 +42,7 @@ func (r *Run) Load(ctx context.Context) error {
 		err = r.Page.Advance(ctx, 0)
 	}
 	if err == nil {
-		err = r.read(ctx, archive.Action{Do: plan.Wait}, digest.Done)
+		err = r.read(ctx, archive.Action{Do: explore.Wait}, evidence.Performed)
 	}
 	return r.absorb(err)
 }
@@ -81,7 +81,7 @@ func (r *Run) Follow(ctx context.Context, course *Course) error {
 func (r *Run) do(ctx context.Context, action archive.Action) error {
 	defer phases.Enter(ctx, "input")()
 	// The interaction has the time budget afresh, so that a long sweep does not starve it.
-	if !r.interacting && !action.Scripted && action.Do != plan.Wait && action.Do != plan.Scroll {
+	if !r.interacting && !action.Scripted && action.Do != explore.Wait && action.Do != explore.Scroll {
 		r.interacting, r.Page.started = true, time.Now()
 	}
 	outcome, objection, err := r.Page.Perform(ctx, action)
@@ -94,7 +94,7 @@ func (r *Run) do(ctx context.Context, action archive.Action) error {
 	return r.read(ctx, action, outcome)
 }
 
-func (r *Run) refuse(after int, control *archive.Control, objection plan.Objection) {
+func (r *Run) refuse(after int, control *archive.Control, objection explore.Objection) {
 	label := "page"
 	if control != nil {
 		label = control.Label
@@ -126,7 +126,7 @@ func (r *Run) read(ctx context.Context, action archive.Action, outcome string) e
 
 // checkpointName names a checkpoint by its page time, or by the action before it.
 func checkpointName(action archive.Action, atMs int64) string {
-	if action.Do == plan.Wait {
+	if action.Do == explore.Wait {
 		return strconv.FormatFloat(float64(atMs)/1000, 'f', -1, 64) + " s"
 	}
 	return fmt.Sprintf("step %d (%s)", action.N, Describe(action))
@@ -139,21 +139,21 @@ func Describe(action archive.Action) string {
 		target = action.On.Label
 	}
 	switch action.Do {
-	case plan.Wait:
+	case explore.Wait:
 		return fmt.Sprintf("wait %d ms", action.WaitMs)
-	case plan.Scroll:
+	case explore.Scroll:
 		if action.X != 0 {
 			return fmt.Sprintf("scroll %s to %d, %d", target, action.X, action.Y)
 		}
 		return fmt.Sprintf("scroll %s to %d", target, action.Y)
-	case plan.Key:
+	case explore.Key:
 		return fmt.Sprintf("press %s on %s", action.Text, target)
-	case plan.Resize:
-		if action.Text == plan.Restored {
+	case explore.Resize:
+		if action.Text == explore.Restored {
 			return "widen the window again"
 		}
 		return "narrow the window"
-	case plan.Type:
+	case explore.Type:
 		return "type in " + target
 	}
 	return action.Do + " " + target

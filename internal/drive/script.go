@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"sync"
 
-	"github.com/clonegate/clonegate/internal/jsjoin"
+	"github.com/clonegate/clonegate/internal/drive/jsjoin"
 )
 
 //go:embed page/*.js

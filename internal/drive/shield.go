@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/explore"
 )
 
 // shield is the driver's side of shield.js, which keeps the pointer and the focus from flagged controls.
@@ -13,7 +13,7 @@ type shield struct {
 	Pointer bool `json:"pointer"`
 	Focus   bool `json:"focus"`
 	// objection is why an event of this step was dropped, and overFlagged is set while the pointer lies on such a control.
-	objection   *plan.Objection
+	objection   *explore.Objection
 	overFlagged bool
 	// styled are the protocol's ids of the elements that are drawn as if they had the pointer or the focus.
 	styled []int
@@ -26,13 +26,13 @@ func (p *Page) judgeIntercepted(ctx context.Context) (judged bool, err error) {
 			continue
 		}
 		judged, r.status.Intercepted = true, false
-		var facts []plan.Facts
+		var facts []explore.Facts
 		err := p.call(ctx, r, &facts, "interceptedFacts")
 		allowed := make([]bool, len(facts))
 		for i, f := range facts {
 			// A frame's own document judges what is in it.
 			f.IsFrame = false
-			objection := plan.Refuse(plan.Hover, "", f)
+			objection := explore.Refuse(explore.Hover, "", f)
 			if allowed[i] = objection == nil; !allowed[i] {
 				p.shield.objection = objection
 			}
@@ -60,8 +60,8 @@ func (p *Page) withdrawPointer(ctx context.Context) error {
 
 // forcedStates are the pseudo-classes that an action would give its element, and those around it.
 var forcedStates = map[string]struct{ own, around []string }{
-	plan.Hover: {[]string{"hover"}, []string{"hover"}},
-	plan.Focus: {[]string{"focus", "focus-visible", "focus-within"}, []string{"focus-within"}},
+	explore.Hover: {[]string{"hover"}, []string{"hover"}},
+	explore.Focus: {[]string{"focus", "focus-visible", "focus-within"}, []string{"focus-within"}},
 }
 
 // showStyle draws the control that was aimed at as if it had the pointer or the focus. The page gets no event.
@@ -72,7 +72,7 @@ func (p *Page) showStyle(ctx context.Context, r *realm, do string) error {
 			Result struct{ ObjectID string }
 			NodeID int
 		}
-		expression := fmt.Sprintf("__clonegate.aimedLineage(%t)[%d]", do == plan.Focus, len(p.shield.styled))
+		expression := fmt.Sprintf("__clonegate.aimedLineage(%t)[%d]", do == explore.Focus, len(p.shield.styled))
 		if err := p.wait(ctx, r.session.Post("Runtime.evaluate", cdp.Params{"expression": expression, "contextId": r.contextID}), &found); err != nil || found.Result.ObjectID == "" {
 			return err
 		}

@@ -1,8 +1,8 @@
 package drive
 
 import (
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/storagestate"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/settings/storagestate"
 )
 
 // storedCookies returns a state's cookies as the protocol takes them.

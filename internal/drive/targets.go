@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
 
 // maxPopups is how many blank popups stay open.
@@ -31,14 +31,14 @@ type frame struct {
 }
 
 // attached takes a new page or worker of this context. It runs as an event handler.
-func (p *Page) attached(target browser.Target) {
+func (p *Page) attached(target chromium.Target) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	defer p.signal()
 	p.adopt(target, 1)
 }
 
-func (p *Page) adopt(target browser.Target, parent int) {
+func (p *Page) adopt(target chromium.Target, parent int) {
 	s := target.Session
 	switch {
 	case target.Type == "page" && p.session == nil:
@@ -61,7 +61,7 @@ func (p *Page) adopt(target browser.Target, parent int) {
 
 // stallPopup keeps a popup blank. Closing it would let its request go, and tell its opener at a moment of the browser's choosing.
 // Page.windowOpen records it.
-func (p *Page) stallPopup(target browser.Target) {
+func (p *Page) stallPopup(target chromium.Target) {
 	s := target.Session
 	s.Handle(func(method string, params json.RawMessage) {
 		var paused pausedRequest
@@ -112,7 +112,7 @@ func (p *Page) handle(s *cdp.Session, owner int, method string, params json.RawM
 	case "Target":
 		switch method {
 		case "Target.attachedToTarget":
-			p.adopt(browser.Attached(s, params), owner)
+			p.adopt(chromium.Attached(s, params), owner)
 		case "Target.detachedFromTarget":
 			var event struct{ SessionID string }
 			_ = json.Unmarshal(params, &event)

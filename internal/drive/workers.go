@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/cdp"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
 
 // workers follows the page's workers until each is a realm. Page.mu guards it.
@@ -36,7 +36,7 @@ func (w *workers) ordinal(targetID string) int {
 	return w.ordinals[targetID]
 }
 
-func (p *Page) adoptWorker(target browser.Target, parent int) {
+func (p *Page) adoptWorker(target chromium.Target, parent int) {
 	s := target.Session
 	record := p.came(strings.ReplaceAll(target.Type, "_", "-"), target.URL, parent)
 	p.network.sessions[s] = record

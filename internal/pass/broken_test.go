@@ -13,17 +13,17 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/proxy"
 	"github.com/clonegate/clonegate/internal/testsite"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 func TestStalledBodyIsUnanswered(t *testing.T) {
 	outcomeWith := func(headers ...archive.Header) string {
-		result := pass.Result{Traffic: []proxy.Record{{Entry: archive.Entry{Outcome: archive.LeftOpen, Resource: "fetch", Headers: headers}}}}
+		result := pass.Result{Traffic: []traffic.Record{{Entry: archive.Entry{Outcome: archive.LeftOpen, Resource: "fetch", Headers: headers}}}}
 		return result.Termination(archive.Budgets{}).Outcome
 	}
 	g := NewWithT(t)
@@ -33,7 +33,7 @@ func TestStalledBodyIsUnanswered(t *testing.T) {
 
 func TestCrashedPageIsNotHandedOn(t *testing.T) {
 	g := NewWithT(t)
-	ctx, closeBrowser := browser.Share(t.Context())
+	ctx, closeBrowser := chromium.Share(t.Context())
 	defer closeBrowser()
 	address, err := pass.ParseURL(testsite.Serve(t, testsite.Config{Files: map[string]string{"/": testsite.Page("", "")}}).URL)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -41,7 +41,7 @@ func TestCrashedPageIsNotHandedOn(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	_, err = pass.Run(ctx, pass.Spec{
 		Source: pass.Source{URL: address}, Setup: setup, Course: drive.NewCourse(), Lead: true,
-		After: func(ctx context.Context, page *drive.Page, _ archive.Action, _ digest.Checkpoint) error {
+		After: func(ctx context.Context, page *drive.Page, _ archive.Action, _ evidence.Checkpoint) error {
 			_ = page.Session().Call(ctx, "Page.crash", nil, nil)
 			return nil
 		},

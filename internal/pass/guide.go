@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/proxy"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 // Guide returns the messages of the nth stream from url in an earlier pass.
@@ -19,7 +19,7 @@ func NewGuide(rules redact.Rules) (guide Guide, tell func([]archive.Entry)) {
 	tell = func(entries []archive.Entry) {
 		for _, entry := range entries {
 			if len(entry.Messages) > 0 || entry.Outcome == archive.LeftOpen {
-				key := proxy.StreamKey(rules, entry.URL)
+				key := traffic.StreamKey(rules, entry.URL)
 				streams[key] = append(streams[key], append([]archive.Message{}, entry.Messages...))
 			}
 		}
@@ -31,7 +31,7 @@ func NewGuide(rules redact.Rules) (guide Guide, tell func([]archive.Entry)) {
 		case <-ctx.Done():
 			return nil
 		}
-		if all := streams[proxy.StreamKey(rules, url)]; nth < len(all) {
+		if all := streams[traffic.StreamKey(rules, url)]; nth < len(all) {
 			return all[nth]
 		}
 		return nil

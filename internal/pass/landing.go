@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/landing"
+	"github.com/clonegate/clonegate/internal/evidence/landing"
 )
 
 // land fills in Landing, and refuses a pass that its storage state gave nothing.

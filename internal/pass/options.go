@@ -12,11 +12,11 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/namelist"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/storagestate"
-	"github.com/clonegate/clonegate/internal/upstream"
+	"github.com/clonegate/clonegate/internal/settings/namelist"
+	"github.com/clonegate/clonegate/internal/settings/storagestate"
+	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
 // Options are capture.Options, which describes them. The two convert, so the compiler keeps them alike.
@@ -51,7 +51,7 @@ type Setup struct {
 	Hosts     upstream.Hosts
 
 	storage    *storagestate.State
-	exemptions plan.Exemptions
+	exemptions explore.Exemptions
 }
 
 // NewSetup checks options. Whatever they leave unset is taken from like, if that is not nil.
@@ -82,7 +82,7 @@ func NewSetup(options Options, like *archive.Archive) (s *Setup, err error) {
 	if err := errors.Join(checkSettings(s.Settings), checkBudgets(s.Budgets), CheckSteps(s.Intent.Steps), s.Hosts.Check()); err != nil {
 		return nil, err
 	}
-	if s.exemptions, err = plan.ParseExemptions(s.AllowRequests); err != nil {
+	if s.exemptions, err = explore.ParseExemptions(s.AllowRequests); err != nil {
 		return nil, err
 	}
 	if options.StorageState != "" {
@@ -168,13 +168,13 @@ const maxWaitMs = 600_000
 // CheckSteps refuses a scripted step that the driver could not do.
 func CheckSteps(steps []archive.Action) error {
 	for i, step := range steps {
-		needsSelector := slices.Contains([]string{plan.Hover, plan.Focus, plan.Click, plan.DoubleClick, plan.RightClick, plan.Drag, plan.Wheel, plan.Type}, step.Do)
+		needsSelector := slices.Contains([]string{explore.Hover, explore.Focus, explore.Click, explore.DoubleClick, explore.RightClick, explore.Drag, explore.Wheel, explore.Type}, step.Do)
 		switch {
-		case !needsSelector && !slices.Contains([]string{plan.Wait, plan.Scroll, plan.Key}, step.Do):
+		case !needsSelector && !slices.Contains([]string{explore.Wait, explore.Scroll, explore.Key}, step.Do):
 			return fmt.Errorf("step %d does %q; use click, double-click, right-click, hover, focus, type, key, drag, wheel, scroll or wait", i+1, step.Do)
 		case needsSelector && step.On == nil || step.On != nil && step.On.Selector == "":
 			return fmt.Errorf("step %d (%s) needs a selector", i+1, step.Do)
-		case step.Do == plan.Key && !drive.KnownKey(step.Text):
+		case step.Do == explore.Key && !drive.KnownKey(step.Text):
 			return fmt.Errorf("step %d presses %q; give one character, or a name such as Enter, Escape, Tab, Space or ArrowDown", i+1, step.Text)
 		case step.WaitMs < 0 || step.WaitMs > maxWaitMs:
 			return fmt.Errorf("step %d waits %d ms; give from 0 to %d", i+1, step.WaitMs, maxWaitMs)

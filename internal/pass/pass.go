@@ -13,15 +13,15 @@ import (
 	"runtime/debug"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/browser"
-	"github.com/clonegate/clonegate/internal/cdp"
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/landing"
-	"github.com/clonegate/clonegate/internal/phases"
-	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/evidence/landing"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/upstream"
+	"github.com/clonegate/clonegate/internal/sys/phases"
+	"github.com/clonegate/clonegate/internal/traffic"
+	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
 // Source is what a pass opens: a live URL, or else an archive.
@@ -57,16 +57,16 @@ type Spec struct {
 	OnSchedule bool
 
 	// Mode is the kind of browser. Stepped becomes FreeRunning on the real clock.
-	Mode browser.Mode
+	Mode chromium.Mode
 	// Plain runs on the real clock with no hooks on listeners, canvases or shadow roots.
 	Plain bool
 	// These are as in drive.Config and drive.Run.
 	Visible, NoScreenshots bool
 	Marks, Scripts         []string
-	Album                  *digest.Album
+	Album                  *evidence.Album
 	Prepare                func(context.Context, *cdp.Session) error
 	Events                 cdp.Handler
-	After                  func(context.Context, *drive.Page, archive.Action, digest.Checkpoint) error
+	After                  func(context.Context, *drive.Page, archive.Action, evidence.Checkpoint) error
 	// Then, if set, gets the page once the drive is over.
 	Then func(context.Context, *drive.Page) error
 }
@@ -76,11 +76,11 @@ type Result struct {
 	drive.Observed
 	Address     string
 	Browser     string
-	Checkpoints []digest.Checkpoint
+	Checkpoints []evidence.Checkpoint
 	Actions     []archive.Action
 	Refusals    []archive.Refusal
 	Reach       archive.Reach
-	Traffic     []proxy.Record
+	Traffic     []traffic.Record
 	// Stopped is why the drive ended early: a *drive.BudgetError or drive.ErrCrashed.
 	Stopped error
 	// Used are the settings that the pass ran with.
@@ -131,11 +131,11 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	ctx, fail := context.WithCancelCause(phases.Track(ctx))
 	defer fail(nil)
 	config := spec.config()
-	if config.RealClock && spec.Mode == browser.Stepped {
-		spec.Mode = browser.FreeRunning
+	if config.RealClock && spec.Mode == chromium.Stepped {
+		spec.Mode = chromium.FreeRunning
 	}
 	var giveBack func()
-	config.Browser, giveBack, err = browser.Borrow(ctx, spec.Mode)
+	config.Browser, giveBack, err = chromium.Borrow(ctx, spec.Mode)
 	defer giveBack()
 	if err != nil {
 		return nil, err
@@ -172,7 +172,7 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 func (spec Spec) config() drive.Config {
 	setup := spec.Setup
 	config := drive.Config{
-		URL: spec.Address(), Settings: setup.Settings, RealClock: setup.RealClock || spec.Plain || spec.Mode == browser.Visible, Plain: spec.Plain,
+		URL: spec.Address(), Settings: setup.Settings, RealClock: setup.RealClock || spec.Plain || spec.Mode == chromium.Visible, Plain: spec.Plain,
 		Visible: spec.Visible, NoScreenshots: spec.NoScreenshots, Marks: spec.Marks, Scripts: spec.Scripts, Prepare: spec.Prepare, Events: spec.Events,
 		Exemptions: setup.exemptions, Budgets: setup.Budgets,
 	}
@@ -193,9 +193,9 @@ func (spec Spec) config() drive.Config {
 	return config
 }
 
-func (spec Spec) startProxy(config drive.Config, fail func(error)) (*proxy.Proxy, func(), error) {
+func (spec Spec) startProxy(config drive.Config, fail func(error)) (*traffic.Proxy, func(), error) {
 	if spec.Archive != nil {
-		p, err := proxy.Replay(config.Browser.Certificate, spec.Archive, spec.Setup.Hosts, spec.OnSchedule)
+		p, err := traffic.Replay(config.Browser.Certificate, spec.Archive, spec.Setup.Hosts, spec.OnSchedule)
 		return p, func() {}, err
 	}
 	client, err := upstream.New(upstream.Rules{Hosts: spec.Setup.Hosts, AllowPrivate: spec.Setup.AllowPrivateNetwork, CAFile: spec.Setup.CAFile})
@@ -203,14 +203,14 @@ func (spec Spec) startProxy(config drive.Config, fail func(error)) (*proxy.Proxy
 		return nil, nil, err
 	}
 	scratch := &scratchStore{}
-	live := proxy.LiveConfig{Upstream: client, Rules: spec.Setup.Rules, Store: scratch.open, MaxBytes: config.Budgets.Bytes, Guide: spec.Guide, Fail: fail}
+	live := traffic.LiveConfig{Upstream: client, Rules: spec.Setup.Rules, Store: scratch.open, MaxBytes: config.Budgets.Bytes, Guide: spec.Guide, Fail: fail}
 	if spec.Store != nil {
 		live.Record, live.Store = true, func() (*archive.Writer, error) { return spec.Store, nil }
 	}
 	if spec.URL.User != nil {
 		live.Login = spec.URL
 	}
-	p, err := proxy.Live(config.Browser.Certificate, live)
+	p, err := traffic.Live(config.Browser.Certificate, live)
 	return p, func() { client.Close(); scratch.remove() }, err
 }
 

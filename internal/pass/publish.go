@@ -7,7 +7,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/proxy"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 // Entries returns the pass's traffic as an archive holds it.
@@ -78,7 +78,7 @@ func (r *Result) capabilities() archive.Capabilities {
 	}
 	return archive.Capabilities{
 		ServiceWorker:     finding(slices.ContainsFunc(r.Targets, func(t archive.Target) bool { return t.Kind == "service-worker" })),
-		WebSocket:         finding(slices.ContainsFunc(r.Traffic, func(t proxy.Record) bool { return t.Resource == "websocket" })),
+		WebSocket:         finding(slices.ContainsFunc(r.Traffic, func(t traffic.Record) bool { return t.Resource == "websocket" })),
 		ClosedShadowRoot:  finding(r.ClosedShadowRoot),
 		DeclaredSourceMap: finding(r.DeclaresMap),
 	}
@@ -89,7 +89,7 @@ func (r *Result) Termination(budgets archive.Budgets) archive.Termination {
 	t := archive.Termination{Outcome: archive.Complete, Reason: "quiet", Budgets: budgets, Spent: r.Spent}
 	for _, record := range r.Traffic {
 		switch request := record.Method + " " + record.URL; {
-		case record.Resource == proxy.SourceMapResource:
+		case record.Resource == traffic.SourceMapResource:
 		case record.Outcome == archive.Failed || record.Outcome == archive.Cut:
 			t.Failed = append(t.Failed, request)
 		case record.Outcome == archive.Unanswered || stalled(record):

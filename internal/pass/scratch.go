@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/tempdir"
+	"github.com/clonegate/clonegate/internal/sys/tempdir"
 )
 
 // scratchStore holds, for a pass that records nothing, the bodies that are too large for memory.

@@ -6,8 +6,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/digest"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/redact"
 )
 
@@ -30,9 +30,9 @@ func (spec Spec) learnGiven(secrets *redact.Secrets) {
 
 // learnObserved takes the secrets that scripts put into the page, and those that steps typed.
 func (r *Result) learnObserved() {
-	digest.Walk(r.Checkpoints, func(n *digest.Node) {
-		r.Secrets.LearnElement(n.Bags[digest.DOM].All)
-		r.Secrets.LearnText(string(n.Bags[digest.Text]))
+	evidence.Walk(r.Checkpoints, func(n *evidence.Node) {
+		r.Secrets.LearnElement(n.Bags[evidence.DOM].All)
+		r.Secrets.LearnText(string(n.Bags[evidence.Text]))
 	})
 	for _, checkpoint := range r.Checkpoints {
 		for _, text := range slices.Concat(checkpoint.Errors, checkpoint.Dialogs) {
@@ -53,7 +53,7 @@ func (r *Result) learnObserved() {
 
 // typesSecret goes by the step's selector, and by whether a password field grew by what was typed.
 func (r *Result) typesSecret(action archive.Action) bool {
-	if action.Do != plan.Type || !action.Scripted || action.On == nil {
+	if action.Do != explore.Type || !action.Scripted || action.On == nil {
 		return false
 	}
 	if redact.NamesCredential(action.On.Selector) {
@@ -63,8 +63,8 @@ func (r *Result) typesSecret(action archive.Action) bool {
 		return false
 	}
 	hidden := func(at int) (values []string) {
-		digest.Walk(r.Checkpoints[at:at+1], func(n *digest.Node) {
-			if value := n.Bags[digest.DOM].Get(":value"); strings.HasPrefix(value, "•") {
+		evidence.Walk(r.Checkpoints[at:at+1], func(n *evidence.Node) {
+			if value := n.Bags[evidence.DOM].Get(":value"); strings.HasPrefix(value, "•") {
 				values = append(values, value)
 			}
 		})
@@ -96,7 +96,7 @@ func (r *Result) replace(secrets *redact.Secrets, rules redact.Rules) {
 		}
 	}
 	replace(&r.Address, &r.DocumentURL, &r.Landing.URL)
-	trees := digest.NewReplacer(secrets.Replace)
+	trees := evidence.NewReplacer(secrets.Replace)
 	for i := range r.Checkpoints {
 		c := &r.Checkpoints[i]
 		c.Root = trees.Tree(c.Root)

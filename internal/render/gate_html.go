@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/version"
+	"github.com/clonegate/clonegate/internal/sys/version"
 )
 
 var (

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/clonegate/clonegate/internal/identity"
+	"github.com/clonegate/clonegate/internal/evidence"
 )
 
 // MetamorphicText writes what `clonegate metamorphic` measured.
-func MetamorphicText(w io.Writer, r identity.Robustness) error {
+func MetamorphicText(w io.Writer, r evidence.Robustness) error {
 	_, err := fmt.Fprintf(w, "%d of %s lost a match when an unrelated node was inserted (%d of %s, seed %d).\nPairing by position would have lost one in %d.\n",
 		r.Lost, Count(r.Trees, "tree"), r.LostElements, Count(r.Elements, "element"), r.Seed, r.LostByPosition)
 	return err

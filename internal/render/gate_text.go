@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/landing"
+	"github.com/clonegate/clonegate/internal/evidence/landing"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/extract"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/version"
+	"github.com/clonegate/clonegate/internal/sys/version"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/suite"
+	"github.com/clonegate/clonegate/gate/suite"
 )
 
 // These keep a summary far below the mebibyte at which GitHub drops it.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/suite"
+	"github.com/clonegate/clonegate/gate/suite"
 )
 
 const maxSuiteFindings = 20

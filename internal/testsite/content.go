@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clonegate/clonegate/internal/mediatype"
+	"github.com/clonegate/clonegate/internal/sys/mediatype"
 )
 
 // serveContent answers from Files or Dir, with ranges and without validators, so an edit shows at once.

@@ -17,8 +17,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"github.com/clonegate/clonegate/internal/procgroup"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // ConfigFile is the name of the configuration in a folder of generated tests.

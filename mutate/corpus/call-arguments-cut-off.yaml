@@ -1,8 +1,8 @@
 id: call-arguments-cut-off
 why: "Fixed bug: arguments over the limit were cut off, and then called invalid JSON."
-file: internal/cli/call.go
+file: cmd/internal/cli/call.go
 in: "callArguments"
 find: "len(text) > maxArgumentBytes"
 replace: "false"
-package: ./internal/cli
+package: ./cmd/internal/cli
 expect: "TestOversizedInputIsRefused/tool arguments"

@@ -1,6 +1,6 @@
 id: capture-byte-budget
 why: 'Rule: a capture that the byte budget cut is incomplete.'
-file: internal/proxy/live.go
+file: internal/traffic/live.go
 in: (*Proxy).Bytes
 find: 's.bytes.Load() > s.config.MaxBytes'
 replace: 'false'

@@ -1,6 +1,6 @@
 id: clock-svg-picture-moves
 why: "Fixed bug: an SVG picture with a CSS animation ran on the real clock, so its pixels were never the same."
-file: internal/proxy/still.go
+file: internal/traffic/still.go
 in: "stilled"
 find: "!bytes.Contains(source, []byte(\"keyframes\"))"
 replace: "true"

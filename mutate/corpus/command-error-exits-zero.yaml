@@ -1,8 +1,8 @@
 id: command-error-exits-zero
 why: "Rule: a command that fails must not exit as a PASS does."
-file: internal/command/command.go
+file: cmd/internal/command/command.go
 in: "Run"
 find: "return NoVerdict"
 replace: "return 0"
-package: ./internal/command
+package: ./cmd/internal/command
 expect: "A program exits with 3 on an error"

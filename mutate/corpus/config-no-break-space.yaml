@@ -1,6 +1,6 @@
 id: config-no-break-space
 why: 'Fixed bug: a config with a no-break space after a colon was told to mend its indentation, at the wrong line.'
-file: internal/yamlfile/yamlfile.go
+file: internal/sys/yamlfile/yamlfile.go
 in: explain
 find: 'pitfalls'
 replace: 'pitfalls[:0]'

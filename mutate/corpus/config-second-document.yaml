@@ -1,6 +1,6 @@
 id: config-second-document
 why: 'Rule: pages in a second document must not be left out in silence.'
-file: internal/yamlfile/yamlfile.go
+file: internal/sys/yamlfile/yamlfile.go
 in: Root
 find: 'root != nil'
 replace: 'false'

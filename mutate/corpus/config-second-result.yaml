@@ -1,6 +1,6 @@
 id: config-second-result
 why: 'Rule: a later PASS must not replace a FAIL of the same page.'
-file: internal/shard/reports.go
+file: internal/sys/shard/reports.go
 in: 'Format.Read'
 find: 'source[part] = path'
 replace: ''

@@ -1,6 +1,6 @@
 id: content-encodings-unbounded
 why: "Fixed bug: one response could stack any number of decoders."
-file: internal/proxy/decode.go
+file: internal/traffic/decode.go
 in: "decoded"
 find: "len(names) > maxEncodings"
 replace: "false"

@@ -1,10 +1,10 @@
 id: digest-album-keeps-copies
 why: "Fixed bug: a gate held every pass's copy of each screenshot, six times what it needed."
-file: internal/digest/album.go
+file: internal/evidence/album.go
 in: "(*Album).Keep"
 find: |-
   return earlier
 replace: |-
   return shot
-package: ./internal/digest
+package: ./internal/evidence
 expect: "TestAlbumKeepsOneCopyOfEqualShots"

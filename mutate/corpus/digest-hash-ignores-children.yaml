@@ -1,8 +1,8 @@
 id: digest-hash-ignores-children
 why: "Rule: the gate skips subtrees whose hashes agree, so a hash must cover every descendant."
-file: internal/digest/digest.go
+file: internal/evidence/digest.go
 in: "(*Node).Seal"
 find: "maphash.WriteComparable(&hash, child.Hash)"
 replace: ""
-package: ./internal/digest
+package: ./internal/evidence
 expect: "Building trees changes the root's hash for a change to any aspect of any descendant"

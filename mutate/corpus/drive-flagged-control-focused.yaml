@@ -3,8 +3,8 @@ why: "Fixed bug: a transcript that focuses a declined link was followed."
 file: internal/drive/act.go
 in: "(*Page).focus"
 find: |-
-  plan.Refuse(plan.Focus, "", facts)
+  explore.Refuse(explore.Focus, "", facts)
 replace: |-
-  plan.Refuse(plan.Wait, "", facts)
+  explore.Refuse(explore.Wait, "", facts)
 package: ./internal/drive/clocktest
 expect: "A recorded journey touches no flagged control on the virtual clock"

@@ -3,8 +3,8 @@ why: "Fixed bug: a declined link that scrolled under the resting pointer was hov
 file: internal/drive/shield.go
 in: "(*Page).judgeIntercepted"
 find: |-
-  plan.Refuse(plan.Hover, "", f)
+  explore.Refuse(explore.Hover, "", f)
 replace: |-
-  plan.Refuse(plan.Wait, "", f)
+  explore.Refuse(explore.Wait, "", f)
 package: ./internal/drive/clocktest
 expect: "A recorded journey touches no flagged control on the virtual clock"

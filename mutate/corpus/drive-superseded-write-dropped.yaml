@@ -3,8 +3,8 @@ why: "Fixed bug: a navigation that writes was dropped when another navigation fo
 file: internal/drive/guard.go
 in: "(*Page).supersede"
 find: |-
-  !plan.Writes(earlier.Method)
+  !explore.Writes(earlier.Method)
 replace: |-
-  !plan.Writes("GET")
+  !explore.Writes("GET")
 package: ./internal/drive
 expect: "TestOnlyAReadInTheSameFrameIsSuperseded"

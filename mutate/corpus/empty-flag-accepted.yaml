@@ -1,8 +1,8 @@
 id: empty-flag-accepted
 why: 'An empty --against compared the page with its own replay, and passed.'
-file: internal/command/values.go
+file: cmd/internal/command/values.go
 in: 'checkValues'
 find: 'strings.TrimSpace(value) == ""'
 replace: 'false'
-package: ./internal/command
+package: ./cmd/internal/command
 expect: 'A program exits with 3 on an empty flag'

@@ -1,6 +1,6 @@
 id: extract-driver-context-listed
 why: 'Fixed bug: the driver''s own scratch canvas was listed as a context of the page.'
-file: internal/observe/page/stacks.js
+file: internal/pass/observe/page/stacks.js
 find: |-
   sites.pop();
 replace: |-

@@ -1,6 +1,6 @@
 id: extract-hover-as-click
 why: 'Fixed bug: a hover transition was credited to the click that came at the same instant.'
-file: internal/observe/page/animations.js
+file: internal/pass/observe/page/animations.js
 find: earlyTriggers.get(animation) ?? triggerOfStyle(element)
 replace: triggerOfStyle(element)
 package: ./extract

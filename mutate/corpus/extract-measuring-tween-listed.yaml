@@ -1,6 +1,6 @@
 id: extract-measuring-tween-listed
 why: 'Fixed bug: the tween with which ScrollTrigger measures a pin was listed as an effect.'
-file: internal/observe/page/gsap.js
+file: internal/pass/observe/page/gsap.js
 find: |-
   if (!tween.parent && !tween._tTime) return;
 replace: |-

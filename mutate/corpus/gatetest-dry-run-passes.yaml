@@ -4,5 +4,5 @@ file: gate/gatetest/gatetest.go
 in: 'RunSpecs'
 find: 'problem != ""'
 replace: 'false'
-package: ./internal/suite/runner
+package: ./cmd/internal/runner
 expect: 'TestScripts/binary'

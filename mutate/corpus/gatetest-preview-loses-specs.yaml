@@ -4,5 +4,5 @@ file: gate/gatetest/gatetest.go
 in: RunSpecs
 find: 'args = append(slices.Clone(args), ginkgo.AroundNode(skipOtherShards))'
 replace: 'ginkgo.PreviewSpecs(description); args = append(slices.Clone(args), ginkgo.AroundNode(skipOtherShards))'
-package: ./internal/suite/runner
+package: ./cmd/internal/runner
 expect: 'TestScripts/shards'

@@ -4,5 +4,5 @@ file: internal/pass/broken.go
 in: "(*Result).checkDocument"
 find: "document.Outcome == archive.Cut"
 replace: "false"
-package: ./internal/bench
+package: ./cmd/internal/bench
 expect: "TestFaults/origin resets"

@@ -1,12 +1,12 @@
 id: mcp-any-origin
 why: |-
   Rule: another site's page must not reach the server through a browser.
-file: internal/mcp/http.go
+file: cmd/internal/mcp/http.go
 in: (*door).foreign
 find: |-
   !web || !d.allows(authority, port)
 replace: |-
   !web && !d.allows(authority, port)
-package: ./internal/mcp
+package: ./cmd/internal/mcp
 expect: |-
   the HTTP server refuses another origin

@@ -1,12 +1,12 @@
 id: mcp-any-token
 why: |-
   Rule: a request without the token must reach no tool.
-file: internal/mcp/http.go
+file: cmd/internal/mcp/http.go
 in: (*door).authorized
 find: |-
   subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 replace: |-
   subtle.ConstantTimeCompare(given[:], wanted[:]) >= 0
-package: ./internal/mcp
+package: ./cmd/internal/mcp
 expect: |-
   the HTTP server refuses a wrong token

@@ -1,12 +1,12 @@
 id: mcp-argument-opens-private-network
 why: |-
   Rule: only the operator can open private addresses to an HTTP client.
-file: internal/tools/policy.go
+file: cmd/internal/tools/policy.go
 in: Policy.Check
 find: |-
   needs.PrivateNetwork && !p.PrivateNetwork
 replace: |-
   needs.PrivateNetwork && !p.PrivateNetwork && p.RunCode
-package: ./internal/mcp
+package: ./cmd/internal/mcp
 expect: |-
   clonegate serve keeps private addresses and a repo's code off over HTTP, whatever the arguments

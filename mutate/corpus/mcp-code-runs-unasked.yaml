@@ -1,12 +1,12 @@
 id: mcp-code-runs-unasked
 why: |-
   Rule: only the operator can let an HTTP client run a repo's code.
-file: internal/tools/policy.go
+file: cmd/internal/tools/policy.go
 in: Policy.Check
 find: |-
   needs.RunsCode && !p.RunCode
 replace: |-
   false
-package: ./internal/mcp
+package: ./cmd/internal/mcp
 expect: |-
   clonegate serve keeps private addresses and a repo's code off over HTTP, whatever the arguments

@@ -1,12 +1,12 @@
 id: mcp-dots-after-link
 why: |-
   Rule: after a link, ".." leaves the allowed folder although the cleaned path stays inside.
-file: internal/tools/policy.go
+file: cmd/internal/tools/policy.go
 in: Policy.Check
 find: |-
   slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "..")
 replace: |-
   false
-package: ./internal/tools
+package: ./cmd/internal/tools
 expect: |-
   a policy refuses the parent of a link

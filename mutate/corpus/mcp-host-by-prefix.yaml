@@ -1,12 +1,12 @@
 id: mcp-host-by-prefix
 why: |-
   Rule: Host must equal a listed name, or a rebound domain reaches the server.
-file: internal/mcp/http.go
+file: cmd/internal/mcp/http.go
 in: (*door).allows
 find: |-
   host.name == asked.name
 replace: |-
   strings.HasPrefix(asked.name, host.name)
-package: ./internal/mcp
+package: ./cmd/internal/mcp
 expect: |-
   the HTTP server refuses a host that only starts like a listed one

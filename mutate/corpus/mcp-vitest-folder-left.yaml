@@ -4,5 +4,5 @@ file: internal/vitest/vitest.go
 in: Run
 find: '"TMPDIR=" + scratch'
 replace: '"UNUSED=" + scratch'
-package: ./internal/mcp
+package: ./cmd/internal/mcp
 expect: clonegate serve gives the protocol's own client all twelve tools over stdio

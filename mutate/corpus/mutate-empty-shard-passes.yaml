@@ -4,5 +4,5 @@ file: mutate/mutate.go
 in: 'withEntries'
 find: 'len(results) > 0'
 replace: 'true'
-package: ./internal/mutatecli
+package: ./cmd/internal/mutatecli
 expect: 'TestScripts/run'

@@ -4,5 +4,5 @@ file: internal/render/mutate_junit.go
 in: 'MutationsJUnit'
 find: 'report.Verdict == gate.Incomplete'
 replace: 'false'
-package: ./internal/mutatecli
+package: ./cmd/internal/mutatecli
 expect: 'TestScripts/run'

@@ -4,5 +4,5 @@ file: mutate/record.go
 in: Record
 find: 'm.Status == Caught'
 replace: 'm.Status != NotBuilt'
-package: ./internal/mutatecli
+package: ./cmd/internal/mutatecli
 expect: TestScripts/record

@@ -1,8 +1,8 @@
 id: outfile-empties-redirected-log
 why: 'Fixed bug: a report to /dev/stdout emptied the log that stdout was redirected to.'
-file: internal/outfile/path.go
+file: cmd/internal/outfile/path.go
 in: 'standardStream'
 find: 'os.SameFile(info, own)'
 replace: 'os.SameFile(info, own) && false'
-package: ./internal/outfile
+package: ./cmd/internal/outfile
 expect: 'A file that is standard output gets the result once, after what it holds'

@@ -1,8 +1,8 @@
 id: outfile-killed-run-keeps-pass
 why: 'Fixed bug: a killed run left the last run''s passing report in place.'
-file: internal/outfile/outfile.go
+file: cmd/internal/outfile/outfile.go
 in: 'Files.Begin'
 find: 'f.write(unfinished)'
 replace: 'nil'
-package: ./internal/outfile
+package: ./cmd/internal/outfile
 expect: 'A file holds no earlier result once the work has begun'

@@ -1,8 +1,8 @@
 id: plan-download-clicked
 why: 'Rule: a download is declined.'
-file: internal/plan/refusal.go
+file: internal/explore/refusal.go
 in: refuseLink
 find: 'f.Download'
 replace: 'false'
-package: ./internal/plan
+package: ./internal/explore
 expect: 'A click is declined on a download'

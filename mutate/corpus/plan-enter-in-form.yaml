@@ -1,8 +1,8 @@
 id: plan-enter-in-form
 why: 'Rule: Enter is not pressed in a form.'
-file: internal/plan/refusal.go
+file: internal/explore/refusal.go
 in: refuseKey
 find: 'f.InForm'
 replace: 'false'
-package: ./internal/plan
+package: ./internal/explore
 expect: 'The rules cover Enter in a form'

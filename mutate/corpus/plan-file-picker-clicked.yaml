@@ -1,8 +1,8 @@
 id: plan-file-picker-clicked
 why: 'Rule: a file input is declined.'
-file: internal/plan/refusal.go
+file: internal/explore/refusal.go
 in: refuseActivation
 find: 'f.Type == "file"'
 replace: 'false'
-package: ./internal/plan
+package: ./internal/explore
 expect: 'A click is declined on a file input'

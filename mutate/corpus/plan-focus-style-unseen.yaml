@@ -1,8 +1,8 @@
 id: plan-focus-style-unseen
 why: 'Fixed bug: a focus style was seen only on a control that had a focus handler.'
-file: internal/plan/steps.go
+file: internal/explore/steps.go
 in: stepsFor
 find: '!listens && c.FocusLook != ""'
 replace: '!listens && false'
-package: ./internal/plan
+package: ./internal/explore
 expect: 'The plan shows each focus style once'

@@ -1,8 +1,8 @@
 id: plan-form-submitted
 why: 'Rule: a form''s submit button is declined.'
-file: internal/plan/refusal.go
+file: internal/explore/refusal.go
 in: refuseActivation
 find: 'f.InForm'
 replace: 'false'
-package: ./internal/plan
+package: ./internal/explore
 expect: 'A click is declined on a submit button'

@@ -1,8 +1,8 @@
 id: plan-list-cleared-early
 why: 'Fixed bug: a list was cleared before its rows'' handlers had run.'
-file: internal/plan/interact.go
+file: internal/explore/interact.go
 in: (*Interaction).rank
 find: '-first(resets)'
 replace: '0'
-package: ./internal/plan
+package: ./internal/explore
 expect: 'The plan clears a list only after its rows have had their turn'

@@ -1,8 +1,8 @@
 id: plan-password-typed
 why: 'Rule: nothing is typed into a password field.'
-file: internal/plan/refusal.go
+file: internal/explore/refusal.go
 in: refuseCredential
 find: 'f.Type == "password"'
 replace: 'false'
-package: ./internal/plan
+package: ./internal/explore
 expect: 'The rules cover typing a password'

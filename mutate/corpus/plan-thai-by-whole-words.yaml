@@ -1,8 +1,8 @@
 id: plan-thai-by-whole-words
 why: 'Rule: Thai has no spaces between words, so its wording matches anywhere.'
-file: internal/plan/wording.go
+file: internal/explore/wording.go
 in: column
 find: '!row.spaced'
 replace: 'false'
-package: ./internal/plan
+package: ./internal/explore
 expect: 'Wording is read in Thai'

@@ -1,8 +1,8 @@
 id: playwright-missing-driver-found
 why: 'Rule: a driver that is not there is not reported as installed.'
-file: internal/playwrightdriver/playwrightdriver.go
+file: internal/chromium/playwrightdriver/playwrightdriver.go
 in: Installed
 find: 'err != nil || !strings.Contains(string(output), driver.Version)'
 replace: 'err == nil && !strings.Contains(string(output), driver.Version)'
-package: ./internal/playwrightdriver
+package: ./internal/chromium/playwrightdriver
 expect: 'Playwright''s driver is reported missing from an empty directory'

@@ -1,8 +1,8 @@
 id: progress-drops-arguments
 why: 'Rule: progress reaches its listener with its values filled in.'
-file: internal/progress/progress.go
+file: internal/sys/progress/progress.go
 in: Report
 find: 'fmt.Sprintf(format, args...)'
 replace: 'format'
-package: ./internal/progress
+package: ./internal/sys/progress
 expect: ExampleReport

@@ -1,8 +1,8 @@
 id: proxy-first-answer-again
 why: 'Rule: answers to one URL come in recorded order.'
-file: internal/proxy/replay.go
+file: internal/traffic/replay.go
 in: (*replayed).pick
 find: 's.used[entry] = use'
 replace: 's.used[entry] = use && false'
-package: ./internal/proxy
+package: ./internal/traffic
 expect: Replay answers in recorded order, and then repeats the last

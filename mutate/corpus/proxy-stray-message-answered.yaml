@@ -1,8 +1,8 @@
 id: proxy-stray-message-answered
 why: 'Rule: a WebSocket message that was not recorded must not get the recorded answer.'
-file: internal/proxy/stream.go
+file: internal/traffic/stream.go
 in: (*Stream).Sync
-find: 'current.digest != s.plannedDigest(s.anchored)'
+find: 'planned != current.digest'
 replace: 'false'
-package: ./internal/proxy
+package: ./internal/traffic
 expect: Stream replayed does not answer another message

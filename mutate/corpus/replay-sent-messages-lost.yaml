@@ -1,6 +1,6 @@
 id: replay-sent-messages-lost
 why: 'Fixed bug: a replay did not list what the page sent, so every WebSocket dialogue failed the gate.'
-file: internal/proxy/replay.go
+file: internal/traffic/replay.go
 in: (*replayed).socket
 find: 'x.record.Messages = stream.dialogue()'
 replace: 'x.record.Messages = nil'

@@ -1,8 +1,8 @@
 id: report-touched-on-wrong-usage
 why: 'Fixed bug: wrong usage replaced the report files.'
-file: internal/cli/gate_files.go
+file: cmd/internal/cli/gate_files.go
 in: '(*gateFlags).beginReports'
 find: 'g.override(&config.Page{})'
 replace: 'nil'
-package: ./internal/cli
+package: ./cmd/internal/cli
 expect: 'TestWrongUsageTouchesNoReport'

@@ -4,5 +4,5 @@ file: gate/worst.go
 in: 'Worst'
 find: '[]Verdict{Fail, NoVerdict, Incomplete}'
 replace: '[]Verdict{Incomplete, Fail, NoVerdict}'
-package: ./internal/suite
+package: ./gate/suite
 expect: 'a suite''s verdict is FAIL beside INCOMPLETE'

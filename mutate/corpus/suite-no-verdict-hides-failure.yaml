@@ -4,5 +4,5 @@ file: gate/worst.go
 in: 'Worst'
 find: '[]Verdict{Fail, NoVerdict, Incomplete}'
 replace: '[]Verdict{NoVerdict, Fail, Incomplete}'
-package: ./internal/suite
+package: ./gate/suite
 expect: 'a suite''s verdict is FAIL beside a check that gave none'

@@ -1,8 +1,8 @@
 id: suite-unmatched-subtests-pass
 why: 'Fixed bug: a filter that matched no subtest passed their parent.'
-file: internal/suite/runner/gotest.go
+file: cmd/internal/runner/gotest.go
 in: '(*eventLog).judge'
 find: 'strings.Contains(output, noTestRan)'
 replace: 'false'
-package: ./internal/suite/runner
+package: ./cmd/internal/runner
 expect: 'TestScripts/nothing-ran'

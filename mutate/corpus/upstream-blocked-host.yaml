@@ -1,8 +1,8 @@
 id: upstream-blocked-host
 why: 'Rule: a blocked host is never looked up.'
-file: internal/upstream/upstream.go
+file: internal/traffic/upstream/upstream.go
 in: (*Client).RoundTrip
 find: 'c.rules.Hosts.Blocks(r.URL)'
 replace: 'false'
-package: ./internal/upstream
+package: ./internal/traffic/upstream
 expect: Client never looks up a blocked host

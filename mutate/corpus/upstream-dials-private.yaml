@@ -1,8 +1,8 @@
 id: upstream-dials-private
 why: 'Rule: a private address is refused before it is dialled.'
-file: internal/upstream/upstream.go
+file: internal/traffic/upstream/upstream.go
 in: (*Client).resolve
 find: 'IsPrivate(address)'
 replace: 'false'
-package: ./internal/upstream
+package: ./internal/traffic/upstream
 expect: Client never dials a private address

@@ -1,8 +1,8 @@
 id: upstream-proxy-skips-check
 why: 'Rule: behind a proxy the destination is still checked.'
-file: internal/upstream/upstream.go
+file: internal/traffic/upstream/upstream.go
 in: (*Client).RoundTrip
 find: '!c.rules.AllowPrivate'
 replace: 'false'
-package: ./internal/upstream
+package: ./internal/traffic/upstream
 expect: Client checks the destination behind a proxy, and exempts the proxy

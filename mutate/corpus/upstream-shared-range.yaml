@@ -1,8 +1,8 @@
 id: upstream-shared-range
 why: 'Rule: 100.64.0.0/10 and the other reserved ranges are private.'
-file: internal/upstream/address.go
+file: internal/traffic/upstream/address.go
 in: IsPrivate
 find: 'prefix.Contains(address)'
 replace: 'prefix.Contains(address) && false'
-package: ./internal/upstream
+package: ./internal/traffic/upstream
 expect: IsPrivate knows each private range

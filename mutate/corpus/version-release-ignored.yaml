@@ -1,8 +1,8 @@
 id: version-release-ignored
 why: 'Rule: a release names itself in --version and in the archives that it writes.'
-file: internal/version/version.go
+file: internal/sys/version/version.go
 in: String
 find: 'release != ""'
 replace: 'false'
-package: ./internal/version
+package: ./internal/sys/version
 expect: TestAReleaseIsNamedByTheLinker

@@ -8,10 +8,10 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
-	"github.com/clonegate/clonegate/internal/browser"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/plan"
 )
 
 // visitMs is the page time that a visit gives a page before it is read.
@@ -23,7 +23,7 @@ var visitScript string
 // Visitor looks at pages one after another in one browser, and keeps no archive.
 type Visitor struct {
 	options capture.Options
-	pool    browser.Pool
+	pool    chromium.Pool
 }
 
 // Page is what a page showed three seconds of page time after it loaded. Nothing on it was touched.
@@ -54,9 +54,9 @@ func (v *Visitor) Visit(ctx context.Context, url string) (*Page, error) {
 		return nil, err
 	}
 	visit := &Page{}
-	result, err := pass.Run(browser.WithFallbackPool(ctx, &v.pool), pass.Spec{
+	result, err := pass.Run(chromium.WithFallbackPool(ctx, &v.pool), pass.Spec{
 		Source: pass.Source{URL: address}, Setup: setup, Visible: true,
-		Course: drive.RecordedCourse([]archive.Action{{N: 1, Do: plan.Wait, WaitMs: visitMs}}),
+		Course: drive.RecordedCourse([]archive.Action{{N: 1, Do: explore.Wait, WaitMs: visitMs}}),
 		Then: func(ctx context.Context, page *drive.Page) error {
 			visit.Status = page.Status()
 			value, err := page.Eval(ctx, visitScript)

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/extract/internal/sourcemap"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/source/sourcemap"
 )
 
 // MaxFileBytes is the largest file or source map that is read.

@@ -4,7 +4,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 )
 
 const points = `const gl = c.getContext('webgl'), p = gl.createProgram();
@@ -26,7 +26,7 @@ var _ = Describe("A canvas under the clock", func() {
 			script: points + `dot(-0.5); setTimeout(() => dot(0.5), 100)`,
 		}.run(ctx)
 		Expect([][3]uint32{colourAt(result, 0, 50, 250), colourAt(result, 1, 50, 250), colourAt(result, 1, 150, 250)}).To(HaveExactElements(red, white, red))
-		Expect(find(result.Checkpoints[1].Root, "c").Bags[digest.Canvas].Get("")).To(ContainSubstring("8% painted, mean rgb(255 0 0)"))
+		Expect(find(result.Checkpoints[1].Root, "c").Bags[evidence.Canvas].Get("")).To(ContainSubstring("8% painted, mean rgb(255 0 0)"))
 	})
 
 	It("gets every frame of a 2D loop", func(ctx SpecContext) {

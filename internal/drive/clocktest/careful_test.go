@@ -11,7 +11,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
@@ -29,7 +29,7 @@ var _ = DescribeTable("A recorded journey touches no flagged control",
 		_, result := visit{
 			body:   `<p id=top style="height: 99px; margin: 0">Top</p><a id=a href=/drop style="display: block; height: 2000px">Delete</a>`,
 			script: `a.onmouseenter = a.onfocus = () => fetch(a.href)`, config: counting(&arrived), realClock: realClock,
-			then: []archive.Action{on(plan.Hover, "#top"), {N: 2, Do: plan.Scroll, Y: 300, WaitMs: 300}, on(plan.Hover, "#a"), on(plan.Focus, "#a")},
+			then: []archive.Action{on(explore.Hover, "#top"), {N: 2, Do: explore.Scroll, Y: 300, WaitMs: 300}, on(explore.Hover, "#a"), on(explore.Focus, "#a")},
 		}.run(ctx)
 		Expect(arrived.Load()).To(BeZero())
 		Expect(result.Checkpoints[3:]).To(HaveEach(HaveField("Outcome", "declined: navigation")))
@@ -41,7 +41,7 @@ var _ = DescribeTable("A recorded journey touches no flagged control",
 var _ = It("lets a harmless control that appears under the pointer hear of it", func(ctx SpecContext) {
 	log, _ := visit{
 		body: `<button id=a onclick="a.hidden = true; b.hidden = false">More</button><button id=b hidden onmouseenter="log.push('entered')">Less</button>`,
-		then: []archive.Action{on(plan.Click, "#a")},
+		then: []archive.Action{on(explore.Click, "#a")},
 	}.run(ctx)
 	Expect(log).To(HaveExactElements("entered"))
 })
@@ -52,7 +52,7 @@ var _ = It("holds back a write that was queued before the first step", func(ctx 
 		// So long a chain of requests has its next one wait for page time.
 		body: `<button id=b>More</button>`, config: counting(&arrived),
 		script: `(async () => { for (let i = 0; i < 39; i++) await (await fetch('/')).text(); for (;;) await (await fetch('/drop', {method: 'POST'})).text() })().catch(() => {})`,
-		then:   []archive.Action{{N: 1, Do: plan.Click, On: &archive.Control{Selector: "#b"}, WaitMs: 1000}},
+		then:   []archive.Action{{N: 1, Do: explore.Click, On: &archive.Control{Selector: "#b"}, WaitMs: 1000}},
 	}.run(ctx)
 	Expect(arrived.Load()).To(BeZero())
 	Expect(result.Held).To(HaveExactElements(HaveField("Method", "POST")))

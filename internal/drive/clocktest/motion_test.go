@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/clonegate/clonegate/internal/digest"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
@@ -19,8 +19,8 @@ func colourAt(result *pass.Result, checkpoint, x, y int) [3]uint32 {
 	return [3]uint32{r >> 8, g >> 8, b >> 8}
 }
 
-func find(n *digest.Node, id string) *digest.Node {
-	if n.Bags[digest.DOM].Get("id") == id {
+func find(n *evidence.Node, id string) *evidence.Node {
+	if n.Bags[evidence.DOM].Get("id") == id {
 		return n
 	}
 	for _, child := range n.Children {
@@ -83,6 +83,6 @@ var _ = Describe("Motion under the clock", func() {
 	It("reads a style that changes with no change to the element", func(ctx SpecContext) {
 		_, result := visit{body: `<style>#p { letter-spacing: 1px }</style><p id=p>p</p>`, waits: []int64{3000}, script: `
 			setTimeout(() => document.styleSheets[0].cssRules[0].style.letterSpacing = '2px', 100)`}.run(ctx)
-		Expect(find(result.Checkpoints[1].Root, "p").Bags[digest.Style].Get("letter-spacing")).To(Equal("2px"))
+		Expect(find(result.Checkpoints[1].Root, "p").Bags[evidence.Style].Get("letter-spacing")).To(Equal("2px"))
 	})
 })

@@ -5,7 +5,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/plan"
+	"github.com/clonegate/clonegate/internal/explore"
 )
 
 var _ = DescribeTable("Held-back navigations are noted",
@@ -16,7 +16,7 @@ var _ = DescribeTable("Held-back navigations are noted",
 			script: `const work = () => { for (let i = 0, x = 0; i < 2e7; i++) log.sum = x += Math.sqrt(i) }
 				const save = href => Object.assign(document.createElement('a'), {href, download: 'f'}).click()
 				b.onclick = () => { ` + handler + ` }`,
-			then: []archive.Action{{N: 1, Do: plan.Click, On: &archive.Control{Selector: "#b"}, WaitMs: 100}},
+			then: []archive.Action{{N: 1, Do: explore.Click, On: &archive.Control{Selector: "#b"}, WaitMs: 100}},
 		}.run(ctx)
 		var expected []any
 		for _, path := range paths {
@@ -34,7 +34,7 @@ var _ = DescribeTable("Held-back navigations are noted",
 var _ = It("notes each held-back navigation on the real clock", func(ctx SpecContext) {
 	_, result := visit{
 		body: `<button id=b onclick="location = '/a'; setTimeout(() => location = '/b', 500)">Go</button>`, realClock: true,
-		then: []archive.Action{{N: 1, Do: plan.Click, On: &archive.Control{Selector: "#b"}, WaitMs: 2000}},
+		then: []archive.Action{{N: 1, Do: explore.Click, On: &archive.Control{Selector: "#b"}, WaitMs: 2000}},
 	}.run(ctx)
 	Expect(result.Held).To(HaveExactElements(HaveField("URL", HaveSuffix("/a")), HaveField("URL", HaveSuffix("/b"))))
 })

@@ -12,8 +12,8 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate/gatetest"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
-	"github.com/clonegate/clonegate/internal/plan"
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
@@ -47,7 +47,7 @@ func (v visit) run(ctx context.Context) (log []any, result *pass.Result) {
 	Expect(err).NotTo(HaveOccurred())
 	var actions []archive.Action
 	for i, ms := range v.waits {
-		actions = append(actions, archive.Action{N: i + 1, Do: plan.Wait, WaitMs: ms})
+		actions = append(actions, archive.Action{N: i + 1, Do: explore.Wait, WaitMs: ms})
 	}
 	actions = append(actions, v.then...)
 	result, err = pass.Run(gatetest.Context(ctx), pass.Spec{

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/clonegate/clonegate/internal/yamlfile"
+	"github.com/clonegate/clonegate/internal/sys/yamlfile"
 	"github.com/clonegate/clonegate/mutate/internal/patch"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/procgroup"
 )
 
 // Binary is a suite's compiled tests.

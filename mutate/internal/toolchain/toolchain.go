@@ -18,9 +18,9 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/clonegate/clonegate/internal/tempdir"
+	"github.com/clonegate/clonegate/internal/sys/tempdir"
 
-	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/procgroup"
 )
 
 // Module is a Go module and the settings that the go command has there.

@@ -16,7 +16,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/inputs"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // Route is a route of the app, and what is learned about it.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/inputs"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
-	"github.com/clonegate/clonegate/internal/progress"
+	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/dossier/internal/visit"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
-	"github.com/clonegate/clonegate/internal/storagestate"
+	"github.com/clonegate/clonegate/internal/settings/storagestate"
 )
 
 // Driving returns how a page of the app at origin is loaded: from that host alone, and logged in if

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/internal/storagestate"
+	"github.com/clonegate/clonegate/internal/settings/storagestate"
 )
 
 // ReadLogin reads a Playwright storage state. Its cookies for localhost are taken for the app's; if it has none, all are.

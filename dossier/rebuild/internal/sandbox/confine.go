@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/procgroup"
 )
 
 // unconfinedVariable lets an app run where the system cannot confine it, as in a throwaway container.

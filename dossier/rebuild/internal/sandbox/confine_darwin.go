@@ -4,7 +4,7 @@ import (
 	"context"
 	"os/exec"
 
-	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/procgroup"
 )
 
 const seatbeltProfile = `(version 1)

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/procgroup"
 )
 
 // startConfined uses Landlock, which needs no privilege, binds root too, and passes to every descendant.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/procgroup"
 )
 
 // startConfined runs the command at low integrity. It and its descendants may then write only to what is labelled low.

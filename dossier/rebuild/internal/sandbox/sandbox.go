@@ -26,7 +26,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/dossier/internal/source"
-	"github.com/clonegate/clonegate/internal/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/procgroup"
 )
 
 var (

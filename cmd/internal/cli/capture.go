@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clonegate/clonegate/capture"
+	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/internal/render"
+)
+
+func init() { register(captureCommand) }
+
+func captureCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "capture URL --out DIR",
+		Short: "Archive a live page so that it replays offline",
+		Long: `Loads, scrolls and operates the page, and seals all that it fetched in DIR.
+Credentials in requests and headers are not stored; response bodies are, as they are.
+
+Exit codes: 0 complete, 2 published but incomplete, 3 nothing published.`,
+		Example: `  clonegate capture https://example.com --out example.archive
+  clonegate capture http://localhost:3000 --out new.archive --like old.archive --allow-private-network`,
+		Args: cobra.ExactArgs(1),
+	}
+	driving := addDrivingFlags(cmd)
+	out := cmd.Flags().String("out", "", "the `directory` to make")
+	cmd.Flags().StringVar(&driving.options.Like, "like", "", "take the settings, epoch and seed of this `archive`, so that the two can be compared")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *out == "" {
+			return errors.New("say where the archive goes, with --out DIR")
+		}
+		options, err := driving.parse()
+		if err != nil {
+			return err
+		}
+		result, err := capture.Page(cmd.Context(), args[0], *out, options)
+		if err != nil {
+			return err
+		}
+		if result.Warning != "" && command.JSON(cmd) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s.\n", result.Warning)
+		}
+		if err := command.Print(cmd, result, render.CaptureText); err != nil {
+			return err
+		}
+		return command.Exit(result.ExitCode())
+	}
+	return cmd
+}

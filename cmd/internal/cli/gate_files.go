@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/outfile"
+	"github.com/clonegate/clonegate/config"
+	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/internal/sys/shard"
+)
+
+// reportFiles are the reports that a gate was asked to write.
+type reportFiles struct{ html, junit string }
+
+func addReportFlags(cmd *cobra.Command) *reportFiles {
+	f := &reportFiles{}
+	cmd.Flags().StringVar(&f.html, "html", "", "also write the report as one HTML page to this `file`")
+	cmd.Flags().StringVar(&f.junit, "junit", "", "also write the report as JUnit XML to this `file`")
+	return f
+}
+
+// errUnfinished stands in each report until the run ends.
+var errUnfinished = errors.New("the run did not finish")
+
+func filesFor[R any](f *reportFiles, html, junit func(io.Writer, R) error) outfile.Files[R] {
+	return outfile.Files[R]{
+		{Flag: "--html", Path: f.html, Kind: outfile.HTML, Render: html},
+		{Flag: "--junit", Path: f.junit, Kind: outfile.JUnit, Render: junit},
+	}
+}
+
+func (f *reportFiles) ofRun() outfile.Files[*config.Report] {
+	return filesFor(f, render.GateRunHTML, render.GateRunJUnit)
+}
+
+// begin comes between the check of the command line and the work. inputs are the command's other files and directories.
+func (f *reportFiles) begin(inputs ...string) error {
+	return f.ofRun().Begin(withoutVerdict("the run", errUnfinished), inputs...)
+}
+
+func withoutVerdict(name string, cause error) *config.Report {
+	return &config.Report{Verdict: gate.NoVerdict, Pages: []config.Result{{Name: name, Verdict: gate.NoVerdict, Error: cause.Error()}}}
+}
+
+// beginReports touches no file if the command line is wrong.
+func (g *gateFlags) beginReports(args []string) error {
+	_, shardErr := shard.Parse(g.run.Shard)
+	if err := errors.Join(shardErr, g.override(&config.Page{})); err != nil {
+		return err
+	}
+	if len(args) == 1 && (g.run.Shard != "" || g.run.PartialOK) {
+		return errors.New("--shard, which --partial-ok goes with, divides the pages of a config; leave them out, or the TARGET")
+	}
+	driving := g.driving.options
+	return g.files.begin(append([]string{g.against, g.run.Out, cmp.Or(g.config, defaultConfig), driving.StorageState, driving.CAFile}, args...)...)
+}
+
+func (f *reportFiles) publishOne(cmd *cobra.Command, target string, report *gate.Report, err error) error {
+	if err != nil {
+		return f.publishRun(cmd, redact.URL(target), nil, err)
+	}
+	return publishVerdict(cmd, report, report.Verdict, render.GateText, filesFor(f, render.GateHTML, render.GateJUnit).Write(report))
+}
+
+// publishRun writes the files after an error too, so that they say why there is no verdict.
+func (f *reportFiles) publishRun(cmd *cobra.Command, name string, report *config.Report, err error) error {
+	if err != nil {
+		report = withoutVerdict(name, err)
+	}
+	unwritten := f.ofRun().Write(report)
+	if err != nil {
+		return errors.Join(err, unwritten)
+	}
+	return publishVerdict(cmd, report, report.Verdict, render.GateRunText, unwritten)
+}
+
+func publishVerdict[T any](cmd *cobra.Command, report T, verdict gate.Verdict, text func(io.Writer, T) error, unwritten error) error {
+	// Under --json stdout holds one document, and that must be the error.
+	if unwritten != nil && command.JSON(cmd) {
+		return unwritten
+	}
+	if err := errors.Join(unwritten, command.Print(cmd, report, text)); err != nil {
+		return err
+	}
+	return command.Exit(verdict.ExitCode())
+}

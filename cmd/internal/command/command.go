@@ -1,0 +1,112 @@
+// Package command is what the clonegate and mutate programs share: exit codes,
+// --json, interrupts and the progress line.
+package command
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/version"
+)
+
+// NoVerdict is the exit code for wrong usage, errors and panics, because 2 means INCOMPLETE.
+const NoVerdict = 3
+
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit %d", int(c)) }
+
+// Exit ends a command that has printed its result with the given code.
+func Exit(code int) error {
+	if code == 0 {
+		return nil
+	}
+	return exitCode(code)
+}
+
+// Run executes root and returns the process's exit code.
+func Run(root *cobra.Command, args []string, stdout, stderr io.Writer) (code int) {
+	// Go's runtime exits 2 on a panic in any goroutine; a crash signal cannot be read as a verdict.
+	debug.SetTraceback("crash")
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	line := newStatusLine(stderr)
+	defer line.clear()
+	stdout, stderr = line.before(stdout), line.before(stderr)
+
+	root.Version = version.String()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentFlags().Bool("json", false, "print one JSON document and nothing else on stdout")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return checkValues(cmd, args) }
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	fail := func(err error) int {
+		fmt.Fprintf(stderr, "%s: %v\n", root.Name(), err)
+		if asksForJSON(args) {
+			_ = writeJSON(stdout, map[string]string{"error": err.Error()})
+		}
+		return NoVerdict
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			code = fail(fmt.Errorf("internal error, please report it: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+
+	err := root.ExecuteContext(progress.With(ctx, line.show))
+	var exit exitCode
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &exit):
+		return int(exit)
+	case ctx.Err() != nil:
+		return fail(errors.New("interrupted"))
+	}
+	return fail(err)
+}
+
+// asksForJSON reads the raw arguments, because a usage error stops flag parsing early.
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
+}
+
+// JSON reports whether cmd was given --json.
+func JSON(cmd *cobra.Command) bool {
+	on, _ := cmd.Flags().GetBool("json")
+	return on
+}
+
+// Print writes result as JSON under --json, and through text otherwise.
+func Print[T any](cmd *cobra.Command, result T, text func(io.Writer, T) error) error {
+	if JSON(cmd) {
+		return writeJSON(cmd.OutOrStdout(), result)
+	}
+	return text(cmd.OutOrStdout(), result)
+}
+
+func writeJSON(w io.Writer, document any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}

@@ -1,0 +1,72 @@
+package mutatecli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/outfile"
+	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/mutate"
+)
+
+// outputs are the report files that a command was asked for.
+type outputs struct {
+	junit, stryker string
+	options        *mutate.Options
+}
+
+func outputFlags(cmd *cobra.Command, options *mutate.Options) *outputs {
+	o := &outputs{options: options}
+	cmd.Flags().BoolVar(&options.PartialOK, "partial-ok", false, "exit 0 although entries were left out, if the rest are good")
+	cmd.Flags().StringVar(&o.junit, "junit", "", "also write JUnit XML to `FILE`")
+	cmd.Flags().StringVar(&o.stryker, "stryker", "", "also write mutation-testing-report-schema JSON to `FILE`")
+	return o
+}
+
+// outcome is a report, or the reason why there is none.
+type outcome struct {
+	report *mutate.Report
+	err    error
+}
+
+func (o *outputs) files() outfile.Files[outcome] {
+	junit := func(w io.Writer, run outcome) error {
+		if run.err != nil {
+			return render.MutationErrorJUnit(w, run.err)
+		}
+		return render.MutationsJUnit(w, run.report)
+	}
+	// The format cannot say that a run has no verdict, so the file is then empty.
+	stryker := func(w io.Writer, run outcome) error {
+		if run.err != nil {
+			return nil
+		}
+		return render.MutationsStryker(w, run.report, os.DirFS(cmp.Or(run.report.Root, o.options.Dir, ".")))
+	}
+	return outfile.Files[outcome]{
+		{Flag: "--junit", Path: o.junit, Kind: outfile.JUnit, Render: junit},
+		{Flag: "--stryker", Path: o.stryker, Kind: outfile.Stryker, Render: stryker},
+	}
+}
+
+// publish makes a report from inputs, prints it, writes the files, and ends the command with the verdict's exit code.
+func (o *outputs) publish(cmd *cobra.Command, inputs []string, measure func() (*mutate.Report, error)) error {
+	if err := o.files().Begin(outcome{err: errors.New("the run did not finish")}, inputs...); err != nil {
+		return err
+	}
+	report, err := measure()
+	unwritten := o.files().Write(outcome{report, err})
+	// Under --json stdout holds one document, and that must be the error.
+	if err != nil || unwritten != nil && command.JSON(cmd) {
+		return errors.Join(err, unwritten)
+	}
+	if err := errors.Join(unwritten, command.Print(cmd, report, render.MutationsText)); err != nil {
+		return err
+	}
+	return command.Exit(report.Verdict.ExitCode())
+}

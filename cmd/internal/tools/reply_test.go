@@ -1,0 +1,110 @@
+package tools_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/cmd/internal/tools"
+)
+
+const sampleArchive = "../../../archive/testdata/v1.archive"
+
+// litteredArchive returns an archive with 1,000 files that are not part of it.
+func litteredArchive() string {
+	dir := GinkgoT().TempDir()
+	Expect(os.CopyFS(dir, os.DirFS(sampleArchive))).To(Succeed())
+	for i := range 1000 {
+		Expect(os.WriteFile(filepath.Join(dir, fmt.Sprintf("a-file-that-does-not-belong-here-%04d", i)), nil, 0o600)).To(Succeed())
+	}
+	return dir
+}
+
+var _ = Describe("a reply", Ordered, func() {
+	var dir string
+	var shelf tools.Shelf
+	BeforeAll(func() { dir = litteredArchive() })
+	ctx := tools.WithShelf(context.Background(), &shelf)
+	inspect := func(ctx context.Context, more string) (*tools.Reply, error) {
+		tool, _ := tools.Find("inspect_archive")
+		return tool.Reply(ctx, fmt.Appendf(nil, `{"path": %q %s}`, dir, more))
+	}
+	extra := func(document []byte) []string {
+		var inspection archive.Inspection
+		Expect(json.Unmarshal(document, &inspection)).To(Succeed())
+		return inspection.Integrity.Extra
+	}
+
+	It("fits its budget, and says what it left out and where that is", func() {
+		reply, err := inspect(ctx, "")
+		Expect(err).NotTo(HaveOccurred())
+		Expect(len(reply.JSON) + len(reply.Summary)).To(BeNumerically("~", 27_000, 1000))
+		Expect(string(reply.JSON)).To(And(ContainSubstring(`"leftOut":{"lists":[{"list":"integrity.extra","total":1000`), ContainSubstring(tools.Notice)))
+		whole, _ := shelf.Read(reply.LeftOut.URI)
+		Expect(extra(whole)).To(HaveLen(1000))
+		Expect(inspect(ctx, `, "maxTokens": 50000`)).To(HaveField("LeftOut", BeNil()))
+	})
+
+	It("is paged from what was kept, without another run, until newer ones push it out", func() {
+		first, err := inspect(ctx, `, "maxTokens": 1000`)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(len(first.JSON) + len(first.Summary)).To(BeNumerically("<=", 3500))
+		noRun := tools.WithGuard(ctx, func(tools.Needs) error { return os.ErrPermission })
+		again := fmt.Sprintf(`, "resultId": %q, "list": "integrity.extra", "filter": "HERE-099", "offset": 9`, first.LeftOut.ResultID)
+		Expect(inspect(noRun, again)).To(HaveField("JSON", WithTransform(extra, Equal([]string{"a-file-that-does-not-belong-here-0999"}))))
+		for range 64 {
+			Expect(inspect(ctx, `, "list": "gaps"`)).Error().NotTo(HaveOccurred())
+		}
+		Expect(inspect(noRun, again)).Error().To(MatchError(HaveSuffix("leave resultId out to run it again")))
+	})
+
+	It("refuses a list that the result cannot have, and an offset without a list", func() {
+		Expect(inspect(ctx, `, "list": "extra"`)).Error().To(MatchError(ContainSubstring(`"integrity.extra"`)))
+		Expect(inspect(ctx, `, "offset": 5`)).Error().To(MatchError(ContainSubstring("add list")))
+	})
+
+	It("names arguments where the library names flags", func() {
+		tool, _ := tools.Find("check_equivalence")
+		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q}`, sampleArchive))).Error().To(MatchError(ContainSubstring("add against with")))
+		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q, "against": %[1]q, "passes": 99}`, sampleArchive))).Error().To(MatchError(HavePrefix("passes is 99")))
+	})
+})
+
+var _ = Describe("a policy", func() {
+	var root, outside string
+	var policy tools.Policy
+	BeforeEach(func() {
+		dir := GinkgoT().TempDir()
+		root, outside = filepath.Join(dir, "work"), filepath.Join(dir, "work-not")
+		Expect(os.MkdirAll(filepath.Join(root, "sub"), 0o700)).To(Succeed())
+		Expect(os.Mkdir(outside, 0o700)).To(Succeed())
+		for link, target := range map[string]string{"work/out": outside, "work/in": "sub", "work/broken": outside + "/new", "work/loop": "loop", "alias": root} {
+			Expect(os.Symlink(target, filepath.Join(dir, link))).To(Succeed())
+		}
+		roots, err := tools.ResolveRoots([]string{filepath.Join(dir, "alias")})
+		Expect(err).NotTo(HaveOccurred())
+		policy = tools.Policy{Roots: roots}
+	})
+
+	It("permits what lies under a root, or will", func() {
+		Expect(policy.Check(tools.Needs{Paths: []string{root, root + "/sub/", root + "/new/deep", root + "/in/new", root + "/..dots"}})).To(Succeed())
+	})
+
+	DescribeTable("refuses",
+		func(suffix string) {
+			Expect(policy.Check(tools.Needs{Paths: []string{root, root + suffix}})).To(MatchError(ContainSubstring("CLONEGATE_ALLOWED_PATHS")))
+		},
+		Entry("a folder whose name only starts like a root", "-not"),
+		Entry("a link that leads out", "/out"),
+		Entry("a new folder behind such a link", "/out/new/deep"),
+		Entry("a broken link", "/broken"),
+		Entry("a loop", "/loop/a"),
+		Entry("the parent of a link", "/out/../work-not"),
+	)
+})

@@ -1,6 +1,0 @@
-//go:build !linux
-
-package browser
-
-// checkRoom has nothing to check, because only on Linux does Chromium keep its shared memory on disk.
-func checkRoom(string) error { return nil }

@@ -1,0 +1,220 @@
+package explore_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/explore"
+)
+
+type handlers = map[string]explore.Novelty
+
+var lastID int
+
+func button(name string, novelty explore.Novelty) explore.Candidate {
+	lastID++
+	return explore.Candidate{ID: lastID, Name: name, Shape: "button ", Clickable: true, Handlers: handlers{"click": novelty}, Facts: explore.Facts{Wording: name}}
+}
+
+func buttons(n int, prefix string, novelty explore.Novelty) (all []explore.Candidate) {
+	for i := range n {
+		all = append(all, button(fmt.Sprint(prefix, i), novelty))
+	}
+	return all
+}
+
+// play runs a plan to its end. page gives the candidates after the step that it is told of.
+func play(page func(last string) []explore.Candidate) (steps, refusals []string) {
+	interaction, last := explore.NewInteraction(), ""
+	for {
+		step, declined := interaction.Next(page(last))
+		for _, d := range declined {
+			refusals = append(refusals, d.On.Name+" "+d.Rule)
+		}
+		if step == nil {
+			return steps, refusals
+		}
+		last = strings.Join(strings.Fields(step.Do+" "+step.Text+" "+step.On.Name), " ")
+		steps = append(steps, last)
+		Expect(len(steps)).To(BeNumerically("<", 2*explore.MaxSteps), "the plan does not end")
+	}
+}
+
+func stepsOn(candidates ...explore.Candidate) []string {
+	steps, _ := play(func(string) []explore.Candidate { return candidates })
+	return steps
+}
+
+// menuPage has items that show only straight after a click on the menu.
+func menuPage(always, items []explore.Candidate) func(string) []explore.Candidate {
+	return func(last string) []explore.Candidate {
+		if last == "click menu" {
+			return slices.Concat(always, items)
+		}
+		return always
+	}
+}
+
+var _ = Describe("The plan", func() {
+	It("runs new code before repeats, and bounds the repeats", func() {
+		steps := stepsOn(append(buttons(50, "row", explore.Repeat), button("new", explore.NewCode))...)
+		Expect(steps).To(HaveLen(11))
+		Expect(steps[0]).To(Equal("click new"))
+	})
+
+	It("ends on a page that keeps making controls", func() {
+		made := 0
+		steps, _ := play(func(string) []explore.Candidate {
+			made++
+			return append(buttons(2, fmt.Sprint("n", made, "-"), explore.NewCode), button("row", explore.Repeat))
+		})
+		Expect(steps).To(HaveLen(explore.MaxSteps))
+	})
+
+	It("is the same for the same page", func() {
+		page := menuPage(append(buttons(30, "row", explore.NewHandler), button("menu", explore.NewCode)), buttons(5, "item", explore.NewCode))
+		first, _ := play(page)
+		for range 20 {
+			again, _ := play(page)
+			Expect(again).To(Equal(first))
+		}
+	})
+
+	It("declines a risky control once, and never chooses it", func() {
+		steps, refusals := play(func(string) []explore.Candidate {
+			return []explore.Candidate{button("Delete", explore.NewCode), button("More", explore.Repeat)}
+		})
+		Expect(steps).To(Equal([]string{"click More"}))
+		Expect(refusals).To(Equal([]string{"Delete destructive-wording"}))
+	})
+
+	It("opens a menu again for each of its items", func() {
+		steps, _ := play(menuPage([]explore.Candidate{button("menu", explore.NewCode)}, buttons(3, "item", explore.NewCode)))
+		Expect(steps).To(Equal([]string{"click menu", "click item0", "click menu", "click item1", "click menu", "click item2"}))
+	})
+
+	It("gives up on a menu that does not open again", func() {
+		opened := false
+		steps, _ := play(func(last string) []explore.Candidate {
+			if last == "click menu" && !opened {
+				opened = true
+				return append(buttons(3, "item", explore.NewCode), button("menu", explore.Repeat))
+			}
+			return []explore.Candidate{button("menu", explore.NewCode)}
+		})
+		Expect(steps).To(Equal([]string{"click menu", "click item0", "click menu"}))
+	})
+
+	It("reaches a menu's item after the repeats are spent", func() {
+		item := button("item", explore.Repeat)
+		item.Shape = "li "
+		steps, _ := play(menuPage(append(buttons(9, "row", explore.Repeat), button("menu", explore.Repeat)), []explore.Candidate{item}))
+		Expect(steps).To(ContainElement("click item"))
+	})
+
+	It("tries each kind of delegated control before any repeat", func() {
+		var page []explore.Candidate
+		for i := range 11 {
+			page = append(page, explore.Candidate{ID: i + 1, Name: fmt.Sprint("act", i), Shape: fmt.Sprint("span  data-", i), Delegated: []string{"click"}})
+		}
+		Expect(stepsOn(page...)).To(HaveLen(11))
+	})
+
+	It("operates the second of two twins after the first has changed its name", func() {
+		page := []explore.Candidate{button("Item", explore.NewCode), button("Item", explore.NewCode)}
+		steps, _ := play(func(last string) []explore.Candidate {
+			if last != "" {
+				page[0].Name, page[0].Handlers = "Done", handlers{"click": explore.Repeat}
+			}
+			return page
+		})
+		Expect(steps).To(Equal([]string{"click Item", "click Item", "click Done"}))
+	})
+
+	It("finishes with a dialog and closes it before it goes on", func() {
+		page, dialog := []explore.Candidate{button("Open", explore.NewCode), button("Other", explore.NewCode)}, append(buttons(2, "tab", explore.NewCode), button("Close", explore.NewCode))
+		for i := range 2 {
+			page[i].Shape = fmt.Sprint("a ", i)
+		}
+		steps, _ := play(func(last string) []explore.Candidate {
+			if last == "click Open" || strings.HasPrefix(last, "click tab") {
+				return slices.Concat(page, dialog)
+			}
+			return page
+		})
+		Expect(steps).To(Equal([]string{"click Open", "click tab0", "click tab1", "click Close", "click Other"}))
+	})
+
+	It("clears a list only after its rows have had their turn", func() {
+		Expect(stepsOn(button("Clear completed", explore.NewCode), button("Row", explore.Repeat))).To(Equal([]string{"click Row", "click Clear completed"}))
+	})
+
+	It("shows each focus style once", func() {
+		var links []explore.Candidate
+		for i, look := range []string{"a", "a", "b"} {
+			links = append(links, explore.Candidate{ID: i, Name: fmt.Sprint(i), Focusable: true, FocusLook: look})
+		}
+		Expect(stepsOn(links...)).To(Equal([]string{"focus 0", "focus 2"}))
+	})
+
+	It("leaves a control that closes until last", func() {
+		Expect(stepsOn(button("Close", explore.NewCode), button("More", explore.NewCode))).To(Equal([]string{"click More", "click Close"}))
+	})
+
+	It("gives the window its width back, even at the bound", func() {
+		page := explore.Candidate{IsPage: true, Handlers: handlers{"resize": explore.NewCode}}
+		Expect(stepsOn(append(buttons(explore.MaxSteps-1, "b", explore.NewCode), page)...)[explore.MaxSteps-1:]).To(Equal([]string{"resize", "resize restored"}))
+	})
+
+	DescribeTable("sends",
+		func(c explore.Candidate, want ...string) { Expect(stepsOn(c)).To(Equal(want)) },
+		Entry("text and then Enter to a field", explore.Candidate{Input: "text"}, "type test", "key Enter"),
+		Entry("one arrow to a select", explore.Candidate{Input: "select"}, "key ArrowDown"),
+		Entry("every key to a page that listens", explore.Candidate{IsPage: true, Handlers: handlers{"keyup": explore.NewCode}},
+			"key ArrowRight", "key ArrowDown", "key ArrowLeft", "key ArrowUp", "key Enter", "key Space", "key Escape", "key Tab"),
+		Entry("a hover and the focus to a declined link that has styles for them",
+			explore.Candidate{Clickable: true, HoverStyled: true, FocusLook: "a", Focusable: true, Facts: explore.Facts{Href: "/away"}}, "hover", "focus"),
+		Entry("a hover to a field that has a style for it", explore.Candidate{Input: "select", Clickable: true, HoverStyled: true}, "key ArrowDown", "hover"),
+		Entry("a drag to what listens for a press", explore.Candidate{Handlers: handlers{"pointerdown": explore.NewCode}}, "click", "drag"),
+		Entry("a swipe to what listens for touches", explore.Candidate{Handlers: handlers{"touchend": explore.NewCode}}, "swipe"),
+	)
+})
+
+var _ = Describe("A sweep", func() {
+	sweepOf := func(scroller func(step int) explore.Scroller) (steps []string, covered, total int) {
+		var sweep explore.Sweep
+		for len(steps) < 50 {
+			do, x, y := sweep.Next(scroller(len(steps)))
+			if do == "" {
+				break
+			}
+			steps = append(steps, fmt.Sprint(do, " ", x, " ", y))
+		}
+		covered, total = sweep.Distance()
+		return steps, covered, total
+	}
+
+	It("goes down a screen at a time, then across, and rests", func() {
+		steps, covered, total := sweepOf(func(int) explore.Scroller { return explore.Scroller{RangeX: -50, RangeY: 150, Width: 100, Height: 100} })
+		Expect(steps).To(Equal([]string{"scroll 0 100", "scroll 0 150", "scroll -50 150", "wait 0 0"}))
+		Expect([]int{covered, total}).To(Equal([]int{200, 200}))
+	})
+
+	It("follows a page that grows at its end", func() {
+		steps, _, _ := sweepOf(func(step int) explore.Scroller {
+			return explore.Scroller{RangeY: 100 + 100*min(1, step/2), Width: 100, Height: 100}
+		})
+		Expect(steps).To(Equal([]string{"scroll 0 100", "wait 0 0", "scroll 0 200", "wait 0 0"}))
+	})
+
+	It("ends on a page that creeps", func() {
+		steps, _, _ := sweepOf(func(step int) explore.Scroller {
+			return explore.Scroller{RangeY: 100 + 5*(step/2), Width: 100, Height: 100}
+		})
+		Expect(len(steps)).To(BeNumerically("<", 10))
+	})
+})

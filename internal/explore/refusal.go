@@ -1,0 +1,131 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Facts say what pressing on a spot, or sending a key to an element, would reach.
+type Facts struct {
+	// Page is the address of the document that holds it.
+	Page string
+	// Href, Target and Download belong to the link around it.
+	Href, Target string
+	Download     bool
+	// Tag, Type and FieldNames belong to the button or field around it.
+	Tag, Type, FieldNames   string
+	InForm, FormHasPassword bool
+	// IsFrame is true for a frame's element, whose inside the facts do not cover.
+	IsFrame bool
+	// Wording has a line for each text or label that speaks for it.
+	Wording string
+	// Question is the text of the dialog or the small box that it stands in.
+	Question string
+}
+
+// Objection is a reason not to act.
+type Objection struct{ Rule, Evidence string }
+
+// Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action may go ahead.
+func Refuse(do, text string, f Facts) *Objection {
+	switch do {
+	case Scroll, Resize, Wait, Leave:
+		return nil
+	case Hover, Focus, Wheel, Type:
+		return refuseTouch(f)
+	case Key:
+		return refuseKey(text, f)
+	}
+	return refuseActivation(f)
+}
+
+// refuseTouch keeps the pointer and the focus from whatever may not be pressed, because pages fetch a link as soon as either reaches it.
+// A text field's wording, as in "Send a message", is about what Enter does.
+func refuseTouch(f Facts) *Objection {
+	if (f.Tag == "input" || f.Tag == "textarea") && typedText[f.Type] != "" {
+		return cmp.Or(refuseLink(f), refuseCredential(f))
+	}
+	return refuseActivation(f)
+}
+
+func refuseKey(key string, f Facts) *Objection {
+	if key == "Enter" && f.InForm {
+		return &Objection{"form-submission", "Enter in a form"}
+	}
+	if key == "Enter" || key == "Space" {
+		return refuseActivation(f)
+	}
+	return refuseTouch(f)
+}
+
+func refuseCredential(f Facts) *Objection {
+	if f.Tag != "input" && f.Tag != "textarea" {
+		return nil
+	}
+	switch _, name := findPhrase(f.FieldNames, credentialPhrases); {
+	case f.Type == "password":
+		return &Objection{"authentication", "a password field"}
+	case f.FormHasPassword:
+		return &Objection{"authentication", "a field of a form that has a password"}
+	case name != "" && !slices.Contains([]string{"checkbox", "radio", "button", "submit", "image"}, f.Type):
+		return &Objection{"authentication", fmt.Sprintf("a field named %q", name)}
+	}
+	return nil
+}
+
+func refuseActivation(f Facts) *Objection {
+	if objection := refuseLink(f); objection != nil {
+		return objection
+	}
+	if f.Type == "file" {
+		return &Objection{"file-picker", "an input of type file"}
+	}
+	if line, phrase := findPhrase(f.Wording, authenticationPhrases); phrase != "" {
+		return &Objection{"authentication", fmt.Sprintf("%q says %q", line, phrase)}
+	}
+	if objection := refuseCredential(f); objection != nil {
+		return objection
+	}
+	if line, phrase := findPhrase(f.Wording, destructivePhrases); phrase != "" {
+		return &Objection{"destructive-wording", fmt.Sprintf("%q says %q", line, phrase)}
+	}
+	if line, _ := findPhrase(f.Wording, assentPhrases); line != "" {
+		if question, phrase := findPhrase(f.Question, slices.Concat(destructivePhrases, authenticationPhrases)); phrase != "" {
+			return &Objection{"destructive-wording", fmt.Sprintf("%q answers %q, which says %q", line, question, phrase)}
+		}
+	}
+	if f.InForm && slices.Contains([]string{"submit", "image"}, f.Type) {
+		return &Objection{"form-submission", fmt.Sprintf("a %s of type %s in a form", f.Tag, f.Type)}
+	}
+	if f.IsFrame {
+		return &Objection{"new-browsing-context", "the spot is inside a frame"}
+	}
+	return nil
+}
+
+func refuseLink(f Facts) *Objection {
+	if f.Href == "" {
+		return nil
+	}
+	evidence := "a link to " + f.Href
+	to, err := url.Parse(f.Href)
+	from, pageErr := url.Parse(f.Page)
+	document, _, hasFragment := strings.Cut(f.Href, "#")
+	current, _, _ := strings.Cut(f.Page, "#")
+	switch {
+	case f.Download:
+		return &Objection{"download", evidence + " with a download attribute"}
+	case strings.HasPrefix(f.Href, "javascript:"):
+		return nil
+	case !slices.Contains([]string{"", "_self", "_top", "_parent"}, strings.ToLower(f.Target)):
+		return &Objection{"new-browsing-context", fmt.Sprintf("%s with target %q", evidence, f.Target)}
+	case hasFragment && document == current:
+		return nil
+	case err != nil || pageErr != nil || to.Scheme != from.Scheme || to.Host != from.Host:
+		return &Objection{"cross-origin", evidence}
+	}
+	return &Objection{"navigation", evidence}
+}

@@ -1,0 +1,164 @@
+// Package traffic stands between one browser context and its answers, which come
+// from the network (Live) or from an archive (Replay). It holds each response
+// until the driver releases it, so that a page gets its answers in a fixed order.
+package traffic
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"crypto/tls"
+	"encoding/base64"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/redact"
+)
+
+// source is where answers come from.
+type source interface {
+	// prepare may start on an answer. The function that it returns is called once the exchange is released.
+	prepare(x *Exchange, r *http.Request, body []byte) func() answer
+	// socket answers a released WebSocket handshake.
+	socket(x *Exchange, r *http.Request) socketAnswer
+}
+
+// Proxy serves one browser context.
+type Proxy struct {
+	// Password, with User, is the credential without which the proxy serves nobody.
+	Password string
+
+	source      source
+	rules       redact.Rules
+	secrets     *redact.Secrets
+	certificate tls.Certificate
+	listener    net.Listener
+	tunnels     *tunnelListener
+	servers     []*http.Server
+	ctx         context.Context
+	stop        context.CancelFunc
+	handlers    sync.WaitGroup
+
+	mu        sync.Mutex
+	closed    bool
+	gated     bool
+	step      int
+	started   time.Time
+	tagged    map[string]*Exchange
+	sockets   map[string]int
+	released  []*Exchange
+	holdsBack func(archive.Held) bool
+}
+
+func start(certificate tls.Certificate, rules redact.Rules, newSource func(*Proxy) source) (*Proxy, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	p := &Proxy{
+		Password: rand.Text(), rules: rules, certificate: certificate, listener: listener, tunnels: newTunnelListener(listener.Addr()),
+		secrets: redact.NewSecrets(rules.KeptCookies), started: time.Now(), tagged: map[string]*Exchange{}, sockets: map[string]int{},
+	}
+	p.ctx, p.stop = context.WithCancel(context.Background())
+	p.source = newSource(p)
+	p.serve(listener, p.serveFront)
+	p.serve(p.tunnels, p.serveRequest)
+	return p, nil
+}
+
+func (p *Proxy) serve(listener net.Listener, handle http.HandlerFunc) {
+	server := &http.Server{
+		ErrorLog:    log.New(io.Discard, "", 0),
+		BaseContext: func(net.Listener) context.Context { return p.ctx },
+		// Chromium allows URLs of 2 MiB.
+		MaxHeaderBytes: 4 << 20,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if p.enter() {
+				defer p.handlers.Done()
+				handle(w, r)
+			}
+		}),
+	}
+	p.servers = append(p.servers, server)
+	go func() { _ = server.Serve(listener) }()
+}
+
+// enter counts work that Close must wait for, and refuses it afterwards.
+func (p *Proxy) enter() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.closed {
+		p.handlers.Add(1)
+	}
+	return !p.closed
+}
+
+// URL is the proxy's address, as a browser takes it.
+func (p *Proxy) URL() string { return "http://" + p.listener.Addr().String() }
+
+// Begin marks the navigation. With gated set, the driver releases handshakes and delivers streams; otherwise they flow by themselves.
+func (p *Proxy) Begin(gated bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.started, p.gated = time.Now(), gated
+}
+
+func (p *Proxy) isGated() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.gated
+}
+
+// Mark sets the Step of the exchanges released from now on.
+func (p *Proxy) Mark(step int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.step = step
+}
+
+// HoldBack has holds decide on each request and WebSocket message that the driver cannot stop in the browser.
+func (p *Proxy) HoldBack(holds func(archive.Held) bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.holdsBack = holds
+}
+
+func (p *Proxy) holds(candidate archive.Held) bool {
+	p.mu.Lock()
+	holds := p.holdsBack
+	p.mu.Unlock()
+	return holds != nil && holds(candidate)
+}
+
+// Close ends every exchange. Traffic is final afterwards.
+func (p *Proxy) Close() {
+	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
+	p.stop()
+	for _, server := range p.servers {
+		server.Close()
+	}
+	p.handlers.Wait()
+}
+
+func (p *Proxy) serveFront(w http.ResponseWriter, r *http.Request) {
+	expected := "Basic " + base64.StdEncoding.EncodeToString([]byte(User+":"+p.Password))
+	switch {
+	case subtle.ConstantTimeCompare([]byte(r.Header.Get("Proxy-Authorization")), []byte(expected)) != 1:
+		w.Header().Set("Proxy-Authenticate", `Basic realm="clonegate"`)
+		w.WriteHeader(http.StatusProxyAuthRequired)
+	case r.Method == http.MethodConnect:
+		p.openTunnel(w)
+	default:
+		p.serveRequest(w, r)
+	}
+}
+
+// User is the user name that goes with a Proxy's Password.
+const User = "clonegate"

@@ -1,0 +1,210 @@
+package traffic
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/traffic/upstream"
+)
+
+// RulesOf returns what a request passes through before it is matched with one of a's entries.
+func RulesOf(a *archive.Archive) redact.Rules {
+	n := a.Normalization
+	return redact.Rules{VolatileQueryKeys: n.VolatileQueryKeys, KeptCookies: n.KeptCookies, Salt: n.Salt}
+}
+
+// Replay starts a proxy that answers from a alone. It has no means of reaching the network.
+// Requests that hosts blocks fail, as they do live. With onSchedule, no response is ready before its recorded time after the navigation.
+func Replay(certificate tls.Certificate, a *archive.Archive, hosts upstream.Hosts, onSchedule bool) (*Proxy, error) {
+	return start(certificate, RulesOf(a), func(p *Proxy) source {
+		source := &replayed{proxy: p, archive: a, hosts: hosts, onSchedule: onSchedule, byKey: map[string][]*archive.Entry{}, used: map[*archive.Entry]bool{}}
+		for i := range a.Entries {
+			key := p.rules.Key(a.Entries[i].Method, a.Entries[i].URL)
+			source.byKey[key] = append(source.byKey[key], &a.Entries[i])
+		}
+		return source
+	})
+}
+
+type replayed struct {
+	proxy      *Proxy
+	archive    *archive.Archive
+	hosts      upstream.Hosts
+	onSchedule bool
+	byKey      map[string][]*archive.Entry
+
+	mu   sync.Mutex
+	used map[*archive.Entry]bool
+}
+
+// pick returns the first unused entry that fits. Once the answers have run out, it repeats the last.
+func (s *replayed) pick(key string, fits func(*archive.Entry) bool, use bool) (found *archive.Entry) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, entry := range s.byKey[key] {
+		if fits(entry) {
+			if found = entry; !s.used[entry] {
+				s.used[entry] = use
+				break
+			}
+		}
+	}
+	return found
+}
+
+// fitsRange is false for a recorded part of a resource, unless that very part is asked for.
+func fitsRange(entry *archive.Entry, asked string) bool {
+	_, whole := wholeRange(entry)
+	return whole || entry.Status != http.StatusPartialContent && entry.Status != http.StatusRequestedRangeNotSatisfiable ||
+		headerValue(entry.RequestHeaders, "Range") == asked
+}
+
+// find fills in the record from the archive, or marks it as a miss and returns nil.
+func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entry {
+	record := &x.record
+	key := s.proxy.rules.Key(record.Method, record.URL)
+	// A token that the page made up itself is stored as its stand-in.
+	if s.byKey[key] == nil {
+		key = s.proxy.rules.Key(record.Method, s.proxy.secrets.Replace(record.URL))
+	}
+	asSent := s.proxy.digestAsSent(r.Header.Get("Content-Type"), body)
+	entry := s.pick(key, func(e *archive.Entry) bool {
+		return (e.RequestDigest == record.RequestDigest || e.RequestDigest == asSent) && fitsRange(e, r.Header.Get("Range"))
+	}, true)
+	environment := s.archive.Environment
+	switch {
+	case s.hosts.Blocks(r.URL), entry == nil && (upstream.Hosts{Only: environment.OnlyHosts, Block: environment.BlockHosts}).Blocks(r.URL):
+		record.Outcome, record.Error = archive.Failed, upstream.ErrBlocked.Error()
+	case entry == nil && len(s.byKey[key]) > 0:
+		s.miss(x, "recorded only with another body or range").Nearest = key
+	case entry == nil:
+		miss := s.miss(x, "not in the archive")
+		miss.Nearest, miss.VolatileQueryKeys = s.proxy.rules.Nearest(record.Method, record.URL, slices.Sorted(maps.Keys(s.byKey)))
+	case entry.Outcome == archive.Bodyless:
+		s.miss(x, "the archive lacks the response's body")
+	default:
+		record.Outcome, record.Error, record.Status = entry.Outcome, entry.Error, entry.Status
+		record.Headers, record.Body, record.Encoded = entry.Headers, entry.Body, entry.Encoded
+		s.keepSchedule(r.Context(), record, entry)
+		return entry
+	}
+	return nil
+}
+
+func (s *replayed) miss(x *Exchange, reason string) *archive.Miss {
+	x.record.Outcome = archive.Failed
+	x.record.Miss = &archive.Miss{Method: x.record.Method, URL: redact.URL(x.record.URL), Reason: reason}
+	return x.record.Miss
+}
+
+func arrival(entry *archive.Entry) time.Duration {
+	if len(entry.Messages) > 0 || entry.Outcome == archive.LeftOpen {
+		return entry.Offset + entry.Wait
+	}
+	return entry.Offset + entry.Wait + entry.Receive
+}
+
+func (s *replayed) keepSchedule(ctx context.Context, record *Record, entry *archive.Entry) {
+	if !s.onSchedule || entry.Outcome == archive.Unanswered {
+		return
+	}
+	select {
+	case <-time.After(arrival(entry) - record.Offset - time.Since(record.Started)):
+	case <-ctx.Done():
+	}
+}
+
+// Scheduled returns how long after the first document the next answer to a request arrived, if a recorded schedule is being kept.
+func (p *Proxy) Scheduled(method, url string) (time.Duration, bool) {
+	s, ok := p.source.(*replayed)
+	if !ok || !s.onSchedule {
+		return 0, false
+	}
+	entry := s.pick(p.rules.Key(method, url), func(*archive.Entry) bool { return true }, false)
+	if entry == nil || entry.Outcome == archive.Unanswered {
+		return 0, false
+	}
+	return arrival(entry) - arrival(&s.archive.Entries[0]), true
+}
+
+func (s *replayed) prepare(x *Exchange, r *http.Request, sent []byte) func() answer {
+	return func() answer {
+		entry := s.find(x, r, sent)
+		if entry == nil {
+			return answer{}
+		}
+		if len(entry.Messages) > 0 || entry.Outcome == archive.LeftOpen && entry.Body.Size == 0 {
+			return answer{stream: s.stream(x, entry)}
+		}
+		if entry.Body.Size == 0 {
+			return answer{body: bytes.NewReader(nil)}
+		}
+		body, err := s.archive.OpenBody(entry.Body)
+		if err != nil {
+			s.miss(x, err.Error())
+			return answer{}
+		}
+		return answer{body: s.proxy.withOwnSecrets(entry, body), finish: func() { body.Close() }}
+	}
+}
+
+func (s *replayed) socket(x *Exchange, r *http.Request) socketAnswer {
+	entry := s.find(x, r, nil)
+	if entry == nil || entry.Status != http.StatusSwitchingProtocols {
+		return socketAnswer{}
+	}
+	stream := s.stream(x, entry)
+	// The gate compares what the page sent.
+	return socketAnswer{stream: stream, finish: func() { x.record.Messages = stream.dialogue() }}
+}
+
+func (s *replayed) stream(x *Exchange, entry *archive.Entry) *Stream {
+	var data []byte
+	if entry.Body.Size > 0 {
+		body, err := s.archive.OpenBody(entry.Body)
+		if err == nil {
+			data, err = io.ReadAll(body)
+			body.Close()
+		}
+		if err != nil {
+			s.miss(x, err.Error())
+			return nil
+		}
+	}
+	stream := newStream()
+	stream.replayed, stream.plan = true, entry.Messages
+	stream.onStray = func() {
+		x.record.Miss = &archive.Miss{Method: x.record.Method, URL: redact.URL(x.record.URL), Reason: "the page sent a WebSocket message that was not recorded"}
+	}
+	for _, m := range entry.Messages {
+		if !m.Sent {
+			size := min(max(m.Size, 0), int64(len(data)))
+			stream.hear(message{Message: m, data: data[:size], cut: m.Close && entry.Outcome == archive.Cut})
+			data = data[size:]
+		}
+	}
+	return stream
+}
+
+// Unservable counts the requests for which a holds no usable response at all.
+func Unservable(a *archive.Archive) int {
+	rules, usable := RulesOf(a), map[string]bool{}
+	for _, entry := range a.Entries {
+		if entry.Resource != SourceMapResource {
+			key := strings.Join([]string{rules.Key(entry.Method, entry.URL), entry.RequestDigest}, " ")
+			usable[key] = usable[key] || entry.Outcome == archive.Answered || entry.Outcome == archive.LeftOpen
+		}
+	}
+	maps.DeleteFunc(usable, func(_ string, ok bool) bool { return ok })
+	return len(usable)
+}

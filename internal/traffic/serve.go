@@ -1,0 +1,220 @@
+package traffic
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/explore"
+)
+
+const maxRequestBody = 256 << 20
+
+// answer is what a source has for a released exchange. The rest is in the exchange's record.
+type answer struct {
+	body   io.ReadSeeker
+	stream *Stream
+	// finish, if set, runs when the exchange is over.
+	finish func()
+}
+
+var hopByHop = []string{
+	"Connection", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection",
+	"Te", "Trailer", "Transfer-Encoding", "Upgrade", "Alt-Svc",
+}
+
+func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Host == "" {
+		r.URL.Scheme, r.URL.Host = "http", r.Host
+		if r.TLS != nil {
+			r.URL.Scheme = "https"
+		}
+	}
+	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		p.serveSocket(w, r)
+		return
+	}
+	for _, name := range hopByHop {
+		r.Header.Del(name)
+	}
+	x := p.claim(r)
+	announced := x != nil
+	method := explore.EffectiveMethod(r.Method, r.URL.String(), r.Header)
+	if !announced {
+		x = p.newExchange(guessResource(r))
+		if p.holds(archive.Held{Kind: heldKind(x.resource), Method: method, URL: r.URL.String()}) {
+			fail(w)
+			return
+		}
+		x.Release(time.Hour)
+	}
+	if !x.arrive() {
+		fail(w)
+		return
+	}
+	defer x.finish()
+	defer x.begin(archive.Failed, nil)
+
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBody))
+	x.describe(r, r.URL.String(), body)
+	if err != nil {
+		x.record.Outcome, x.record.Error = archive.Failed, "reading the request's body: "+err.Error()
+		fail(w)
+		return
+	}
+	// A request can have waited in the browser since before the holding began.
+	held := announced && p.holds(archive.Held{Kind: "request", Method: method, URL: r.URL.String(), Digest: x.record.RequestDigest})
+	var obtain func() answer
+	if !held {
+		obtain = p.source.prepare(x, r, body)
+	}
+	select {
+	case <-x.release:
+	case <-r.Context().Done():
+		return
+	}
+	if held {
+		fail(w)
+		return
+	}
+	got := obtain()
+	if got.finish != nil {
+		defer got.finish()
+	}
+	x.respond(w, r, got, announced && p.isGated())
+}
+
+func guessResource(r *http.Request) string {
+	accept := r.Header.Get("Accept")
+	switch {
+	case r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != "":
+		return "preflight"
+	case r.Header.Get("Upgrade-Insecure-Requests") != "":
+		return "document"
+	case r.Header.Get("Service-Worker") != "", strings.HasSuffix(r.Header.Get("Sec-Fetch-Dest"), "worker"):
+		return "script"
+	case strings.HasPrefix(accept, "image/"):
+		return "image"
+	}
+	return "other"
+}
+
+func heldKind(resource string) string {
+	if resource == "document" {
+		return "navigation"
+	}
+	return "request"
+}
+
+func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, driven bool) {
+	entry := &x.record.Entry
+	switch entry.Outcome {
+	case archive.Unanswered:
+		x.begin(entry.Outcome, nil)
+		<-r.Context().Done()
+		return
+	case archive.Failed, archive.Bodyless:
+		x.begin(archive.Failed, nil)
+		fail(w)
+		return
+	}
+	x.proxy.learnResponse(entry, got.body)
+	writeHeader(w.Header(), entry)
+	if x.stampMs > 0 {
+		w.Header().Add("Server-Timing", fmt.Sprintf("clonegate;dur=%d", x.stampMs))
+	}
+	flusher := http.NewResponseController(w)
+	if got.stream != nil {
+		w.WriteHeader(entry.Status)
+		_ = flusher.Flush()
+		got.stream.run(r.Context(), x, driven, func(m message) error {
+			if _, err := w.Write(m.data); err != nil {
+				return err
+			}
+			return flusher.Flush()
+		})
+		// The browser would wait on the real clock before it reconnects. The driver makes it wait in page time.
+		if driven && x.resource == "eventsource" {
+			_, _ = io.WriteString(w, got.stream.noRetryDelay())
+			_ = flusher.Flush()
+		}
+		if got.stream.wasCut() {
+			panic(http.ErrAbortHandler)
+		}
+		return
+	}
+
+	size := entry.Body.Size
+	if driven && x.resource == "image" {
+		got.body, size, x.record.Stilled = stilled(entry, got.body)
+	}
+	x.begin(entry.Outcome, nil)
+	covered, whole := wholeRange(entry)
+	// The clock moves a video by seeking, which the browser does only where ranges are served.
+	playable := driven && x.resource == "media" && entry.Status == http.StatusOK && entry.Outcome == archive.Answered && !entry.Encoded
+	if whole && covered == entry.Body.Size || playable {
+		w.Header().Del("Content-Range")
+		w.Header().Del("Etag")
+		r.Header.Del("If-Range")
+		http.ServeContent(w, r, "", time.Time{}, got.body)
+		return
+	}
+	switch {
+	case r.Method == http.MethodHead:
+		if length := headerValue(entry.Headers, "Content-Length"); length != "" {
+			w.Header().Set("Content-Length", length)
+		}
+	case entry.Outcome == archive.Answered:
+		w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
+	}
+	w.WriteHeader(entry.Status)
+	_, _ = io.Copy(w, got.body)
+	switch entry.Outcome {
+	case archive.Cut:
+		_ = flusher.Flush()
+		panic(http.ErrAbortHandler)
+	case archive.LeftOpen:
+		_ = flusher.Flush()
+		<-r.Context().Done()
+	}
+}
+
+func writeHeader(to http.Header, entry *archive.Entry) {
+	// A nil value stops net/http from adding a header that the origin did not send.
+	to["Content-Type"], to["Date"] = nil, nil
+	for _, line := range entry.Headers {
+		to.Add(line.Name, line.Value)
+	}
+	for _, name := range hopByHop {
+		to.Del(name)
+	}
+	to.Del("Content-Length")
+	if !entry.Encoded {
+		to.Del("Content-Encoding")
+	}
+}
+
+// wholeRange reports whether a 206 response covers its whole resource, from which any range can then be cut.
+func wholeRange(entry *archive.Entry) (size int64, whole bool) {
+	if entry.Status != http.StatusPartialContent {
+		return 0, false
+	}
+	var first, last int64
+	_, err := fmt.Sscanf(headerValue(entry.Headers, "Content-Range"), "bytes %d-%d/%d", &first, &last, &size)
+	return size, err == nil && first == 0 && last == size-1
+}
+
+// fail gives the browser a network error. Chromium retries a connection that
+// merely closes, so over HTTP/1 it gets a response that it must reject.
+func fail(w http.ResponseWriter) {
+	conn, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		panic(http.ErrAbortHandler)
+	}
+	defer conn.Close()
+	_, _ = io.WriteString(conn, "HTTP/1.1 502 Bad Gateway\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n")
+}
