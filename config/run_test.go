@@ -14,8 +14,8 @@ import (
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/gatetest"
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/testsite"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 func reportFile(report *config.Report) string {
@@ -139,7 +139,7 @@ pages:
 		Expect(err).NotTo(HaveOccurred())
 		Expect(report.Verdict).To(Equal(gate.Incomplete))
 		var text strings.Builder
-		Expect(render.GateText(&text, report)).To(Succeed())
+		Expect(gatereport.Text(&text, report)).To(Succeed())
 		_, printed, _ := strings.Cut(text.String(), "\nallow:")
 		printed, _, _ = strings.Cut("allow:"+printed, "\n\n")
 		Expect(config.Load(saved("clonegate.yaml", printed))).Error().To(MatchError(ContainSubstring("has no rationale")))

@@ -14,14 +14,14 @@ import (
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/extract"
 	"github.com/clonegate/clonegate/gate/gatetest"
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/testsite"
 	"github.com/clonegate/clonegate/replay"
+	"github.com/clonegate/clonegate/reports/archivereport"
 )
 
 var _ = Describe("The reports of a page whose names are markup", Ordered, func() {
 	const markup = `<img src=/loaded onerror=alert(1)>`
-	var view render.ArchiveView
+	var view archivereport.ArchiveView
 
 	BeforeAll(func(ctx SpecContext) {
 		page := testsite.Page(`<button>Delete &lt;img src=/loaded&gt;</button>
@@ -38,7 +38,7 @@ var _ = Describe("The reports of a page whose names are markup", Ordered, func()
 
 	It("keep to the filter, and send no escape to a terminal", func() {
 		var text strings.Builder
-		Expect(render.ExtractText(&text, view.Graph)).To(Succeed())
+		Expect(archivereport.ExtractText(&text, view.Graph)).To(Succeed())
 		Expect(text.String()).To(MatchRegexp(`^1 effect on .*\n\nMECHANISM .*\nwaapi +#box +\\u001b\[31m<img src=/load… +load +300 ms +linear +/:\d+\n`))
 	})
 
@@ -49,7 +49,7 @@ var _ = Describe("The reports of a page whose names are markup", Ordered, func()
 
 	It("show it as text in a browser, load nothing, and mark the element on its picture", func(ctx SpecContext) {
 		var html bytes.Buffer
-		Expect(render.InspectHTML(&html, view)).To(Succeed())
+		Expect(archivereport.InspectHTML(&html, view)).To(Succeed())
 		site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{"/": html.String()}})
 		probe, err := os.ReadFile(filepath.Join("testdata", "report-probe.js"))
 		Expect(err).NotTo(HaveOccurred())

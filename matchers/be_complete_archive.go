@@ -6,7 +6,6 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/render"
 )
 
 // BeCompleteArchive succeeds for an archive that is intact, whose capture ran to the end, and that lacks no body.
@@ -17,11 +16,11 @@ func BeCompleteArchive() types.GomegaMatcher {
 	}, explain: func(i *archive.Inspection, matched bool) string {
 		switch {
 		case matched:
-			return fmt.Sprintf("Expected %s to be damaged or incomplete, but it is complete.", render.MatchLine(i.Archive))
+			return fmt.Sprintf("Expected %s to be damaged or incomplete, but it is complete.", oneLine(i.Archive))
 		case !i.Integrity.OK:
-			return render.MatchDamage(i) + "Next: restore it from where it came from, or capture the page again."
+			return listDamage(i) + "Next: restore it from where it came from, or capture the page again."
 		}
-		return render.MatchGaps(i) + "Next: remove the cause of each gap, and capture the page again."
+		return listGaps(i) + "Next: remove the cause of each gap, and capture the page again."
 	}}
 }
 
@@ -32,7 +31,7 @@ func readInspection(name string, actual any) (*archive.Inspection, error) {
 	}
 	inspection, err := archive.Inspect(dir)
 	if err != nil {
-		return nil, noVerdict("%s cannot judge: %s", name, render.MatchLine(err.Error()))
+		return nil, noVerdict("%s cannot judge: %s", name, oneLine(err.Error()))
 	}
 	return inspection, nil
 }

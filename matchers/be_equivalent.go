@@ -5,7 +5,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // BeEquivalent succeeds for a PASS and fails for a FAIL. For an INCOMPLETE report it returns an
@@ -18,7 +18,7 @@ func BeEquivalent() types.GomegaMatcher {
 		return r.Verdict == gate.Pass, nil
 	}, func(r *gate.Report, matched bool) string {
 		if matched {
-			return "Expected the sides to differ, but there was " + render.GateSummary(r) + ".\n" + render.MatchOpen(r) +
+			return "Expected the sides to differ, but there was " + gatereport.Summary(r) + ".\n" + listOpen(r) +
 				"\nNext: if the difference needs an action that the drive did not take, add it with gate.Steps."
 		}
 		return whyNotPass(r)
@@ -28,7 +28,7 @@ func BeEquivalent() types.GomegaMatcher {
 // whyNotPass explains a FAIL or an INCOMPLETE.
 func whyNotPass(r *gate.Report) string {
 	if len(r.Residual) > 0 {
-		return divergence(r, r.Residual) + render.MatchOpen(r) +
+		return divergence(r, r.Residual) + listOpen(r) +
 			"\nNext: mend the " + r.Sides.Replay.Name + ", or accept an intended difference with gate.Allowing."
 	}
 	next := "remove the cause that is named above, and check again."
@@ -39,9 +39,9 @@ func whyNotPass(r *gate.Report) string {
 	default:
 		next = "check that the page shows something, and that allow entries do not cover all of it."
 	}
-	return leftOpen(r, render.GateSummary(r)+".\n"+render.MatchOpen(r)+"\nNext: "+next)
+	return leftOpen(r, gatereport.Summary(r)+".\n"+listOpen(r)+"\nNext: "+next)
 }
 
 func divergence(r *gate.Report, fields []gate.Field) string {
-	return render.MatchDivergence(r, fields, func(live, replay string) string { return cmp.Diff(live, replay) })
+	return describeDivergence(r, fields, func(live, replay string) string { return cmp.Diff(live, replay) })
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
 )
 
 // BeUnperturbed succeeds if perturbation was measured and none was found. If it was not measured, it returns an error.
@@ -18,7 +17,7 @@ func BeUnperturbed() types.GomegaMatcher {
 		if matched {
 			return "Expected clonegate to perturb the page, but the control passes found no sign of it."
 		}
-		return render.MatchFields(r, "perturbed field", r.Perturbed) +
+		return listFields(r, "perturbed field", r.Perturbed) +
 			"The page behaves otherwise when clonegate watches it, and both sides may be wrong alike.\nNext: check it with gate.RealClock()."
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/extract"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/archivereport"
 )
 
 // HaveBehaviour succeeds if an extract.Graph has a node of this mechanism on this target, which satisfies all of conditions.
@@ -75,7 +75,7 @@ func (b behaviour) explain(graph *extract.Graph, matched bool) string {
 	found, complaint, _ := b.search(graph)
 	switch {
 	case matched:
-		return fmt.Sprintf("Expected no %s, but there is:\n%s", b, render.BehaviourTable(graph.URL, found))
+		return fmt.Sprintf("Expected no %s, but there is:\n%s", b, archivereport.BehaviourTable(graph.URL, found))
 	case complaint != "":
 		return fmt.Sprintf("There is a %s, but it differs.\n%s", b, complaint)
 	}
@@ -84,7 +84,7 @@ func (b behaviour) explain(graph *extract.Graph, matched bool) string {
 	})
 	text := fmt.Sprintf("Expected a %s, but none was observed.\n", b)
 	if len(near) > 0 {
-		text += "With that mechanism or target there are:\n" + render.BehaviourTable(graph.URL, near[:min(len(near), 10)])
+		text += "With that mechanism or target there are:\n" + archivereport.BehaviourTable(graph.URL, near[:min(len(near), 10)])
 	}
 	return text + "Next: if it needs an action that the drive did not take, capture with that step."
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // HaveCoverage succeeds if one dimension of coverage, an int from 0 to 100, satisfies want, which is a matcher or
@@ -21,13 +21,13 @@ func HaveCoverage(dimension string, want any) types.GomegaMatcher {
 		return inner.Match(percent)
 	}, func(r *gate.Report, matched bool) string {
 		percent, _ := covered(r, dimension)
-		return fmt.Sprintf("The %s coverage is %d%%.\n%s\nCoverage: %s", dimension, percent, innerMessage(inner, percent, matched), render.CoverageLine(r.Coverage))
+		return fmt.Sprintf("The %s coverage is %d%%.\n%s\nCoverage: %s", dimension, percent, innerMessage(inner, percent, matched), gatereport.CoverageLine(r.Coverage))
 	})
 }
 
 func covered(r *gate.Report, dimension string) (int, error) {
 	var names []string
-	for _, row := range render.CoverageRows(r.Coverage) {
+	for _, row := range gatereport.CoverageRows(r.Coverage) {
 		if row.Name == dimension {
 			return row.Percent, nil
 		}

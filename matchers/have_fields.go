@@ -6,7 +6,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // HaveResidual succeeds if the sides differ in a field that satisfies every selector. A selector is a gate.Kind,
@@ -58,17 +58,17 @@ func haveField(name string, in list, selectors []any) types.GomegaMatcher {
 		}
 		// A nested matcher may not cope with a field that has no values, and then it does not select it.
 		if unread, _ := selected.filter(r.Unobserved); in == residual && len(unread) > 0 {
-			return false, unjudged{leftOpen(r, fmt.Sprintf("%s found no %s, but what was not read may hold one.\n%s", name, wanted, render.MatchEvidence(r)))}
+			return false, unjudged{leftOpen(r, fmt.Sprintf("%s found no %s, but what was not read may hold one.\n%s", name, wanted, listEvidence(r)))}
 		}
 		if r.Omitted > 0 && len(in.of(r)) > 0 {
-			return false, unjudged{leftOpen(r, fmt.Sprintf("%s found no %s, but the report does not list every field.\n%s", name, wanted, render.MatchEvidence(r)))}
+			return false, unjudged{leftOpen(r, fmt.Sprintf("%s found no %s, but the report does not list every field.\n%s", name, wanted, listEvidence(r)))}
 		}
 		return false, nil
 	}, func(r *gate.Report, matched bool) string {
 		if !matched {
-			evidence := render.MatchEvidence(r)
+			evidence := listEvidence(r)
 			if in == allowed {
-				evidence = render.MatchFields(r, "allowed field", r.Allowed) + evidence
+				evidence = listFields(r, "allowed field", r.Allowed) + evidence
 			}
 			return fmt.Sprintf("Expected at least one %s, but this %s has none.\n%s", wanted, r.Verdict, evidence)
 		}
@@ -76,7 +76,7 @@ func haveField(name string, in list, selectors []any) types.GomegaMatcher {
 		if len(found) == 0 {
 			return "Expected no " + wanted + "."
 		}
-		text := fmt.Sprintf("%sCoverage: %s\nExpected no %s.", divergence(r, found), render.CoverageLine(r.Coverage), wanted)
+		text := fmt.Sprintf("%sCoverage: %s\nExpected no %s.", divergence(r, found), gatereport.CoverageLine(r.Coverage), wanted)
 		if in == unstable || in == unobserved {
 			return leftOpen(r, text)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // HaveVerdict succeeds if the report has exactly this verdict. It is the way to expect gate.Incomplete.
@@ -22,7 +22,7 @@ func HaveVerdict(want gate.Verdict) types.GomegaMatcher {
 			expected = fmt.Sprintf("Expected any verdict but %s", want)
 		}
 		if r.Verdict == gate.Pass {
-			return expected + ": " + render.GateSummary(r) + ".\n" + render.MatchOpen(r)
+			return expected + ": " + gatereport.Summary(r) + ".\n" + listOpen(r)
 		}
 		return whyNotPass(r) + "\n" + expected + "."
 	})

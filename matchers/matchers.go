@@ -14,7 +14,7 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/suite"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // Or, HaveField and the like print the value that they were given, and a report can hold thousands of fields and screenshots.
@@ -25,7 +25,7 @@ func describeReport(value any) (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	return fmt.Sprintf("%s: %s\n%s", report.Verdict, render.GateSummary(report), render.MatchEvidence(report)), true
+	return fmt.Sprintf("%s: %s\n%s", report.Verdict, gatereport.Summary(report), listEvidence(report)), true
 }
 
 // matcher judges a *T. explain is called with what match returned, to say why that was not wanted.
@@ -79,7 +79,7 @@ func read[T any](name string, actual any) (*T, error) {
 func readReport(name string, actual any) (*gate.Report, error) {
 	report, err := read[gate.Report](name, actual)
 	if err == nil && gate.Worst(report.Verdict) == gate.NoVerdict {
-		return nil, noVerdict("%s cannot judge a check that did not finish. %s", name, render.MatchLine(strings.Join(report.Notes, "; ")))
+		return nil, noVerdict("%s cannot judge a check that did not finish. %s", name, oneLine(strings.Join(report.Notes, "; ")))
 	}
 	return report, err
 }

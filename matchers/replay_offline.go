@@ -6,7 +6,6 @@ import (
 
 	"github.com/onsi/gomega/types"
 
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/replay"
 )
 
@@ -22,14 +21,14 @@ func ReplayOffline() types.GomegaMatcher {
 		}
 		for _, warning := range r.Warnings {
 			if strings.HasPrefix(warning, "the drive ended early") {
-				return false, noVerdict("ReplayOffline cannot judge, because %s.", render.MatchLine(warning))
+				return false, noVerdict("ReplayOffline cannot judge, because %s.", oneLine(warning))
 			}
 		}
 		return true, nil
 	}, explain: func(r *replay.Result, matched bool) string {
 		if matched {
-			return fmt.Sprintf("Expected the replay of %s to miss a request, but the archive answered all %d.", render.MatchLine(r.URL), r.Served)
+			return fmt.Sprintf("Expected the replay of %s to miss a request, but the archive answered all %d.", oneLine(r.URL), r.Served)
 		}
-		return render.MatchMisses(r) + "Next: capture the page again, with the volatile query keys or the steps that these requests need."
+		return listMisses(r) + "Next: capture the page again, with the volatile query keys or the steps that these requests need."
 	}}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
 )
 
 // OfKind selects the fields of any of these kinds. For one kind, the gate.Kind itself will do.
@@ -53,7 +52,7 @@ func fieldMatcher(words string, match func(*gate.Field) (bool, error), mistake e
 	return &selector{mistake: mistake, matcher: matcher[gate.Field]{
 		name: words, read: func(_ string, actual any) (*gate.Field, error) { return read[gate.Field]("a field selector", actual) }, match: match,
 		explain: func(f *gate.Field, matched bool) string {
-			return fmt.Sprintf("Expected the field %s %sto be %s.", render.MatchLine(f.Field), not(matched), words)
+			return fmt.Sprintf("Expected the field %s %sto be %s.", oneLine(f.Field), not(matched), words)
 		},
 	}}
 }
@@ -92,7 +91,7 @@ func describe(m types.GomegaMatcher) string {
 	_, settings, _ := strings.Cut(format.Object(m, 0), ">: ")
 	name := fmt.Sprintf("%T", m)
 	name = strings.TrimSuffix(name[strings.LastIndex(name, ".")+1:], "Matcher")
-	return render.MatchLine(name + strings.Join(strings.Fields(settings), " "))
+	return oneLine(name + strings.Join(strings.Fields(settings), " "))
 }
 
 // selection is the selectors given to one matcher. A field must satisfy them all.

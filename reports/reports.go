@@ -9,34 +9,35 @@ import (
 
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
+	"github.com/clonegate/clonegate/reports/gatereport"
+	"github.com/clonegate/clonegate/reports/mutatereport"
 )
 
 // GateText writes a verdict for a person: what differs first, what follows from it, and then the coverage.
-func GateText(w io.Writer, r *gate.Report) error { return render.GateText(w, r) }
+func GateText(w io.Writer, r *gate.Report) error { return gatereport.Text(w, r) }
 
 // GateHTML writes one page that loads nothing: the verdict, the coverage, both sides' screenshots, and the fields by cause.
-func GateHTML(w io.Writer, r *gate.Report) error { return render.GateHTML(w, r) }
+func GateHTML(w io.Writer, r *gate.Report) error { return gatereport.HTML(w, r) }
 
 // GateJUnit writes a case for the verdict, and one for each cause. Only a PASS is green.
-func GateJUnit(w io.Writer, r *gate.Report) error { return render.GateJUnit(w, r) }
+func GateJUnit(w io.Writer, r *gate.Report) error { return gatereport.JUnit(w, r) }
 
 // GateDiffPNG shows both sides at the first checkpoint whose failure can be seen, with the difference marked.
 // The picture is nil if no failing checkpoint has screenshots.
-func GateDiffPNG(r *gate.Report) (picture []byte, checkpoint string) { return render.GateDiffPNG(r) }
+func GateDiffPNG(r *gate.Report) (picture []byte, checkpoint string) { return gatereport.DiffPNG(r) }
 
 // GateRunText is GateText for a config's pages: a line for each, and the report of each that needs attention.
-func GateRunText(w io.Writer, r *config.Report) error { return render.GateRunText(w, r) }
+func GateRunText(w io.Writer, r *config.Report) error { return gatereport.RunText(w, r) }
 
 // GateRunHTML is GateHTML for a config's pages.
-func GateRunHTML(w io.Writer, r *config.Report) error { return render.GateRunHTML(w, r) }
+func GateRunHTML(w io.Writer, r *config.Report) error { return gatereport.RunHTML(w, r) }
 
 // GateRunJUnit is GateJUnit for a config's pages, with a suite for each.
-func GateRunJUnit(w io.Writer, r *config.Report) error { return render.GateRunJUnit(w, r) }
+func GateRunJUnit(w io.Writer, r *config.Report) error { return gatereport.RunJUnit(w, r) }
 
 // MutationsText writes the entries that need action, each with what to do, and then the verdict.
-func MutationsText(w io.Writer, r *mutate.Report) error { return render.MutationsText(w, r) }
+func MutationsText(w io.Writer, r *mutate.Report) error { return mutatereport.Text(w, r) }
 
 // MutationsJUnit writes a case for each entry. A finding is a failure, and an entry that was not measured an error.
-func MutationsJUnit(w io.Writer, r *mutate.Report) error { return render.MutationsJUnit(w, r) }
+func MutationsJUnit(w io.Writer, r *mutate.Report) error { return mutatereport.JUnit(w, r) }

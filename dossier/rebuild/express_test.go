@@ -11,9 +11,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/dossier/rebuild"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/guard"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/rails"
 )
 
 var libraryFaults = []fault{
@@ -67,7 +67,7 @@ var _ = Describe("the Express fixture's package", Ordered, ContinueOnFailure, fu
 	})
 
 	It("passes the original once the hook has run", func(ctx SpecContext) {
-		Expect(rails.Seal(pkg)).To(BeADirectory())
+		Expect(guard.Seal(pkg)).To(BeADirectory())
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{})).Error().To(MatchError(ContainSubstring("node_modules is missing")))
 		install(pkg)
 		Expect(os.CopyFS(filepath.Join(pkg, "src"), os.DirFS(filepath.Join(app, "src")))).To(Succeed())

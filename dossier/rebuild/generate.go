@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/guard"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
-	"github.com/clonegate/clonegate/internal/rails"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
@@ -116,7 +116,7 @@ func settled(ctx context.Context, dir string) (*dossier.State, error) {
 }
 
 func vacant(output string) error {
-	for _, dir := range []string{output, rails.SealedDir(output)} {
+	for _, dir := range []string{output, guard.SealedDir(output)} {
 		if _, err := os.Lstat(dir); err == nil {
 			return fmt.Errorf("%s already exists and may hold someone's work; move or remove it first", dir)
 		}

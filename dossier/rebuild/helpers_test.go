@@ -17,7 +17,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/internal/source"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
-	"github.com/clonegate/clonegate/internal/vitest"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 )
 
 const fixtureApps = "../../fixtures/apps"

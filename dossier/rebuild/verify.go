@@ -16,13 +16,13 @@ import (
 
 	"github.com/clonegate/clonegate/dossier/internal/secrets"
 	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/guard"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/rails"
 	"github.com/clonegate/clonegate/internal/sys/progress"
-	"github.com/clonegate/clonegate/internal/vitest"
 )
 
 // VerifyOptions are the choices of [Verify].
@@ -76,7 +76,7 @@ func Verify(ctx context.Context, dir string, options VerifyOptions) (*Verificati
 	if err != nil {
 		return nil, err
 	}
-	locks, err := rails.ReadLocks(root)
+	locks, err := guard.ReadLocks(root)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a whole rebuild package: %w", root, err)
 	}
@@ -102,20 +102,20 @@ func Verify(ctx context.Context, dir string, options VerifyOptions) (*Verificati
 }
 
 // checkLocks returns the folder that holds the held-out tests, or "".
-func (v *Verification) checkLocks(root string, locks *rails.Locks, sealed string) (string, error) {
+func (v *Verification) checkLocks(root string, locks *guard.Locks, sealed string) (string, error) {
 	breaches, err := locks.Check(root)
 	if err != nil {
 		return "", err
 	}
-	heldOut := filepath.Join(root, rails.HeldOutDir)
-	if _, err := os.Stat(rails.SealedDir(root)); err == nil || sealed != "" {
-		sealed = cmp.Or(sealed, rails.SealedDir(root))
+	heldOut := filepath.Join(root, guard.HeldOutDir)
+	if _, err := os.Stat(guard.SealedDir(root)); err == nil || sealed != "" {
+		sealed = cmp.Or(sealed, guard.SealedDir(root))
 		more, err := locks.CheckSealed(sealed)
 		if err != nil {
 			return "", err
 		}
 		v.Sealed = true
-		breaches, heldOut = append(breaches, more...), filepath.Join(sealed, rails.HeldOutDir)
+		breaches, heldOut = append(breaches, more...), filepath.Join(sealed, guard.HeldOutDir)
 	}
 	for _, breach := range breaches {
 		v.Failed = append(v.Failed, fmt.Sprintf("A lock is broken: %s is %s.", breach.Path, breach.Problem))
@@ -125,7 +125,7 @@ func (v *Verification) checkLocks(root string, locks *rails.Locks, sealed string
 			v.Unproven = append(v.Unproven, "The held-out tests are neither in the package nor sealed beside it; give their folder with --sealed.")
 		}
 	}
-	beat, err := rails.ReadHeartbeat(root)
+	beat, err := guard.ReadHeartbeat(root)
 	if v.HookRuns = beat.Count; beat.Count < 1 {
 		v.Unproven = append(v.Unproven, "The hooks never ran, so nothing shows that the rails were on. Start the agent in this folder, at top level.")
 	}
@@ -160,11 +160,11 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 		v.Unproven = append(v.Unproven, fmt.Sprintf("The page %s has no archive to be held against, because its capture failed. Generate the package again.", path))
 	}
 	for _, asset := range spec.Assets {
-		if content, err := os.ReadFile(filepath.Join(root, asset.Path)); err != nil || rails.Hash(content) != asset.SHA256 {
+		if content, err := os.ReadFile(filepath.Join(root, asset.Path)); err != nil || guard.Hash(content) != asset.SHA256 {
 			v.Failed = append(v.Failed, fmt.Sprintf("The static asset %s is changed or missing.", asset.Path))
 		}
 	}
-	if _, err := os.Stat(filepath.Join(root, rails.VisibleDir)); err != nil {
+	if _, err := os.Stat(filepath.Join(root, guard.VisibleDir)); err != nil {
 		v.Unproven = append(v.Unproven, "The package has no visible test.")
 		return nil
 	}
@@ -209,7 +209,7 @@ var (
 
 // usesStorageState reports whether a page of the package is gated or tested signed in.
 func usesStorageState(root string, gated []pack.GatedPage) bool {
-	tests, _ := fs.Glob(os.DirFS(root), rails.VisibleDir+"/*.test.js")
+	tests, _ := fs.Glob(os.DirFS(root), guard.VisibleDir+"/*.test.js")
 	return slices.ContainsFunc(gated, func(page pack.GatedPage) bool { return page.StorageState != "" }) ||
 		slices.ContainsFunc(tests, func(name string) bool {
 			code, _ := os.ReadFile(filepath.Join(root, name))
@@ -286,7 +286,7 @@ func (v *Verification) runTests(ctx context.Context, root, heldOut, url, storage
 	defer os.RemoveAll(scratch)
 	config, err := os.ReadFile(filepath.Join(root, vitest.ConfigFile))
 	err = errors.Join(err, suite.Files{vitest.ConfigFile: config}.Write(scratch))
-	folders := map[string]string{"tests/support": filepath.Join(root, "tests/support"), rails.VisibleDir: filepath.Join(root, rails.VisibleDir), rails.HeldOutDir: heldOut}
+	folders := map[string]string{"tests/support": filepath.Join(root, "tests/support"), guard.VisibleDir: filepath.Join(root, guard.VisibleDir), guard.HeldOutDir: heldOut}
 	for name, from := range folders {
 		if from != "" {
 			err = errors.Join(err, os.CopyFS(filepath.Join(scratch, name), os.DirFS(from)))
@@ -305,7 +305,7 @@ func (v *Verification) runTests(ctx context.Context, root, heldOut, url, storage
 	}
 	for _, test := range report.Tests {
 		tally := &v.Visible
-		if strings.HasPrefix(test.File, rails.HeldOutDir) {
+		if strings.HasPrefix(test.File, guard.HeldOutDir) {
 			tally = &v.HeldOut
 		}
 		if test.Passed {

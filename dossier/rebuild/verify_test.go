@@ -14,9 +14,9 @@ import (
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/dossier/internal/repotest"
 	"github.com/clonegate/clonegate/dossier/rebuild"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/guard"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/rails"
 )
 
 var _ = Describe("Verify", func() {
@@ -46,7 +46,7 @@ var _ = Describe("Verify", func() {
 
 	DescribeTable("does not pass a package of version 1", func(ctx SpecContext, file, old, changed, reason string) {
 		repotest.Write(GinkgoT(), pkg, "-- "+file+" --\n"+strings.Replace(read(pkg, file), old, changed, 1))
-		Expect(rails.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
+		Expect(guard.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).To(And(
 			HaveField("Verdict", gate.Incomplete), HaveField("Unproven", ConsistOf(HavePrefix(reason)))))
 	},
@@ -79,13 +79,13 @@ var _ = Describe("Verify", func() {
 		}
 		Expect(capture.Page(ctx, inColour("darkgreen"), filepath.Join(pkg, "spec/archive"), capture.Options{AllowPrivateNetwork: true})).Error().NotTo(HaveOccurred())
 		repotest.Write(GinkgoT(), pkg, "-- spec/pages.json --\n"+`{"version": 1, "pages": [{"route": "GET /", "path": "/", "archive": "spec/archive"}]}`)
-		Expect(rails.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
+		Expect(guard.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: inColour("crimson")})).To(HaveField("Failed", ConsistOf("The page / differs from its archive.")))
 	})
 
 	It("does not pass a page that has no archive", func(ctx SpecContext) {
 		repotest.Write(GinkgoT(), pkg, "-- spec/pages.json --\n"+`{"version": 1, "pages": [], "uncaptured": ["/about"]}`)
-		Expect(rails.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
+		Expect(guard.Lock(pkg, pack.Locked, nil)).NotTo(BeNil())
 		Expect(rebuild.Verify(ctx, pkg, rebuild.VerifyOptions{URL: server.URL})).To(And(
 			HaveField("Verdict", gate.Incomplete), HaveField("Unproven", ConsistOf(ContainSubstring("/about has no archive")))))
 	})

@@ -11,9 +11,9 @@ import (
 
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/testsite"
 	. "github.com/clonegate/clonegate/matchers"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 var _ = Describe("A page behind a sign-in", func() {
@@ -52,7 +52,7 @@ var _ = Describe("A page behind a sign-in", func() {
 	DescribeTable("is no PASS", func(ctx SpecContext, path, landed string, comparison gate.Comparison) {
 		report := check(ctx, at(path), gate.Against(at(path)), gate.Compare(comparison), gate.Interact(false))
 		Expect(report).To(HaveVerdict(gate.Incomplete))
-		Expect(render.GateSummary(report)).To(Equal("the page asked for was never seen; both sides landed on a sign-in page at " + at(landed)))
+		Expect(gatereport.Summary(report)).To(Equal("the page asked for was never seen; both sides landed on a sign-in page at " + at(landed)))
 	},
 		Entry("after a late refresh", "/meta", "/door", gate.Strict),
 		Entry("after a script changed the route", "/routed", "/start", gate.Visible),

@@ -17,7 +17,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/suite"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // artefacts is the directory of one check. It has no name if there is no telling whether the test fails.
@@ -69,8 +69,8 @@ func (a *artefacts) write(report *gate.Report) error {
 		}
 	}
 	for name, format := range map[string]func(io.Writer, *gate.Report) error{
-		"report.html": render.GateHTML,
-		"report.txt":  render.GateText,
+		"report.html": gatereport.HTML,
+		"report.txt":  gatereport.Text,
 		"report.json": func(w io.Writer, r *gate.Report) error { return json.NewEncoder(w).Encode(r) },
 	} {
 		var text bytes.Buffer

@@ -10,7 +10,7 @@ import (
 	"github.com/clonegate/clonegate/gate/suite"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // Check is gate.Check on the shared browser. It stops when ctx does, so give it the spec's context, or For(t).
@@ -46,7 +46,7 @@ func hosted(ctx context.Context, target string, check func(ctx context.Context) 
 	}
 	kept.report.Store(report)
 	h.attach(suite.Check{
-		Target: redact.URL(target), Verdict: report.Verdict, Summary: render.GateSummary(report),
+		Target: redact.URL(target), Verdict: report.Verdict, Summary: gatereport.Summary(report),
 		Coverage: report.Coverage, Archive: report.Archive, Artefacts: kept.dir,
 	})
 	return report

@@ -16,7 +16,7 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/suite"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/suitereport"
 )
 
 var (
@@ -41,7 +41,7 @@ func exit(result suite.Package) {
 	result.Path = specs.test
 	whole := suite.Result{Packages: []suite.Package{result}}
 	whole.Settle()
-	_ = render.SuiteText(os.Stdout, &whole)
+	_ = suitereport.Text(os.Stdout, &whole)
 	os.Exit(whole.ExitCode())
 }
 

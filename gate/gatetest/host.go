@@ -10,7 +10,8 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/suite"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/reports/suitereport"
 )
 
 type testKey struct{}
@@ -69,7 +70,7 @@ func (h host) atEnd(f func(failed bool)) {
 // entry is a check as Ginkgo prints it. In JSON it is the check itself.
 type entry struct{ suite.Check }
 
-func (e entry) String() string { return render.SuiteCheck(e.Check) }
+func (e entry) String() string { return suitereport.Check(e.Check) }
 
 func (h host) attach(check suite.Check) {
 	if h.inSpec {
@@ -100,4 +101,6 @@ func (h host) fail(err error) {
 	}
 }
 
-func noVerdict(err error) string { return suite.NoVerdictMark + " " + render.MatchLine(err.Error()) }
+func noVerdict(err error) string {
+	return suite.NoVerdictMark + " " + display.Clip(display.Plain(err.Error()), 400)
+}

@@ -1,8 +1,8 @@
 id: dossiertext-route-escapes
 why: 'Rule: a repo''s text cannot send control characters to the terminal.'
-file: internal/render/dossiertext/ingest.go
+file: cmd/internal/dossiertext/ingest.go
 in: Routes
-find: 'render.Plain(route.Path)'
+find: 'display.Plain(route.Path)'
 replace: 'route.Path'
-package: ./internal/render/dossiertext
+package: ./cmd/internal/dossiertext
 expect: TestARepoCannotWriteToTheTerminal

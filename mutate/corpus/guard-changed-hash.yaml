@@ -1,8 +1,8 @@
 id: guard-changed-hash
 why: 'Rule: a locked file that a script changed must show.'
-file: internal/rails/locks.go
+file: dossier/rebuild/internal/guard/locks.go
 in: 'compare'
 find: 'hash != wanted[path]'
 replace: 'hash == ""'
-package: ./internal/rails
+package: ./dossier/rebuild/internal/guard
 expect: 'Locks name each file that was changed, removed or added'

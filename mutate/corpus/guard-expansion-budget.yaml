@@ -1,8 +1,8 @@
 id: guard-expansion-budget
 why: 'Fixed bug: a loop that doubled a string took memory without bound.'
-file: internal/shellscan/limits.go
+file: dossier/rebuild/internal/shellscan/limits.go
 in: '(*scan).counted'
 find: 's.bytes > maxBytes'
 replace: 'false'
-package: ./internal/rails
+package: ./dossier/rebuild/internal/guard
 expect: 'Guard refuses a command that doubles a string'

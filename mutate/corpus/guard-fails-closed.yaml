@@ -1,8 +1,8 @@
 id: guard-fails-closed
 why: 'Rule: a call that names no file cannot be shown harmless.'
-file: internal/rails/guard.go
+file: dossier/rebuild/internal/guard/guard.go
 in: '(toolCall).writes'
 find: 'len(writes) == 0'
 replace: 'false'
-package: ./internal/rails
+package: ./dossier/rebuild/internal/guard
 expect: 'Guard fails closed'

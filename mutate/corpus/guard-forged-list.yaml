@@ -1,8 +1,8 @@
 id: guard-forged-list
 why: 'Rule: hashes that were made again must not pass for the sealed ones.'
-file: internal/rails/seal.go
+file: dossier/rebuild/internal/guard/seal.go
 in: '(*Locks).CheckSealed'
 find: 'copied.Digest != l.Digest'
 replace: 'copied.Digest == ""'
-package: ./internal/rails
+package: ./dossier/rebuild/internal/guard
 expect: 'Locks show a list that was made again after sealing'

@@ -1,8 +1,8 @@
 id: guard-sed-replacement
 why: 'Fixed bug: the words of sed''s replacement text were read as its w command, which blocked a source edit.'
-file: internal/shellscan/editors.go
+file: dossier/rebuild/internal/shellscan/editors.go
 in: '(*shell).sedScript'
 find: 'until(next); until(next)'
 replace: 'until(next)'
-package: ./internal/rails
+package: ./dossier/rebuild/internal/guard
 expect: 'Guard passes reads and source edits'

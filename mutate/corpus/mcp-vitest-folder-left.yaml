@@ -1,6 +1,6 @@
 id: mcp-vitest-folder-left
 why: "Fixed bug: each generate_spec left vitest's temporary folder behind."
-file: internal/vitest/vitest.go
+file: dossier/rebuild/internal/vitest/vitest.go
 in: Run
 find: '"TMPDIR=" + scratch'
 replace: '"UNUSED=" + scratch'

@@ -1,6 +1,6 @@
 id: mutate-stryker-credits-timeout
 why: 'Rule: TIMED_OUT is not written as Stryker''s Timeout, which its viewer counts as detected.'
-file: internal/render/mutate_stryker.go
+file: reports/mutatereport/stryker.go
 in: strykerStatuses
 find: 'mutate.TimedOut: "RuntimeError"'
 replace: 'mutate.TimedOut: "Timeout"'

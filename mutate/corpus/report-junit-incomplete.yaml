@@ -1,8 +1,8 @@
 id: report-junit-incomplete
 why: 'Rule: CI must not show INCOMPLETE as green.'
-file: internal/render/gate_junit.go
+file: reports/gatereport/junit.go
 in: verdictCase
-find: 'Outcome: junitError'
-replace: 'Outcome: junitPassed'
-package: ./internal/render
+find: 'Outcome: junit.Error'
+replace: 'Outcome: junit.Passed'
+package: ./reports/gatereport
 expect: 'A gate''s JUnit is green for a PASS alone'

@@ -8,7 +8,7 @@ import (
 
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/cmd/internal/command"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/cmd/internal/output"
 )
 
 func init() { register(captureCommand) }
@@ -43,7 +43,7 @@ Exit codes: 0 complete, 2 published but incomplete, 3 nothing published.`,
 		if result.Warning != "" && command.JSON(cmd) {
 			fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s.\n", result.Warning)
 		}
-		if err := command.Print(cmd, result, render.CaptureText); err != nil {
+		if err := command.Print(cmd, result, output.CaptureText); err != nil {
 			return err
 		}
 		return command.Exit(result.ExitCode())

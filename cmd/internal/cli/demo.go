@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/output"
 	"github.com/clonegate/clonegate/fixtures"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/chromium"
-	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(demoCommand) }
@@ -37,14 +37,14 @@ func runDemo(cmd *cobra.Command, _ []string) error {
 	ctx, closeBrowser := chromium.Share(cmd.Context())
 	defer closeBrowser()
 
-	demo := render.Demo{Change: site.Change}
+	demo := output.Demo{Change: site.Change}
 	if demo.Faithful, err = gate.Check(ctx, site.Original, gate.AllowPrivateNetwork()); err != nil {
 		return err
 	}
 	if demo.Broken, err = gate.Check(ctx, site.Original, gate.AllowPrivateNetwork(), gate.Against(site.Broken)); err != nil {
 		return err
 	}
-	if err := command.Print(cmd, demo, render.DemoText); err != nil {
+	if err := command.Print(cmd, demo, output.DemoText); err != nil {
 		return err
 	}
 	if demo.Faithful.Verdict != gate.Pass || demo.Broken.Verdict != gate.Fail {

@@ -4,9 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/doctor"
+	"github.com/clonegate/clonegate/cmd/internal/output"
 	"github.com/clonegate/clonegate/internal/chromium/playwrightdriver"
-	"github.com/clonegate/clonegate/internal/doctor"
-	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(doctorCommand) }
@@ -30,7 +30,7 @@ Exit codes: 0 the browser works, 3 it does not.`,
 			}
 		}
 		report := doctor.Examine(cmd.Context(), *browserOnly)
-		if err := command.Print(cmd, report, render.DoctorText); err != nil || report.Ready {
+		if err := command.Print(cmd, report, output.DoctorText); err != nil || report.Ready {
 			return err
 		}
 		return command.Exit(command.NoVerdict)

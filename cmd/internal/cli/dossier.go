@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
 	"github.com/clonegate/clonegate/cmd/internal/tools"
 	"github.com/clonegate/clonegate/dossier"
-	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 var dossierCommands []func() *cobra.Command

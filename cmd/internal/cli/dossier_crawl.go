@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
 	"github.com/clonegate/clonegate/dossier"
-	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 func init() { registerDossier(dossierCrawlCommand) }

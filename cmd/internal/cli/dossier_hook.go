@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
-	"github.com/clonegate/clonegate/internal/rails"
-	"github.com/clonegate/clonegate/internal/render/dossiertext"
+	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
+	"github.com/clonegate/clonegate/dossier/rebuild"
 )
 
 func init() { registerDossier(dossierHookCommand) }
@@ -24,13 +24,13 @@ after is the PostToolUse hook: it checks the locked files' hashes, and runs the 
 Exit codes: 0 go on, 2 stop, with the reason on stderr.`,
 		Args: dossierArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var checkup rails.Checkup
+			var checkup rebuild.Checkup
 			var err error
 			switch args[0] {
 			case "guard":
-				err = rails.Guard(project, cmd.InOrStdin(), os.Environ())
+				err = rebuild.BeforeTool(project, cmd.InOrStdin(), os.Environ())
 			case "after":
-				checkup, err = rails.After(cmd.Context(), project)
+				checkup, err = rebuild.AfterTool(cmd.Context(), project)
 			default:
 				return fmt.Errorf("unknown hook %q; usage: %s", args[0], cmd.UseLine())
 			}
@@ -44,7 +44,7 @@ Exit codes: 0 go on, 2 stop, with the reason on stderr.`,
 			default:
 				return nil
 			}
-			return command.Exit(rails.Block)
+			return command.Exit(rebuild.HookBlock)
 		},
 	}
 	cmd.Flags().StringVar(&project, "project", ".", "the package's `DIR`")

@@ -7,10 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
 	"github.com/clonegate/clonegate/cmd/internal/tools"
 	"github.com/clonegate/clonegate/dossier/rebuild"
-	"github.com/clonegate/clonegate/internal/rails"
-	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 func init() { registerDossier(dossierGenerateCommand, dossierSealCommand, dossierVerifyCommand) }
@@ -48,7 +47,7 @@ func dossierSealCommand() *cobra.Command {
 		Short: "Move a package's held-out tests to a folder beside it, before the agent starts",
 		Args:  dossierArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			sealed, err := rails.Seal(repoOrHere(args))
+			sealed, err := rebuild.Seal(repoOrHere(args))
 			if err != nil {
 				return err
 			}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/extract"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/archivereport"
 )
 
 func init() { register(extractCommand) }
@@ -40,7 +40,7 @@ Exit codes: 0 a graph was made, 3 it could not run.`,
 		if err != nil {
 			return err
 		}
-		return command.Print(cmd, graph, render.ExtractText)
+		return command.Print(cmd, graph, archivereport.ExtractText)
 	}
 	return cmd
 }

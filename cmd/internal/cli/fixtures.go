@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/output"
 	"github.com/clonegate/clonegate/fixtures"
-	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(fixturesCommand) }
@@ -28,7 +28,7 @@ The motion site loads GSAP from the nearest node_modules that has it.`,
 				return err
 			}
 			defer sites.Close()
-			if err := command.Print(cmd, sites, render.Fixtures); err != nil {
+			if err := command.Print(cmd, sites, output.Fixtures); err != nil {
 				return err
 			}
 			<-cmd.Context().Done()

@@ -12,8 +12,8 @@ import (
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/sys/shard"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // reportFiles are the reports that a gate was asked to write.
@@ -37,7 +37,7 @@ func filesFor[R any](f *reportFiles, html, junit func(io.Writer, R) error) outfi
 }
 
 func (f *reportFiles) ofRun() outfile.Files[*config.Report] {
-	return filesFor(f, render.GateRunHTML, render.GateRunJUnit)
+	return filesFor(f, gatereport.RunHTML, gatereport.RunJUnit)
 }
 
 // begin comes between the check of the command line and the work. inputs are the command's other files and directories.
@@ -66,7 +66,7 @@ func (f *reportFiles) publishOne(cmd *cobra.Command, target string, report *gate
 	if err != nil {
 		return f.publishRun(cmd, redact.URL(target), nil, err)
 	}
-	return publishVerdict(cmd, report, report.Verdict, render.GateText, filesFor(f, render.GateHTML, render.GateJUnit).Write(report))
+	return publishVerdict(cmd, report, report.Verdict, gatereport.Text, filesFor(f, gatereport.HTML, gatereport.JUnit).Write(report))
 }
 
 // publishRun writes the files after an error too, so that they say why there is no verdict.
@@ -78,7 +78,7 @@ func (f *reportFiles) publishRun(cmd *cobra.Command, name string, report *config
 	if err != nil {
 		return errors.Join(err, unwritten)
 	}
-	return publishVerdict(cmd, report, report.Verdict, render.GateRunText, unwritten)
+	return publishVerdict(cmd, report, report.Verdict, gatereport.RunText, unwritten)
 }
 
 func publishVerdict[T any](cmd *cobra.Command, report T, verdict gate.Verdict, text func(io.Writer, T) error, unwritten error) error {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/cmd/internal/command"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/archivereport"
 )
 
 func init() { register(importCommand) }
@@ -32,7 +32,7 @@ Exit codes: 0 published, with or without gaps, 3 nothing published.`,
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, result, render.ImportText)
+			return command.Print(cmd, result, archivereport.ImportText)
 		},
 	}
 	flags := cmd.Flags()

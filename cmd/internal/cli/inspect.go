@@ -11,7 +11,7 @@ import (
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/cmd/internal/outfile"
 	"github.com/clonegate/clonegate/extract"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/archivereport"
 )
 
 func init() { register(inspectCommand) }
@@ -38,7 +38,7 @@ Exit codes: 0 complete, 1 hashes fail, 2 intact but incomplete, 3 not a readable
 	output := cmd.Flags().StringP("output", "o", "", "also write an HTML report to this `file`")
 	noExtract := cmd.Flags().Bool("no-extract", false, "leave the filmstrip and the behaviours out of the report, so that no browser is needed")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		files := outfile.Files[*render.ArchiveView]{{Flag: "-o", Path: *output, Kind: outfile.HTML, Render: writeArchiveView, Private: true}}
+		files := outfile.Files[*archivereport.ArchiveView]{{Flag: "-o", Path: *output, Kind: outfile.HTML, Render: writeArchiveView, Private: true}}
 		if err := files.Begin(nil, args[0]); err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ Exit codes: 0 complete, 1 hashes fail, 2 intact but incomplete, 3 not a readable
 			err = writeInspection(cmd.Context(), files, inspection, *noExtract)
 		}
 		if err == nil {
-			err = command.Print(cmd, inspection, render.InspectText)
+			err = command.Print(cmd, inspection, archivereport.InspectText)
 		}
 		if err != nil {
 			return err
@@ -60,8 +60,8 @@ Exit codes: 0 complete, 1 hashes fail, 2 intact but incomplete, 3 not a readable
 	return cmd
 }
 
-func writeInspection(ctx context.Context, files outfile.Files[*render.ArchiveView], inspection *archive.Inspection, noExtract bool) (err error) {
-	view := render.ArchiveView{Inspection: inspection, WhyNoGraph: "a damaged archive is never replayed"}
+func writeInspection(ctx context.Context, files outfile.Files[*archivereport.ArchiveView], inspection *archive.Inspection, noExtract bool) (err error) {
+	view := archivereport.ArchiveView{Inspection: inspection, WhyNoGraph: "a damaged archive is never replayed"}
 	if inspection.Integrity.OK {
 		if view.Archive, err = archive.Open(inspection.Archive); err != nil {
 			return err
@@ -77,9 +77,9 @@ func writeInspection(ctx context.Context, files outfile.Files[*render.ArchiveVie
 }
 
 // writeArchiveView leaves the page empty until there is a view.
-func writeArchiveView(w io.Writer, view *render.ArchiveView) error {
+func writeArchiveView(w io.Writer, view *archivereport.ArchiveView) error {
 	if view == nil {
 		return nil
 	}
-	return render.InspectHTML(w, *view)
+	return archivereport.InspectHTML(w, *view)
 }

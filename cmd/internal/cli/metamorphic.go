@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/cmd/internal/output"
 	"github.com/clonegate/clonegate/internal/evidence"
-	"github.com/clonegate/clonegate/internal/render"
 )
 
 func init() { register(metamorphicCommand) }
@@ -29,7 +29,7 @@ depends on it, and the exit code is 0 whatever it finds.`,
 		if *trees < 1 || *trees > maxTrees {
 			return fmt.Errorf("--trees is %d; give from 1 to %d", *trees, maxTrees)
 		}
-		return command.Print(cmd, evidence.Metamorphic(*seed, *trees), render.MetamorphicText)
+		return command.Print(cmd, evidence.Metamorphic(*seed, *trees), output.MetamorphicText)
 	}
 	return cmd
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/cmd/internal/outfile"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/cmd/internal/output"
 	"github.com/clonegate/clonegate/replay"
 )
 
@@ -40,7 +40,7 @@ Exit codes: 0 everything was served, 1 something was aborted, 3 it could not run
 			err = picture.Write(result.Screenshot)
 		}
 		if err == nil {
-			err = command.Print(cmd, result, render.ReplayText)
+			err = command.Print(cmd, result, output.ReplayText)
 		}
 		if err != nil {
 			return err

@@ -12,8 +12,8 @@ import (
 	"github.com/clonegate/clonegate/cmd/internal/outfile"
 	"github.com/clonegate/clonegate/cmd/internal/runner"
 	"github.com/clonegate/clonegate/gate/suite"
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/internal/sys/shard"
+	"github.com/clonegate/clonegate/reports/suitereport"
 )
 
 func init() { register(suiteCommand) }
@@ -100,17 +100,17 @@ func addSuiteFiles(cmd *cobra.Command) *suiteFiles {
 }
 
 func (f *suiteFiles) list(cmd *cobra.Command) outfile.Files[*suite.Result] {
-	summary := outfile.File[*suite.Result]{Flag: "--summary", Path: f.summary, Kind: outfile.Markdown, Render: render.SuiteMarkdown}
+	summary := outfile.File[*suite.Result]{Flag: "--summary", Path: f.summary, Kind: outfile.Markdown, Render: suitereport.Markdown}
 	if !cmd.Flags().Changed("summary") {
 		summary.Flag, summary.Path = outfile.StepSummaryVar, os.Getenv(outfile.StepSummaryVar)
 	}
 	return outfile.Files[*suite.Result]{
-		{Flag: "--report", Path: f.report, Kind: outfile.SuiteJSON, Render: render.SuiteJSON},
-		{Flag: "--junit", Path: f.junit, Kind: outfile.JUnit, Render: render.SuiteJUnit},
+		{Flag: "--report", Path: f.report, Kind: outfile.SuiteJSON, Render: suitereport.JSON},
+		{Flag: "--junit", Path: f.junit, Kind: outfile.JUnit, Render: suitereport.JUnit},
 		summary,
 	}
 }
 
 func (f *suiteFiles) finish(cmd *cobra.Command, result *suite.Result) error {
-	return publishVerdict(cmd, result, result.Verdict, render.SuiteText, f.list(cmd).Write(result))
+	return publishVerdict(cmd, result, result.Verdict, suitereport.Text, f.list(cmd).Write(result))
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
+	"github.com/clonegate/clonegate/reports/mutatereport"
 )
 
 // Main runs mutate with the given arguments and returns its exit code.
@@ -82,7 +82,7 @@ func recordCommand(options *mutate.Options) *cobra.Command {
 			}
 			recording, err := mutate.Record(cmd.Context(), *options, fix)
 			if err == nil {
-				err = command.Print(cmd, recording, render.MutationRecordingText)
+				err = command.Print(cmd, recording, mutatereport.RecordingText)
 			}
 			if err != nil {
 				return err
@@ -108,7 +108,7 @@ func listCommand(options *mutate.Options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, entries, render.MutationListText)
+			return command.Print(cmd, entries, mutatereport.ListText)
 		},
 	}
 	filterFlags(cmd, options)
@@ -123,7 +123,7 @@ func showCommand(options *mutate.Options) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			preview, err := mutate.Show(cmd.Context(), *options, args[0])
 			if err == nil {
-				err = command.Print(cmd, preview, render.MutationPreviewText)
+				err = command.Print(cmd, preview, mutatereport.PreviewText)
 			}
 			if err == nil && preview.Status == mutate.NotApplied {
 				return command.Exit(gate.Incomplete.ExitCode())

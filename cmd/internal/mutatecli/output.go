@@ -10,8 +10,8 @@ import (
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/cmd/internal/outfile"
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
+	"github.com/clonegate/clonegate/reports/mutatereport"
 )
 
 // outputs are the report files that a command was asked for.
@@ -37,16 +37,16 @@ type outcome struct {
 func (o *outputs) files() outfile.Files[outcome] {
 	junit := func(w io.Writer, run outcome) error {
 		if run.err != nil {
-			return render.MutationErrorJUnit(w, run.err)
+			return mutatereport.ErrorJUnit(w, run.err)
 		}
-		return render.MutationsJUnit(w, run.report)
+		return mutatereport.JUnit(w, run.report)
 	}
 	// The format cannot say that a run has no verdict, so the file is then empty.
 	stryker := func(w io.Writer, run outcome) error {
 		if run.err != nil {
 			return nil
 		}
-		return render.MutationsStryker(w, run.report, os.DirFS(cmp.Or(run.report.Root, o.options.Dir, ".")))
+		return mutatereport.Stryker(w, run.report, os.DirFS(cmp.Or(run.report.Root, o.options.Dir, ".")))
 	}
 	return outfile.Files[outcome]{
 		{Flag: "--junit", Path: o.junit, Kind: outfile.JUnit, Render: junit},
@@ -65,7 +65,7 @@ func (o *outputs) publish(cmd *cobra.Command, inputs []string, measure func() (*
 	if err != nil || unwritten != nil && command.JSON(cmd) {
 		return errors.Join(err, unwritten)
 	}
-	if err := errors.Join(unwritten, command.Print(cmd, report, render.MutationsText)); err != nil {
+	if err := errors.Join(unwritten, command.Print(cmd, report, mutatereport.Text)); err != nil {
 		return err
 	}
 	return command.Exit(report.Verdict.ExitCode())

@@ -8,8 +8,9 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/cmd/internal/output"
 	"github.com/clonegate/clonegate/replay"
+	"github.com/clonegate/clonegate/reports/archivereport"
 )
 
 // driving holds the arguments that capture_page and check_equivalence share.
@@ -78,7 +79,7 @@ func init() {
 			options.Like = in.Like
 			return capture.Page(ctx, in.URL, in.OutDir, options)
 		},
-		summarize: render.CaptureText,
+		summarize: output.CaptureText,
 	})
 	register(definition[replayInput, *replay.Result]{
 		name: "replay_page", title: "Replay an archive offline",
@@ -90,7 +91,7 @@ func init() {
 		run: func(ctx context.Context, in replayInput) (*replay.Result, error) {
 			return replay.Run(ctx, in.Archive, replay.Options{RestoreTiming: in.RestoreTiming})
 		},
-		summarize: render.ReplayText,
+		summarize: output.ReplayText,
 	})
 	register(definition[inspectInput, *archive.Inspection]{
 		name: "inspect_archive", title: "Check an archive",
@@ -102,6 +103,6 @@ func init() {
 		run: func(_ context.Context, in inspectInput) (*archive.Inspection, error) {
 			return archive.Inspect(in.Path)
 		},
-		summarize: render.InspectText,
+		summarize: archivereport.InspectText,
 	})
 }

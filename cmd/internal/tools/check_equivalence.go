@@ -8,7 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 type checkInput struct {
@@ -47,7 +47,7 @@ func init() {
 		},
 		needs:     func(in checkInput) Needs { return in.needs(in.OutDir, pathOf(in.Target), pathOf(in.Against)) },
 		run:       checkEquivalence,
-		summarize: func(w io.Writer, r *checkResult) error { return render.GateText(w, &r.Report) },
+		summarize: func(w io.Writer, r *checkResult) error { return gatereport.Text(w, &r.Report) },
 	})
 }
 
@@ -84,7 +84,7 @@ func checkEquivalence(ctx context.Context, in checkInput) (*checkResult, error) 
 	if in.DifferenceImage && report.Verdict == gate.Fail {
 		var checkpoint string
 		result.ImageNote = "there is no image, because no failing checkpoint has screenshots"
-		if result.png, checkpoint = render.GateDiffPNG(report); result.png != nil {
+		if result.png, checkpoint = gatereport.DiffPNG(report); result.png != nil {
 			result.ImageNote = "at " + checkpoint + ": the reference on the left, and the copy on the right with the pixels that differ marked"
 		}
 	}

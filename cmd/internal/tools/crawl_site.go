@@ -5,8 +5,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
 	"github.com/clonegate/clonegate/dossier"
-	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 type crawlInput struct {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
 	"github.com/clonegate/clonegate/dossier"
-	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 // IngestInput is the input of ingest_repo.

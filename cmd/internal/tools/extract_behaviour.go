@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/clonegate/clonegate/extract"
-	"github.com/clonegate/clonegate/internal/render"
+	"github.com/clonegate/clonegate/reports/archivereport"
 )
 
 type extractInput struct {
@@ -23,6 +23,6 @@ func init() {
 		run: func(ctx context.Context, in extractInput) (*extract.Graph, error) {
 			return extract.Run(ctx, in.Archive, extract.Options{})
 		},
-		summarize: render.ExtractText,
+		summarize: archivereport.ExtractText,
 	})
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
+	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
 	"github.com/clonegate/clonegate/dossier/rebuild"
-	"github.com/clonegate/clonegate/internal/render/dossiertext"
 )
 
 // GenerateInput is the input of generate_spec.

@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/clonegate/clonegate/internal/render"
 	"github.com/clonegate/clonegate/mutate"
+	"github.com/clonegate/clonegate/reports/mutatereport"
 )
 
 type mutationsInput struct {
@@ -28,7 +28,7 @@ func init() {
 		run: func(ctx context.Context, in mutationsInput) (*mutate.Report, error) {
 			return mutate.Run(ctx, mutate.Options{Dir: in.Path, Corpus: in.Corpus, IDs: in.IDs})
 		},
-		summarize: render.MutationsText,
+		summarize: mutatereport.Text,
 	})
 }
 

@@ -13,10 +13,10 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/guard"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
-	"github.com/clonegate/clonegate/internal/rails"
-	"github.com/clonegate/clonegate/internal/vitest"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 )
 
 // writeManifest writes package.json: the app's own scripts and libraries, at exact versions.
@@ -134,7 +134,7 @@ func (p *Package) copyAssets(root string) error {
 		if err = cmp.Or(err, suite.Files{name: content}.Write(root)); err != nil {
 			return err
 		}
-		assets, seen[strings.ToLower(name)] = append(assets, Asset{name, len(content), rails.Hash(content)}), true
+		assets, seen[strings.ToLower(name)] = append(assets, Asset{name, len(content), guard.Hash(content)}), true
 	}
 	p.files.JSON(AssetsFile, map[string]any{"version": formatVersion, "assets": assets})
 	return nil

@@ -11,11 +11,11 @@ import (
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/dossier/internal/source"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/derive"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/guard"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
-	"github.com/clonegate/clonegate/internal/rails"
-	"github.com/clonegate/clonegate/internal/vitest"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 )
 
 // The folders under tests/.
@@ -55,7 +55,7 @@ type Package struct {
 }
 
 // Write puts the package under root, and locks it.
-func (p *Package) Write(root string) (*rails.Locks, error) {
+func (p *Package) Write(root string) (*guard.Locks, error) {
 	p.files = suite.Support(p.Settings)
 	for _, route := range p.Routes {
 		p.names.Of(route.Name())
@@ -66,8 +66,8 @@ func (p *Package) Write(root string) (*rails.Locks, error) {
 	if err := p.writeInstructions(untested); err != nil {
 		return nil, err
 	}
-	p.files.JSON(".claude/settings.json", rails.Settings(p.Program))
-	p.files[".gitignore"] = []byte("node_modules/\n.next/\n.env*\n.dossier/\n.claude/settings.local.json\n" + rails.HeartbeatFile + "\n")
+	p.files.JSON(".claude/settings.json", guard.Settings(p.Program))
+	p.files[".gitignore"] = []byte("node_modules/\n.next/\n.env*\n.dossier/\n.claude/settings.local.json\n" + guard.HeartbeatFile + "\n")
 	// A checkout that changed line endings would break every hash.
 	p.files[".gitattributes"] = []byte("* -text\n")
 	if err := p.copyAssets(root); err != nil {
@@ -76,7 +76,7 @@ func (p *Package) Write(root string) (*rails.Locks, error) {
 	if err := p.files.Write(root); err != nil {
 		return nil, err
 	}
-	return rails.Lock(root, Locked, untested)
+	return guard.Lock(root, Locked, untested)
 }
 
 // Names gives out file names that differ from one another, also where letter case is ignored.

@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
-	"github.com/clonegate/clonegate/internal/vitest"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 )
 
 var _ = Describe("starting the app", func() {

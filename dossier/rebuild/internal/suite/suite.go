@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
-	"github.com/clonegate/clonegate/internal/vitest"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 )
 
 //go:embed support check vitest.config.mjs

@@ -11,7 +11,7 @@ import (
 
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
-	"github.com/clonegate/clonegate/internal/vitest"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 )
 
 // Confirm runs the scenarios' tests as a user would, in random order, and returns why each failing one failed.

@@ -1,0 +1,2 @@
+// Package output writes the results that only the programs print.
+package output

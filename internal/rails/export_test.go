@@ -1,3 +1,0 @@
-package rails
-
-var GuardWithin = guardWithin

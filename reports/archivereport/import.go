@@ -1,0 +1,23 @@
+package archivereport
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/sys/display"
+)
+
+// ImportText writes the result of an import for a terminal.
+func ImportText(w io.Writer, result *archive.ImportResult) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Imported %s into %s\n  %s\n", display.Plain(display.Clip(result.URL, 300)), display.Plain(result.Archive), archiveSize(result.Counts))
+	for _, warning := range result.Warnings {
+		fmt.Fprintf(&out, "\nWarning: %s.\n", display.Plain(warning))
+	}
+	writeLists(&out, "inspect", gapLists(result.Gaps))
+	out.WriteString("\nResponse bodies are kept as they are: check them for private data before you share the archive.\n")
+	_, err := io.WriteString(w, out.String())
+	return err
+}

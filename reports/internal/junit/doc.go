@@ -1,0 +1,2 @@
+// Package junit writes JUnit XML.
+package junit
