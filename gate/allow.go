@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/clonegate/clonegate/internal/evidence/view"
 )
 
 // Allow accepts a known difference. It names a Field, or a Selector with Kinds.
@@ -57,6 +59,9 @@ func (a Allow) problem() error {
 	case wholesaleSelector.MatchString(a.Selector):
 		return errors.New("is wholesale: select the element that varies, not the whole page")
 	case a.Field == "":
+		if _, err := view.ParseSelector(a.Selector); err != nil {
+			return fmt.Errorf("has a selector that is not valid CSS (%w); try it with document.querySelector in a browser's console", err)
+		}
 		return nil
 	case len(a.Kinds) > 0:
 		return errors.New("has kinds, which go with a selector; a field's name has its kind already")
@@ -74,30 +79,26 @@ func (a Allow) problem() error {
 type allowance struct {
 	Allow
 	pattern *regexp.Regexp
-	// mark is the index of its selector among the marks.
-	mark int
-	used bool
+	used    bool
 }
 
 type allowances []*allowance
 
-func newAllowances(entries []Allow) (all allowances, marks []string) {
+func newAllowances(entries []Allow) (all allowances) {
 	for _, entry := range entries {
-		a := &allowance{Allow: entry, mark: len(marks)}
-		if entry.Selector != "" {
-			marks = append(marks, entry.Selector)
-		} else {
+		a := &allowance{Allow: entry}
+		if entry.Selector == "" {
 			a.pattern = regexp.MustCompile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(entry.Field), `\*`, ".*") + `(\[.*\])?$`)
 		}
 		all = append(all, a)
 	}
-	return all, marks
+	return all
 }
 
 // covering returns the entry that covers a field of an element with the given marks, or nil.
-func (all allowances) covering(name string, kind Kind, marks []int) *allowance {
+func (all allowances) covering(name string, kind Kind, marks []string) *allowance {
 	for _, a := range all {
-		if a.pattern != nil && a.pattern.MatchString(name) || a.pattern == nil && slices.Contains(a.Kinds, kind) && slices.Contains(marks, a.mark) {
+		if a.pattern != nil && a.pattern.MatchString(name) || a.pattern == nil && slices.Contains(a.Kinds, kind) && slices.Contains(marks, a.Selector) {
 			return a
 		}
 	}

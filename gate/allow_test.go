@@ -23,6 +23,7 @@ var _ = g.Describe("An allow entry", func() {
 		g.Entry("with an unknown kind", allowSelector("#a", "colour"), `unknown kind "colour"`),
 		g.Entry("with a kind that no element has", allowSelector("#a", Network), "belongs to no element"),
 		g.Entry("for the body", allowSelector("#a, BODY > *", Text), "is wholesale"),
+		g.Entry("with a selector that is no CSS", allowSelector("#a >> b", Text), "not valid CSS"),
 		g.Entry("for every text", allowField("text:*"), "is wholesale"),
 		g.Entry("for every request", allowField("network:GET /*"), "is wholesale"),
 		g.Entry("for every field", allowField("*"), "does not name a field"),
@@ -48,7 +49,7 @@ var _ = g.Describe("An allow entry", func() {
 
 	g.It("covers its kinds inside its elements, and nothing else", func() {
 		page := func(title, price string) *pass.Result {
-			return passOf(documentOf(line("title", title, 0), markedAs(element("div", "offer", line("price", price, 1)), 0)))
+			return passOf(documentOf(line("title", title, 0), element("div", "offer", line("price", price, 1))))
 		}
 		Expect(judged(evidenceOf(page("a", "10"), page("a", "99")), Allowing(allowSelector("#offer", Text))).Verdict).To(Equal(Pass))
 		Expect(judged(evidenceOf(page("a", "10"), page("a", "99")), Allowing(allowSelector("#offer", Style))).Verdict).To(Equal(Fail))
@@ -56,30 +57,32 @@ var _ = g.Describe("An allow entry", func() {
 	})
 
 	g.Describe("that looks narrow", func() {
-		app := func(marks ...int) *evidence.Node {
-			return documentOf(markedAs(element("div", "app", line("a1", "Lamps", 0), line("a2", "10", 1)), marks...))
+		app := func(class string) *evidence.Node {
+			return documentOf(ofClass(element("div", "app", line("a1", "Lamps", 0), line("a2", "10", 1)), class))
 		}
-		refusal := func(entry Allow, passes ...*pass.Result) error { return refuseWholesale([]Allow{entry}, passes) }
+		refusal := func(entry Allow, passes ...*pass.Result) error {
+			return refuseWholesale([]Allow{entry}, comparison{live: passes}, Strict)
+		}
 		entry := allowSelector(".x", Text)
 
 		g.It("is wholesale if it holds all of either side's content", func() {
-			Expect(refusal(entry, passOf(app()), passOf(app(0)))).To(MatchError(ContainSubstring("covers 90% or more")))
-			Expect(refusal(allowField("text:#a*"), passOf(app()))).To(MatchError(ContainSubstring("covers 90% or more")))
+			Expect(refusal(entry, passOf(app("")), passOf(app("x")))).To(MatchError(ContainSubstring("covers 90% or more")))
+			Expect(refusal(allowField("text:#a*"), passOf(app("")))).To(MatchError(ContainSubstring("covers 90% or more")))
 		})
 
 		g.It("is wholesale if it ever matches the body", func() {
-			later := element("#document", "", element("html", "", markedAs(element("body", ""), 0)))
-			Expect(refusal(entry, passOf(app(), later))).To(MatchError(ContainSubstring("matches <html> or <body> at 0.3 s")))
+			later := element("#document", "", element("html", "", ofClass(element("body", ""), "x")))
+			Expect(refusal(entry, passOf(app(""), later))).To(MatchError(ContainSubstring("matches <html> or <body> at 0.3 s")))
 		})
 
 		g.It("is wholesale if its one element fills the viewport", func() {
-			Expect(refusal(entry, passOf(documentOf(markedAs(having(element("canvas", ""), evidence.Layout, "box", "0 0 200 120"), 0))))).NotTo(Succeed())
+			Expect(refusal(entry, passOf(documentOf(ofClass(having(element("canvas", ""), evidence.Layout, "box", "0 0 200 120"), "x"))))).NotTo(Succeed())
 		})
 
 		g.It("may name a page's only text, or all that shows while it loads", func() {
-			spinner := documentOf(markedAs(line("a", "Loading", 0), 0), markedAs(line("b", "...", 1), 0))
-			Expect(refusal(entry, passOf(documentOf(markedAs(line("a", "x", 0), 0))))).To(Succeed())
-			Expect(refusal(entry, passOf(spinner, app()))).To(Succeed())
+			spinner := documentOf(ofClass(line("a", "Loading", 0), "x"), ofClass(line("b", "...", 1), "x"))
+			Expect(refusal(entry, passOf(documentOf(ofClass(line("a", "x", 0), "x"))))).To(Succeed())
+			Expect(refusal(entry, passOf(spinner, app("")))).To(Succeed())
 		})
 	})
 })
@@ -120,7 +123,7 @@ var _ = g.Describe("Suggested entries", func() {
 
 	g.It("go beside the user's own", func() {
 		page := func(noise string) *pass.Result {
-			return passOf(documentOf(markedAs(line("ad", noise, 0), 0), line("price", noise, 1), line("title", "Lamps", 2)))
+			return passOf(documentOf(line("ad", noise, 0), line("price", noise, 1), line("title", "Lamps", 2)))
 		}
 		entries, settles := suggest(twice(page("a"), page("b")), Allowing(allowSelector("#ad", Text)))
 		Expect(settles).To(BeTrue())

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/evidence/view"
 )
 
 // lateMoments is how many checkpoints, from the end of the load, the control reads: those at 0.3, 1, 3 and 8 s.
@@ -35,7 +36,7 @@ type clockComparison struct {
 type region struct {
 	target string
 	box    image.Rectangle
-	marks  []int
+	marks  []string
 }
 
 func (c *control) compareClock(_ comparison, o *options) (fields []Field, unread string) {
@@ -53,8 +54,10 @@ func (c *control) compareClock(_ comparison, o *options) (fields []Field, unread
 	driven := len(columns) - lateMoments
 	columns = slices.Delete(columns, driven, driven+1)
 	roots, shots := make([]*evidence.Node, len(columns)), make([][]byte, len(columns))
+	viewer := newViewer(Strict, o.allows)
 	for i, column := range columns {
-		if roots[i], shots[i] = column.Root, column.Screenshot; column.Root == nil {
+		roots[i], shots[i] = viewer.Of(column.Root, view.Site{}), column.Screenshot
+		if column.Root == nil {
 			return nil, "a pass could not be read: " + column.Unread
 		}
 	}
@@ -63,7 +66,7 @@ func (c *control) compareClock(_ comparison, o *options) (fields []Field, unread
 		return nil, "the screenshots cannot be compared: " + err.Error()
 	}
 	l := &ledger{livePasses: 1, checkpoint: columns[driven-1].Name}
-	l.allows, _ = newAllowances(o.allows)
+	l.allows = newAllowances(o.allows)
 	cc := &clockComparison{ledger: l, tolerance: o.tolerance, driven: driven, closedRoots: c.plain[0].ClosedShadowRoot}
 	cc.walk(roots, surroundings{place: &place{node: roots[0]}}, false)
 	cc.comparePictures(pictures, roots, c.plain[0].Used.Scale)

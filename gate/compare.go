@@ -1,12 +1,17 @@
 package gate
 
 import (
+	"bytes"
 	"fmt"
+	"image"
+	"image/png"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/evidence/view"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 )
@@ -35,17 +40,28 @@ func (e comparison) passName(i int) string {
 
 // judgeAll goes through every checkpoint of the course, and fills in a report's fields and verdict.
 func judgeAll(e comparison, o *options) *Report {
+	viewer, lookAlikes := newViewer(o.compare, o.allows), map[string]bool{}
+	report := judgeOnce(e, o, viewer, lookAlikes)
+	// What differed out of sight may have been shown to look the same further on.
+	if len(lookAlikes) > 0 && report.Verdict != Pass {
+		return judgeOnce(e, o, viewer, lookAlikes)
+	}
+	return report
+}
+
+func judgeOnce(e comparison, o *options, viewer *view.Viewer, lookAlikes map[string]bool) *Report {
 	results := slices.Concat(e.live, e.replay)
 	l := &ledger{livePasses: len(e.live), doubt: e.doubt, review: e.review, hider: redact.Rules{Salt: redact.NewSalt()}}
-	l.allows, _ = newAllowances(o.allows)
+	l.allows, l.lookAlikes = newAllowances(o.allows), lookAlikes
+	sites := make([]view.Site, len(results))
 	l.judgeLandings(e)
 	local, addresses := make([]localiser, len(results)), make([]func(string) string, len(results))
 	for i, result := range results {
 		local[i] = newLocaliser(e.rules, result.Address, results[0].Address)
-		addresses[i] = local[i].address
+		addresses[i], sites[i] = local[i].address, e.siteOf(result)
 	}
 	steps := len(results[0].Actions)
-	requests := gatherRequests(results, local, steps, e.sameSalt)
+	requests := gatherRequests(results, local, steps, e.sameSalt, o.compare)
 	requestKeys := keysByStep(requests)
 
 	report := &Report{Compare: o.compare, Timeline: []Moment{}}
@@ -67,8 +83,12 @@ func judgeAll(e comparison, o *options) *Report {
 		report.Timeline = append(report.Timeline, moment)
 		l.compareRequests(requests, requestKeys[step], step, o.compare == Visible)
 		l.compareEvents(checkpoints, local, o.compare)
-		if o.compare == Strict && e.sameSalt {
+		if o.compare != Visible && e.sameSalt {
 			l.compareHeldBodies(checkpoints, local)
+		}
+		l.compareFacts(checkpoints, o.compare)
+		for i := range checkpoints {
+			checkpoints[i].Root = viewer.Of(checkpoints[i].Root, sites[i])
 		}
 		(&treeWalk{ledger: l, tolerance: o.tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
 	}
@@ -112,6 +132,10 @@ func (w *treeWalk) comparePage(checkpoints []evidence.Checkpoint, scale float64)
 		addresses[i] = []string{root.Bags[evidence.DOM].Get("address")}
 	}
 	w.compareBlanked(DOM, "address", addresses)
+	if !slices.ContainsFunc(shots, func(shot []byte) bool { return !bytes.Equal(shot, shots[0]) }) {
+		size, _ := png.DecodeConfig(bytes.NewReader(shots[0]))
+		w.viewport = scaleBox(image.Rect(0, 0, size.Width, size.Height), 1/scale)
+	}
 	top := surroundings{place: &place{node: roots[0]}}
 	w.walk(roots, top)
 	w.comparePixels(shots, scale, func() (boxes []allowedBox) {
@@ -144,10 +168,10 @@ func (l *ledger) compareEvents(checkpoints []evidence.Checkpoint, local []locali
 			l.judge(r)
 		}
 	}
-	if comparison == Strict {
+	if comparison != Visible {
 		tally(Console, func(i int) (errors []string) {
 			for _, text := range checkpoints[i].Errors {
-				errors = append(errors, redact.Text(text))
+				errors = append(errors, errorText(text, comparison))
 			}
 			return errors
 		})
@@ -157,7 +181,7 @@ func (l *ledger) compareEvents(checkpoints []evidence.Checkpoint, local []locali
 	tally(Interaction, func(i int) (held []string) {
 		for _, h := range checkpoints[i].Held {
 			// What a page tells its server is not shown to a visitor, but where it takes them is.
-			if comparison == Strict || h.Kind == "navigation" {
+			if comparison != Visible || h.Kind == "navigation" {
 				held, heldAddresses[i] = append(held, local[i].held(h)), append(heldAddresses[i], h.URL)
 			}
 		}
@@ -172,6 +196,39 @@ func (l *ledger) compareEvents(checkpoints []evidence.Checkpoint, local []locali
 	if strings.HasPrefix(checkpoints[0].Name, "step") {
 		l.judge(outcomes)
 	}
+}
+
+// compareFacts judges what the pages have beside their trees.
+func (l *ledger) compareFacts(checkpoints []evidence.Checkpoint, comparison Comparison) {
+	var readings []reading
+	index := map[[3]string]int{}
+	for pass, checkpoint := range checkpoints {
+		for _, fact := range checkpoint.Facts {
+			if comparison == Visible && !fact.Shown {
+				continue
+			}
+			name := [3]string{fact.Kind, fact.Target, fact.Property}
+			if _, known := index[name]; !known {
+				index[name] = len(readings)
+				readings = append(readings, reading{kind: Kind(fact.Kind), target: fact.Target, property: fact.Property, values: make([]string, len(checkpoints))})
+			}
+			value := &readings[index[name]].values[pass]
+			*value = strings.TrimPrefix(*value+", "+fact.Value, ", ")
+		}
+	}
+	for _, r := range readings {
+		l.judge(r)
+	}
+}
+
+// namedCode is the start of an error that the engine words with names from the code, which a minifier changes.
+var namedCode = regexp.MustCompile(`((?:Type|Reference)Error: ).*( is not (?:a function|defined|iterable|a constructor))`)
+
+func errorText(text string, comparison Comparison) string {
+	if comparison == Behaviour {
+		text = namedCode.ReplaceAllString(text, "$1…$2")
+	}
+	return redact.Text(text)
 }
 
 func times(n int) string {

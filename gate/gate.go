@@ -52,7 +52,7 @@ func Check(ctx context.Context, target string, opts ...Option) (report *Report, 
 		return nil, err
 	}
 	progress.Report(ctx, "comparing")
-	if err := refuseWholesale(o.allows, slices.Concat(r.comparison.live, r.comparison.replay)); err != nil {
+	if err := refuseWholesale(o.allows, r.comparison, o.compare); err != nil {
 		return nil, err
 	}
 	return r.report(), nil

@@ -24,6 +24,9 @@ type ledger struct {
 	// lettersDiffer is set at a checkpoint where some passes show a secret, and others its stand-in.
 	lettersDiffer bool
 
+	// lookAlikes holds the cosmetic differences that were on screen while the screenshots were the same.
+	lookAlikes map[string]bool
+
 	moment     int
 	checkpoint string
 	counts     [outcomes]int
@@ -52,8 +55,10 @@ type reading struct {
 	target, property string
 	values           []string
 	agree            agreement
-	marks            []int
+	marks            []string
 	note             string
+	// cosmetic marks a difference that screenshots would show, and looksAlike one that this checkpoint's do not.
+	cosmetic, looksAlike bool
 }
 
 func (r reading) name() string {
@@ -70,6 +75,12 @@ func (l *ledger) weigh(r reading) (verdict outcome, side string, entry *allowanc
 	}
 	if allAgree(r.values, r.agree) {
 		return l.reviewed(r, equal), "", nil
+	}
+	if r.cosmetic && r.looksAlike {
+		l.lookAlikes[r.key()] = true
+	}
+	if r.cosmetic && l.lookAlikes[r.key()] {
+		return equal, "", nil
 	}
 	entry = l.allows.covering(r.name(), r.kind, r.marks)
 	verdict, side = judgeField(r.values[:l.livePasses], r.values[l.livePasses:], r.agree, entry != nil)

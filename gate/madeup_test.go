@@ -37,10 +37,9 @@ func having(n *evidence.Node, aspect evidence.Aspect, pairs ...string) *evidence
 	return changed.Seal()
 }
 
-func markedAs(n *evidence.Node, marks ...int) *evidence.Node {
-	changed := *n
-	changed.Marks = marks
-	return &changed
+// ofClass gives a copy of n a class beside its id.
+func ofClass(n *evidence.Node, class string) *evidence.Node {
+	return having(n, evidence.DOM, "class", class, "id", n.Bags[evidence.DOM].Get("id"))
 }
 
 // line is a paragraph of 100 by 20 pixels, in the given row of the page.

@@ -18,6 +18,8 @@ type Comparison string
 const (
 	// Strict compares every element, and all that the page does.
 	Strict Comparison = "strict"
+	// Behaviour compares all that a page shows, does, sends and stores, and not the class names, ids, wrappers and file names that it is built with.
+	Behaviour Comparison = "behaviour"
 	// Visible compares only what a visitor gets, so that a rebuild with other markup can pass.
 	Visible Comparison = "visible"
 )
@@ -166,8 +168,8 @@ func gather(all []Option) (*options, error) {
 		return nil, o.refused
 	case o.passes < 1 || o.passes > maxPasses:
 		return nil, fmt.Errorf("--passes is %d; give from 1 to %d", o.passes, maxPasses)
-	case o.compare != Strict && o.compare != Visible:
-		return nil, fmt.Errorf("--compare is %q; give strict or visible", o.compare)
+	case o.compare != Strict && o.compare != Behaviour && o.compare != Visible:
+		return nil, fmt.Errorf("--compare is %q; give strict, behaviour or visible", o.compare)
 	case o.out != "" && o.against != "":
 		return nil, errors.New("--out and --against do not go together, because --against captures nothing; run `clonegate capture` for an archive")
 	}

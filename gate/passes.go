@@ -33,8 +33,7 @@ func (r *run) drive(ctx context.Context) error {
 	if recorded != nil {
 		tell(recorded.Entries)
 	}
-	_, marks := newAllowances(r.allows)
-	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Visible: r.compare == Visible, Marks: marks, Album: &evidence.Album{}}
+	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Album: &evidence.Album{}}
 
 	outer := ctx
 	group, ctx := errgroup.WithContext(ctx)

@@ -185,7 +185,7 @@ var _ = g.Describe("Pixels", func() {
 
 	g.It("are allowed inside the selected element only", func() {
 		page := func(patches ...patch) *pass.Result {
-			return showing(passOf(documentOf(line("title", "Lamps", 0), markedAs(line("price", "10", 1), 0))), screenshot(patches...))
+			return showing(passOf(documentOf(line("title", "Lamps", 0), line("price", "10", 1))), screenshot(patches...))
 		}
 		entry := Allowing(allowSelector("#price", Pixels))
 		Expect(judged(evidenceOf(page(), page(widget(9))), entry).Verdict).To(Equal(Pass))

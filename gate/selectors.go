@@ -10,7 +10,7 @@ import (
 
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/evidence"
-	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/evidence/view"
 )
 
 // selectorError is a selector that the browser cannot read.
@@ -23,11 +23,6 @@ func (e *selectorError) Error() string {
 // checkSelectors asks the browser, before the page loads, because only it knows which selectors it reads.
 func (o *options) checkSelectors(ctx context.Context, session *cdp.Session) error {
 	var suspects []*selectorError
-	for _, entry := range o.allows {
-		if entry.Selector != "" {
-			suspects = append(suspects, &selectorError{"an allow entry", entry.Selector})
-		}
-	}
 	for i, step := range o.capture.Steps {
 		if step.On != nil {
 			suspects = append(suspects, &selectorError{fmt.Sprintf("step %d", i+1), step.On.Selector})
@@ -82,17 +77,20 @@ func visitElements(root *evidence.Node, visit func(surroundings)) {
 const wholesaleShare = 90
 
 // refuseWholesale fails for an entry that looks narrow, such as #app, yet covers the whole page in some pass of either side.
-func refuseWholesale(entries []Allow, results []*pass.Result) error {
-	if entry, why := findWholesale(entries, results); entry != nil {
+func refuseWholesale(entries []Allow, e comparison, mode Comparison) error {
+	if entry, why := findWholesale(entries, e, mode); entry != nil {
 		return fmt.Errorf("the allow entry for %q is wholesale: %s; name the element that varies", entry.Field+entry.Selector, why)
 	}
 	return nil
 }
 
-func findWholesale(entries []Allow, results []*pass.Result) (entry *Allow, why string) {
-	all, _ := newAllowances(entries)
-	all = slices.DeleteFunc(all, func(a *allowance) bool { return a.Selector == "" && !strings.Contains(a.Field, "*") })
-	for _, result := range results {
+func findWholesale(entries []Allow, e comparison, mode Comparison) (entry *Allow, why string) {
+	all := slices.DeleteFunc(newAllowances(entries), func(a *allowance) bool { return a.Selector == "" && !strings.Contains(a.Field, "*") })
+	if len(all) == 0 {
+		return nil, ""
+	}
+	elements, compared := newViewer(Strict, entries), newViewer(mode, entries)
+	for _, result := range slices.Concat(e.live, e.replay) {
 		// A page that is still loading may consist of nothing but the part that varies.
 		var fullest *evidence.Node
 		for _, checkpoint := range result.Checkpoints {
@@ -103,13 +101,13 @@ func findWholesale(entries []Allow, results []*pass.Result) (entry *Allow, why s
 				fullest = checkpoint.Root
 			}
 			for _, a := range all {
-				if a.Selector != "" && marksTheTop(checkpoint.Root, a.mark) {
+				if a.Selector != "" && marksTheTop(elements.Of(checkpoint.Root, view.Site{}), a.Selector) {
 					return &a.Allow, "it matches <html> or <body> at " + checkpoint.Name
 				}
 			}
 		}
 		for _, a := range all {
-			if fullest != nil && a.coversPage(fullest, image.Rect(0, 0, result.Used.Width, result.Used.Height)) {
+			if fullest != nil && a.coversPage(compared.Of(fullest, e.siteOf(result)), image.Rect(0, 0, result.Used.Width, result.Used.Height)) {
 				return &a.Allow, fmt.Sprintf("it covers %d%% or more of what the page shows", wholesaleShare)
 			}
 		}
@@ -117,7 +115,7 @@ func findWholesale(entries []Allow, results []*pass.Result) (entry *Allow, why s
 	return nil, ""
 }
 
-func marksTheTop(n *evidence.Node, mark int) bool {
+func marksTheTop(n *evidence.Node, mark string) bool {
 	return slices.ContainsFunc(n.Children, func(child *evidence.Node) bool {
 		return (child.Tag == "html" || child.Tag == "body") && (slices.Contains(child.Marks, mark) || marksTheTop(child, mark))
 	})
@@ -131,11 +129,11 @@ func (a *allowance) coversPage(root *evidence.Node, viewport image.Rectangle) bo
 	visitElements(root, func(at surroundings) {
 		n := at.place.node
 		box := numbers(n.Bags[evidence.Layout].Get("box"))
-		if len(box) != 4 || box[2]*box[3] == 0 || n.Bags[evidence.Text].Get("") == "" && len(n.Children) > 0 {
+		if len(box) != 4 || n.Cosmetic || box[2]*box[3] == 0 || n.Bags[evidence.Text].Get("") == "" && len(n.Children) > 0 {
 			return
 		}
 		content++
-		if a.pattern == nil && slices.Contains(at.marks, a.mark) || a.pattern != nil && a.pattern.MatchString(kind+":"+at.place.label()+mainProperty[Kind(kind)]) {
+		if a.pattern == nil && slices.Contains(at.marks, a.Selector) || a.pattern != nil && a.pattern.MatchString(kind+":"+at.place.label()+mainProperty[Kind(kind)]) {
 			covered, shown = covered+1, viewportBox(n, at.origin).Intersect(viewport)
 		}
 	})

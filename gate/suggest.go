@@ -6,9 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/clonegate/clonegate/internal/evidence"
-	"github.com/clonegate/clonegate/internal/pass"
 )
 
 const (
@@ -44,15 +41,13 @@ func suggestAllows(e comparison, o *options, unstable []Field) (entries []Allow,
 		if fmt.Sprint(a.entries) == before {
 			break
 		}
-		marked := a.marked()
-		if refused, _ := findWholesale(a.entries, slices.Concat(marked.live, marked.replay)); refused != nil {
+		if refused, _ := findWholesale(a.entries, e, o.compare); refused != nil {
 			a.wholesale[refused.Selector], a.entries = true, kept
 			continue
 		}
-		// Coming first, they get the first marks.
 		trial := *o
 		trial.allows = slices.Concat(a.entries, o.allows)
-		unstable = judge(marked, &trial).Unstable
+		unstable = judge(e, &trial).Unstable
 	}
 	return a.entries, len(unstable) == 0
 }
@@ -136,52 +131,4 @@ func (a *adviser) selectorFor(label string) string {
 		return ""
 	}
 	return selector
-}
-
-// marked copies the evidence as the browser would have marked it for the entries, put before the user's own.
-func (a *adviser) marked() comparison {
-	_, selectors := newAllowances(a.entries)
-	type placed struct {
-		node  *evidence.Node
-		label string
-	}
-	copies := map[placed]*evidence.Node{}
-	var mark func(*place) *evidence.Node
-	mark = func(p *place) *evidence.Node {
-		key := placed{p.node, p.label()}
-		if copies[key] == nil {
-			n := *p.node
-			n.Marks, n.Children = nil, nil
-			for _, own := range p.node.Marks {
-				n.Marks = append(n.Marks, own+len(selectors))
-			}
-			// The class in a label may be another in each pass.
-			exact, classless := a.selectorFor(key.label), lastClass.ReplaceAllString(key.label, "$1")
-			for at, selector := range selectors {
-				if selector == exact || selector == classless {
-					n.Marks = append(n.Marks, at)
-				}
-			}
-			for _, child := range childPlaces(p) {
-				n.Children = append(n.Children, mark(child))
-			}
-			copies[key] = &n
-		}
-		return copies[key]
-	}
-	e := a.comparison
-	for _, side := range []*[]*pass.Result{&e.live, &e.replay} {
-		*side = slices.Clone(*side)
-		for i, original := range *side {
-			result := *original
-			result.Checkpoints = slices.Clone(result.Checkpoints)
-			for k, checkpoint := range result.Checkpoints {
-				if checkpoint.Root != nil {
-					result.Checkpoints[k].Root = mark(&place{node: checkpoint.Root})
-				}
-			}
-			(*side)[i] = &result
-		}
-	}
-	return e
 }

@@ -79,7 +79,7 @@ type requests struct {
 	matters, missed bool
 }
 
-func gatherRequests(results []*pass.Result, local []localiser, lastStep int, withBodies bool) map[string]*requests {
+func gatherRequests(results []*pass.Result, local []localiser, lastStep int, withBodies bool, comparison Comparison) map[string]*requests {
 	all := map[string]*requests{}
 	for i, result := range results {
 		for _, record := range result.Traffic {
@@ -92,7 +92,7 @@ func gatherRequests(results []*pass.Result, local []localiser, lastStep int, wit
 			}
 			r, own := all[key], strings.HasPrefix(key, record.Method+" /")
 			plumbing := slices.Contains([]string{"preflight", "prefetch", "manifest"}, record.Resource) ||
-				own && slices.Contains([]string{"script", "stylesheet", "other"}, record.Resource)
+				own && slices.Contains([]string{"script", "stylesheet", "other"}, record.Resource) || comparison == Behaviour && isAsset(record)
 			r.byPass[i] = append(r.byPass[i], sighting{record.Step, answerOf(record, withBodies), record.Miss, record.URL})
 			r.counted = r.counted || slices.Contains([]string{"fetch", "xhr", "ping", "eventsource", "websocket"}, record.Resource)
 			r.matters = r.matters || !plumbing || record.Outcome != archive.Answered || record.Status >= 400
@@ -100,6 +100,17 @@ func gatherRequests(results []*pass.Result, local []localiser, lastStep int, wit
 		}
 	}
 	return all
+}
+
+// maxBeaconBytes is the size up to which a picture is asked for only to tell its server something.
+const maxBeaconBytes = 100
+
+// isAsset is true for a file that counts by what it does or shows, under whatever name.
+func isAsset(record traffic.Record) bool {
+	if record.Resource == "image" {
+		return record.Stilled == "" && (record.Body.Size > maxBeaconBytes || !strings.Contains(record.URL, "?"))
+	}
+	return slices.Contains([]string{"script", "stylesheet", "font", "media"}, record.Resource)
 }
 
 func answerOf(record traffic.Record, withBodies bool) string {

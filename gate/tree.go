@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/evidence/view"
 )
 
 var kindOf = [evidence.Aspects]Kind{
@@ -31,6 +32,8 @@ type treeWalk struct {
 	addresses []func(string) string
 	// noisy are the viewport boxes of the elements that were unstable.
 	noisy []image.Rectangle
+	// viewport is set in a view whose paint counts only if it shows, at a checkpoint whose screenshots are all the same.
+	viewport image.Rectangle
 	// lack is the latest element that some pass did not have.
 	lack *cause
 }
@@ -46,7 +49,7 @@ type cause struct {
 // surroundings is what an element inherits in the walk.
 type surroundings struct {
 	place *place
-	marks []int
+	marks []string
 	// origin is where the document's corner lies in the viewport, in the first pass.
 	origin offset
 	styles map[string]cause
@@ -98,7 +101,6 @@ func staysInPlace(nodes []*evidence.Node) bool {
 }
 
 // inOrderOf puts the nodes that first has too in its order, each with the others that came after it.
-// A visible snapshot is a flat list of things that say where they are, so its order is only the markup's.
 func inOrderOf(first, nodes []*evidence.Node) []*evidence.Node {
 	places, ranks, rank := map[uint64][]int{}, map[*evidence.Node]int{}, -1
 	for i, n := range first {
@@ -116,7 +118,8 @@ func inOrderOf(first, nodes []*evidence.Node) []*evidence.Node {
 func (w *treeWalk) compareChildren(nodes []*evidence.Node, inside surroundings) {
 	children, parent := make([][]*evidence.Node, len(nodes)), inside.place
 	for pass, n := range nodes {
-		if children[pass] = n.Children; pass > 0 && len(n.Children) > 0 && n.Children[0].Label != "" {
+		children[pass] = n.Children
+		if pass > 0 && n.Unordered {
 			children[pass] = inOrderOf(children[0], n.Children)
 		}
 	}
@@ -124,8 +127,9 @@ func (w *treeWalk) compareChildren(nodes []*evidence.Node, inside surroundings) 
 	for i, at := range placesOf(slots, parent, children) {
 		inside.place = at
 		if slices.Contains(slots[i].Nodes, nil) {
-			w.lack = w.compareLack(slots[i], inside)
-			inside.shift = w.lack
+			if lack := w.compareLack(slots[i], inside); lack != nil {
+				w.lack, inside.shift = lack, lack
+			}
 		} else if moved := w.walk(slots[i].Nodes, inside); moved != nil && (inside.shift == nil || inside.shift.live != "") {
 			inside.shift = moved
 		}
@@ -159,7 +163,7 @@ func placesOf(slots []evidence.Slot, parent *place, children [][]*evidence.Node)
 	return places
 }
 
-func marksOf(nodes []*evidence.Node, inherited []int) []int {
+func marksOf(nodes []*evidence.Node, inherited []string) []string {
 	for _, n := range nodes {
 		if n != nil && len(n.Marks) > 0 {
 			inherited = slices.Concat(inherited, n.Marks)
@@ -171,10 +175,10 @@ func marksOf(nodes []*evidence.Node, inherited []int) []int {
 // compareLack judges an element that some pass does not have. All that is inside it goes with it.
 func (w *treeWalk) compareLack(slot evidence.Slot, around surroundings) *cause {
 	n := slot.First()
-	// In a visible snapshot, what is missing is a text, a motion or a picture and not an element.
+	// In a view, what is missing may be a text, a motion or paint, and not an element.
 	kind := kindFor(n, evidence.DOM)
 	if n.Label != "" {
-		kind = cmp.Or(map[string]Kind{"text": Text, "motion": Motion, "canvas": Canvas}[n.Tag], DOM)
+		kind = cmp.Or(map[string]Kind{"text": Text, "motion": Motion, "canvas": Canvas, "box": Style, "area": Style, "generated content": Text}[n.Tag], DOM)
 	}
 	r := reading{kind: kind, target: around.place.label(), values: make([]string, len(slot.Nodes)), marks: marksOf(slot.Nodes, around.marks)}
 	for pass, has := range slot.Nodes {
@@ -182,6 +186,7 @@ func (w *treeWalk) compareLack(slot evidence.Slot, around surroundings) *cause {
 			r.values[pass] = sketch(n)
 		}
 	}
+	r.cosmetic, r.looksAlike = n.Cosmetic, viewportBox(n, around.origin).Overlaps(w.viewport)
 	if slot.Ambiguous {
 		r.note = "it may have a counterpart among elements that cannot be told apart"
 	}
@@ -189,6 +194,9 @@ func (w *treeWalk) compareLack(slot evidence.Slot, around surroundings) *cause {
 	w.count(verdict, max(0, n.Fields-1))
 	if verdict == unstable {
 		w.markNoisy(slot.Nodes, around.origin)
+	}
+	if verdict == equal {
+		return nil
 	}
 	return &cause{verdict: verdict, field: field}
 }
@@ -241,7 +249,7 @@ func (w *treeWalk) compareBags(nodes []*evidence.Node, aspect evidence.Aspect, a
 
 func (w *treeWalk) readings(nodes []*evidence.Node, aspect evidence.Aspect, around surroundings) (all []reading) {
 	// An element that one side does not display has no style there, and its box says so.
-	if aspect == evidence.Style && slices.ContainsFunc(nodes, func(n *evidence.Node) bool { return n.Bags[aspect] == "" }) {
+	if aspect == evidence.Style && nodes[0].Label == "" && slices.ContainsFunc(nodes, func(n *evidence.Node) bool { return n.Bags[aspect] == "" }) {
 		r := reading{kind: Style, target: around.place.label(), property: "display", marks: around.marks}
 		for _, n := range nodes {
 			r.values = append(r.values, cmp.Or(n.Bags[aspect].Get("display"), "none"))
@@ -262,8 +270,13 @@ func (w *treeWalk) readings(nodes []*evidence.Node, aspect evidence.Aspect, arou
 			all[at].values[pass] = value
 		}
 	}
+	inView := nodes[0].Label != ""
 	for i, r := range all {
-		if aspect == evidence.Layout {
+		all[i].cosmetic = nodes[0].Cosmetic || inView && aspect == evidence.Style && view.Paints(r.property)
+		all[i].looksAlike = all[i].cosmetic && viewportBox(nodes[0], around.origin).Overlaps(w.viewport)
+		if aspect == evidence.Layout && inView {
+			all[i].agree = within(max(w.tolerance.LayoutPx, view.Rounding))
+		} else if aspect == evidence.Layout {
 			all[i].agree = within(w.tolerance.LayoutPx)
 		} else if aspect == evidence.Motion && strings.HasPrefix(r.property, "time of ") {
 			all[i].agree = atAboutTheSameTime

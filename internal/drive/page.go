@@ -28,12 +28,8 @@ type Config struct {
 	Settings archive.Settings
 	// RealClock lets time pass by itself. Plain, which needs it, also leaves listeners and canvases unhooked.
 	RealClock, Plain bool
-	// Visible reads what a visitor gets, and not the elements.
-	Visible bool
 	// NoScreenshots leaves the pictures out of the checkpoints.
 	NoScreenshots bool
-	// Marks are selectors whose elements the digest flags.
-	Marks []string
 	// Scripts run in every document before the page's own code, after the driver's.
 	Scripts []string
 	// Prepare, if set, is given the page's protocol session just before the navigation.

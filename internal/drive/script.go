@@ -20,9 +20,9 @@ var joinedScript = sync.OnceValue(func() string { return jsjoin.Join(pageScripts
 func (p *Page) script(ordinal int) string {
 	settings := p.config.Settings
 	config, _ := json.Marshal(map[string]any{
-		"virtual": p.virtual(), "plain": p.config.Plain, "stepsFrames": p.config.Browser.StepsFrames, "visible": p.config.Visible,
+		"virtual": p.virtual(), "plain": p.config.Plain, "stepsFrames": p.config.Browser.StepsFrames,
 		"epoch": settings.Epoch, "seed": settings.Seed, "realCrypto": settings.RealCrypto, "ordinal": ordinal,
-		"origin": p.origin, "marks": append([]string{}, p.config.Marks...),
+		"origin": p.origin,
 	})
 	return "globalThis.__clonegateConfig = " + string(config) + ";(() => {'use strict';\n" + joinedScript() + "})();\n//# sourceURL=" + ScriptURL
 }

@@ -22,12 +22,12 @@ type Update struct {
 
 // Row is one node of an Update.
 type Row struct {
-	ID         int
-	Tag, Label string
-	Aspects    [Aspects]Bag
-	Style      []int
-	Marks      []int
-	Children   []int
+	ID           int
+	Tag          string
+	Detail, Flow Bag
+	Aspects      [Aspects]Bag
+	Style        []int
+	Children     []int
 }
 
 // Builder turns one document's updates into trees.
@@ -112,7 +112,7 @@ func (b *Builder) node(id int, frames map[int]*Node, depth int) *Node {
 		children = append(children, inner)
 	}
 	if row.node == nil || !slices.Equal(children, row.node.Children) {
-		row.node = (&Node{ID: id, Tag: row.Tag, Label: row.Label, Bags: row.Aspects, Marks: row.Marks, Children: children}).Seal()
+		row.node = (&Node{ID: id, Tag: row.Tag, Bags: row.Aspects, Detail: row.Detail, Flow: row.Flow, Children: children}).Seal()
 	}
 	return row.node
 }

@@ -93,6 +93,9 @@ var fingerprints = []struct {
 	{func(n *Node) string { return tagged(n, firstText(n)) }, true},
 	{func(n *Node) string { return tagged(n, string(n.Bags[DOM])) }, true},
 	{func(n *Node) string { return tagged(n, n.Bags[DOM].Get("class")) }, true},
+	{inViews(func(n *Node) Bag { return n.Bags[Layout] }), true},
+	{inViews(func(n *Node) Bag { return n.Bags[Style] }), true},
+	{inViews(func(n *Node) Bag { return Bag(n.Label) }), true},
 	{childContents(0), true},
 	{childContents(-1), true},
 	{func(n *Node) string { return tagged(n, strconv.Itoa(min(len(n.Children), 1))) }, true},
@@ -104,6 +107,16 @@ func tagged(n *Node, text string) string {
 		return ""
 	}
 	return n.Tag + " " + text
+}
+
+// inViews is for the nodes of a view, which have few attributes to be known by.
+func inViews(part func(*Node) Bag) func(*Node) string {
+	return func(n *Node) string {
+		if n.Label == "" {
+			return ""
+		}
+		return tagged(n, string(part(n)))
+	}
 }
 
 func firstText(n *Node) string {

@@ -26,7 +26,7 @@ type Replacer struct {
 	styles  map[Bag]Bag
 }
 
-// NewReplacer applies replace to each label and bag.
+// NewReplacer applies replace to each bag.
 func NewReplacer(replace func(string) string) *Replacer {
 	return &Replacer{replace: replace, nodes: map[*Node]*Node{}, styles: map[Bag]Bag{}}
 }
@@ -37,7 +37,7 @@ func (r *Replacer) Tree(n *Node) *Node {
 		return done
 	}
 	next := *n
-	next.Label, next.Children = r.replace(n.Label), make([]*Node, len(n.Children))
+	next.Detail, next.Flow, next.Children = Bag(r.replace(string(n.Detail))), Bag(r.replace(string(n.Flow))), make([]*Node, len(n.Children))
 	for _, aspect := range []Aspect{DOM, Text, Motion} {
 		next.Bags[aspect] = Bag(r.replace(string(n.Bags[aspect])))
 	}
@@ -46,7 +46,7 @@ func (r *Replacer) Tree(n *Node) *Node {
 		r.styles[n.Bags[Style]] = Bag(r.replace(string(n.Bags[Style])))
 	}
 	next.Bags[Style] = r.styles[n.Bags[Style]]
-	changed := next.Label != n.Label || next.Bags != n.Bags
+	changed := next.Detail != n.Detail || next.Flow != n.Flow || next.Bags != n.Bags
 	for i, child := range n.Children {
 		next.Children[i] = r.Tree(child)
 		changed = changed || next.Children[i] != child

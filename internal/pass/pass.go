@@ -61,12 +61,12 @@ type Spec struct {
 	// Plain runs on the real clock with no hooks on listeners, canvases or shadow roots.
 	Plain bool
 	// These are as in drive.Config and drive.Run.
-	Visible, NoScreenshots bool
-	Marks, Scripts         []string
-	Album                  *evidence.Album
-	Prepare                func(context.Context, *cdp.Session) error
-	Events                 cdp.Handler
-	After                  func(context.Context, *drive.Page, archive.Action, evidence.Checkpoint) error
+	NoScreenshots bool
+	Scripts       []string
+	Album         *evidence.Album
+	Prepare       func(context.Context, *cdp.Session) error
+	Events        cdp.Handler
+	After         func(context.Context, *drive.Page, archive.Action, evidence.Checkpoint) error
 	// Then, if set, gets the page once the drive is over.
 	Then func(context.Context, *drive.Page) error
 }
@@ -173,7 +173,7 @@ func (spec Spec) config() drive.Config {
 	setup := spec.Setup
 	config := drive.Config{
 		URL: spec.Address(), Settings: setup.Settings, RealClock: setup.RealClock || spec.Plain || spec.Mode == chromium.Visible, Plain: spec.Plain,
-		Visible: spec.Visible, NoScreenshots: spec.NoScreenshots, Marks: spec.Marks, Scripts: spec.Scripts, Prepare: spec.Prepare, Events: spec.Events,
+		NoScreenshots: spec.NoScreenshots, Scripts: spec.Scripts, Prepare: spec.Prepare, Events: spec.Events,
 		Exemptions: setup.exemptions, Budgets: setup.Budgets,
 	}
 	if spec.Archive == nil {

@@ -3,6 +3,7 @@ package traffic
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -221,7 +222,7 @@ func (s *live) recordBody(x *Exchange, d *download) answer {
 	case s.config.Record || whole:
 		record.Body, err = s.store(d.memory)
 	default:
-		record.Body.Size = int64(len(d.memory))
+		record.Body = archive.Body{SHA256: fmt.Sprintf("%x", sha256.Sum256(d.memory)), Size: int64(len(d.memory))}
 	}
 	if err != nil {
 		return s.storeFailed(x, err)

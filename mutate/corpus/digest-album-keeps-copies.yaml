@@ -1,6 +1,6 @@
 id: digest-album-keeps-copies
 why: "Fixed bug: a gate held every pass's copy of each screenshot, six times what it needed."
-file: internal/evidence/album.go
+file: internal/evidence/screenshots.go
 in: "(*Album).Keep"
 find: |-
   return earlier

@@ -1,6 +1,6 @@
 id: digest-hash-ignores-children
 why: "Rule: the gate skips subtrees whose hashes agree, so a hash must cover every descendant."
-file: internal/evidence/digest.go
+file: internal/evidence/node.go
 in: "(*Node).Seal"
 find: "maphash.WriteComparable(&hash, child.Hash)"
 replace: ""

@@ -1,5 +1,4 @@
 // Finding a control again, and choosing the point to act on.
-import { config } from './base.js';
 import { nameOf, roleOf } from './roles.js';
 import { scrollRange } from './scrolling.js';
 import { attribute, focusedElement, labelOf, lineage, queryAll, shadowOf } from './tree.js';
@@ -73,8 +72,8 @@ export function resolveControl(control) {
   if (control.tag === 'html') return document.documentElement;
   const { box, role, name, nth = 0, nthNamed = 0 } = control, twin = twinsOf(control)[nth];
   // In other markup the same tag and classes may be something else, and a visitor goes by the role and name, or else the place.
-  if (config.visible && box && !(twin && fills(twin, box))) {
-    const found = role ? namesakesOf(control)[nthNamed] : elementFilling(box);
+  if (box && !(twin && fills(twin, box))) {
+    const found = role ? namesakesOf(control).find(element => fills(element, box)) : elementFilling(box);
     if (found) return found;
   }
   if (twin && (control.id || name || control.class || !role)) return twin;

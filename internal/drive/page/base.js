@@ -7,12 +7,10 @@
  * @property {boolean} plain whether to leave the page's listeners and canvases unhooked
  * @property {boolean} stepsFrames whether the browser draws only when asked
  * @property {boolean} realCrypto
- * @property {boolean} visible whether to read only what a visitor gets
  * @property {number} epoch
  * @property {number} seed
  * @property {number} ordinal which worker this is
  * @property {string} origin the top page's origin, which is left out of compared addresses
- * @property {string[]} marks selectors whose elements the gate wants to know
  */
 
 /** @type {any} */

@@ -21,9 +21,10 @@ export const mutations = {
 let histories = new Map();
 /** @type {MutationRecord[]} */
 let uncommitted = [];
-/** @type {{text: string, node: Node, around: Node[], at: number}[]} */
-let appeared = [];
-/** Elements that a visible snapshot leaves out, whose text may show before the next one. @type {Set<Element>} */
+/** @typedef {{text: string, node: Node, around: Node[], at: number}} Appearance */
+/** Text that came into the document, and text that came into sight. @type {Appearance[][]} */
+let [added, shown] = [[], []];
+/** Elements that were hidden at the last snapshot, whose text may show before the next one. @type {Set<Element>} */
 const hiddenElements = new Set();
 let windowStart = 0;
 /** @type {MutationObserver | undefined} */
@@ -116,11 +117,13 @@ function isSeen(element, opaque = true) {
   return Boolean(box?.checkVisibility({ visibilityProperty: true, opacityProperty: opaque }));
 }
 
-/** @param {Text} node @param {boolean} [opaque] */
-function noteText(node, opaque) {
+/** @param {Text} node @param {boolean} isNew @param {boolean} [opaque] */
+function noteText(node, isNew, opaque) {
   const text = collapse(node.data), parent = parentOf(node);
   if (!text || !node.isConnected) return;
-  if (!config.visible || isSeen(parent, opaque)) appeared.push({ text, node, around: lineage(parent), at: clock.now - windowStart });
+  const appearance = { text, node, around: lineage(parent), at: clock.now - windowStart };
+  if (isNew) added.push(appearance);
+  if (isSeen(parent, opaque)) shown.push(appearance);
   else if (parent) watchHidden(parent);
 }
 
@@ -128,7 +131,7 @@ function noteText(node, opaque) {
 function noteRevealed(fading) {
   const revealed = [...fading ? [fading] : hiddenElements].filter(element => hiddenElements.has(element) && isSeen(element, !fading));
   for (const element of revealed) hiddenElements.delete(element);
-  for (const node of new Set(revealed.flatMap(textNodesIn))) noteText(node, !fading);
+  for (const node of new Set(revealed.flatMap(textNodesIn))) noteText(node, false, !fading);
 }
 
 /** Records the state that this instant ends in. What a script changed and changed back was never shown. */
@@ -156,7 +159,7 @@ export function commitChanges() {
   }
   uncommitted = [];
   // Text that was taken out and put back is the same to a visitor.
-  for (const node of fresh) if (!gone.has(collapse(node.data))) noteText(node);
+  for (const node of fresh) if (!gone.has(collapse(node.data))) noteText(node, true);
   for (const [parent, change] of growth) if (change) historyOf(parent).changedAt = clock.now - windowStart;
 }
 
@@ -193,18 +196,15 @@ function noteAnimation(animation) {
 }
 animationWatchers.push(noteAnimation);
 
-/** @param {History} history @param {Node} node @returns {Record<string, string>} */
-function motionOf({ series, animations, changedAt, passedAt }, node) {
+/** @param {History} history @returns {Record<string, string>} */
+function motionOf({ series, animations, changedAt, passedAt }) {
   /** @type {Record<string, string>} */
   const motion = {};
   for (const [key, { count, hash, stride, samples, last, at }] of series) {
-    if (config.visible && key.startsWith('@') && !/^@(transform|d|points|c?[xy][12]?|r|hidden)$/.test(key)) continue;
-    // However text is shown and hidden, it is compared as text.
-    if (config.visible && /^(@hidden|display|visibility)$/.test(key) && node.textContent?.trim()) continue;
     if (count === 1) changedAt = Math.max(changedAt, at);
     else motion[`path of ${key}`] = `${[...new Set([...samples, last])].join(' → ')} (${count} changes${stride > 1 ? `, #${hash}` : ''})`;
   }
-  if (changedAt && !config.visible) motion['time of change'] = `${changedAt} ms`;
+  if (changedAt) motion['time of change'] = `${changedAt} ms`;
   if (passedAt) motion['time of brief text'] = `${passedAt} ms`;
   const described = [...animations].map(([animation, { pseudo, ...parts }]) => {
     const { progress, currentIteration } = animation.effect?.getComputedTiming() ?? {};
@@ -221,32 +221,49 @@ function motionOf({ series, animations, changedAt, passedAt }, node) {
   return motion;
 }
 
-/** Ends the stretch between two checkpoints. @returns {Map<Node, {motion: Record<string, string>, passingText: string, changedAt: number}>} */
+/**
+ * Sorts texts into those that are there now and those that came and went.
+ * @param {Appearance[]} appearances @param {(node: Node) => boolean} counts whether a text that is there counts as there
+ * @param {(appearance: Appearance, survivor: Node, stayed: boolean) => void} take gets each with the nearest element that is left around it
+ */
+function sortOut(appearances, counts, take) {
+  /** @type {Map<Node, Set<string>>} */
+  const texts = new Map();
+  for (const appearance of appearances) {
+    const { text, node, around } = appearance, survivor = around.find(element => element.isConnected) ?? document;
+    const stays = node.isConnected && collapse(node.textContent ?? '') === text && counts(node);
+    if (!stays && !texts.has(survivor)) texts.set(survivor, new Set(textNodesIn(survivor).filter(counts).map(other => collapse(other.data))));
+    take(appearance, survivor, stays || Boolean(texts.get(survivor)?.has(text)));
+  }
+}
+
+/** @param {string[]} all @returns {string} */
+function listTexts(all) {
+  const more = all.length > MAX_LISTED ? ` … (${all.length} in all, #${hashText(all.join('\n'))})` : '';
+  return shorten(all.slice(0, MAX_LISTED).join(' → '), 600) + more;
+}
+
+/** @typedef {Map<Node, {motion: Record<string, string>, passingText: string, changedAt: number}>} Histories */
+
+/** Ends the stretch between two checkpoints. @returns {{histories: Histories, glimpsed: Record<string, string>}} glimpsed is the text that was only briefly in sight */
 export function takeHistories() {
   commitChanges();
   for (const animation of liveAnimations.keys()) if (animation.playState !== 'finished') noteAnimation(animation);
-  /** @type {Map<Node, Set<string>>} */
-  const texts = new Map();
-  for (const { text, node, around, at } of appeared) {
-    const survivor = around.find(element => element.isConnected) ?? document;
-    const shows = (/** @type {Node} */ other) => !config.visible || isSeen(parentOf(other));
-    const stays = node.isConnected && collapse(node.textContent ?? '') === text && shows(node);
-    if (!stays && !texts.has(survivor)) texts.set(survivor, new Set(textNodesIn(survivor).filter(shows).map(other => collapse(other.data))));
-    if (stays || texts.get(survivor)?.has(text)) {
-      const history = historyOf(config.visible ? node : survivor);
-      history.changedAt = Math.max(history.changedAt, at);
-      continue;
-    }
-    const history = historyOf(config.visible ? document : survivor);
-    if (history.passingText.push(text) === 1) history.passedAt = at;
-  }
+  sortOut(added, () => true, ({ text, at }, survivor, stayed) => {
+    const history = historyOf(survivor);
+    if (stayed) history.changedAt = Math.max(history.changedAt, at);
+    else if (history.passingText.push(text) === 1) history.passedAt = at;
+  });
+  /** @type {Appearance[]} */
+  const brief = [];
+  sortOut(shown, node => isSeen(parentOf(node)), (appearance, _survivor, stayed) => {
+    if (stayed) historyOf(appearance.node).changedAt = appearance.at;
+    else brief.push(appearance);
+  });
+  /** @type {Histories} */
   const taken = new Map();
-  for (const [node, history] of histories) {
-    const all = history.passingText;
-    const more = all.length > MAX_LISTED ? ` … (${all.length} in all, #${hashText(all.join('\n'))})` : '';
-    taken.set(node, { motion: motionOf(history, node), changedAt: history.changedAt, passingText: shorten(all.slice(0, MAX_LISTED).join(' → '), 600) + more });
-  }
-  [histories, appeared, windowStart] = [new Map(), [], clock.now];
+  for (const [node, history] of histories) taken.set(node, { motion: motionOf(history), changedAt: history.changedAt, passingText: listTexts(history.passingText) });
+  [histories, added, shown, windowStart] = [new Map(), [], [], clock.now];
   hiddenElements.clear();
-  return taken;
+  return { histories: taken, glimpsed: { 'brief text': listTexts(brief.map(({ text }) => text)), 'time of brief text': brief[0]?.at ? `${brief[0].at} ms` : '' } };
 }

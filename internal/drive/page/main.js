@@ -17,12 +17,11 @@ import { installRandom, seedRandom } from './random.js';
 import { measureView, takeRows } from './reading.js';
 import { bringIntoView, nestedScrollers, scrollRange } from './scrolling.js';
 import { check, installShield, interceptedFacts, releaseIntercepted, shield } from './shield.js';
-import { readStrictly } from './snapshot.js';
+import { readDocument } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
 import { installSheetWatch, takeStyles } from './style.js';
 import { beBornAt, clock, installTimers } from './time.js';
 import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
-import { readVisibly } from './visible.js';
 import { installWebGl, showHeldFrames, webgl } from './webgl.js';
 import { installWork, pendingWork } from './work.js';
 
@@ -45,7 +44,7 @@ function snapshot(whole) {
   survey();
   measureView();
   const histories = takeHistories();
-  const root = config.visible ? readVisibly(histories) : readStrictly(histories, whole);
+  const root = readDocument(histories, whole);
   mutations.dirty.clear();
   const rows = takeRows(), { styleNames, styles } = takeStyles();
   return `{"rows":${rows},"styleNames":${realStringify(styleNames?.map(names => names.join(' ')).join('\n') ?? '')},${
@@ -128,6 +127,8 @@ const handle = {
     if (itself && element && element.tabIndex < 0) element.tabIndex = -1;
     if (isPage) element?.blur();
     else if (element) focusTarget(element).focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
+    // Where a field's caret starts depends on how it got its value.
+    if (focusedElement()?.matches(':read-write') && !getSelection()?.toString()) getSelection()?.modify('move', 'forward', 'documentboundary');
     if (window !== top) window.focus();
   },
   /** @returns {object} the facts of whatever a key would reach now */

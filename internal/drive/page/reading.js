@@ -1,4 +1,4 @@
-// What the strict and the visible snapshot share: the form of a node, and sending only those that changed.
+// The form of a node in a snapshot, and sending only those that changed.
 import { config, hashText, shorten } from './base.js';
 import { withoutOrigin } from './tree.js';
 
@@ -7,7 +7,6 @@ import { withoutOrigin } from './tree.js';
  * @typedef {object} Row
  * @property {number} id
  * @property {string} tag
- * @property {string} [label]
  * @property {string} dom
  * @property {string} text
  * @property {number[]} style
@@ -15,7 +14,8 @@ import { withoutOrigin } from './tree.js';
  * @property {string} motion
  * @property {string} canvas
  * @property {string} listener
- * @property {number[]} marks
+ * @property {string} detail what is not compared itself, and tells the driver what the node is to a visitor
+ * @property {string} flow
  * @property {number[]} children
  */
 
@@ -28,7 +28,7 @@ export function bag(parts) {
 }
 
 /** @param {number} value @returns {number} */
-const hundredths = value => Math.round(value * 100) / 100 + 0;
+export const hundredths = value => Math.round(value * 100) / 100 + 0;
 
 /** @param {{x: number, y: number, width: number, height: number}} rect @returns {string} in the document's coordinates, which scrolling leaves alone */
 export function boxOf({ x, y, width, height }) {
@@ -47,14 +47,19 @@ export function inView(rect) {
   return rect.bottom >= 0 && rect.right >= 0 && rect.top <= view.height && rect.left <= view.width;
 }
 
+/** The browser shows it in a bubble that no screenshot has. @param {HTMLInputElement} field @returns {string} what the page's script finds wrong with a field */
+const complaintOf = field => (field.validity?.customError ? field.validationMessage : '');
+
 /** @param {any} element @returns {Record<string, string | undefined>} what a control or a medium holds beyond its attributes */
 export function stateOf(element) {
   switch (element.localName) {
     case 'input':
       if (/^(checkbox|radio)$/.test(element.type)) return { ':checked': element.indeterminate ? 'mixed' : String(element.checked) };
-      return { ':value': element.type === 'password' ? '•'.repeat(element.value.length) : shorten(element.value ?? '', 300) };
+      return { ':value': element.type === 'password' ? '•'.repeat(element.value.length) : shorten(withoutOrigin(element.value ?? ''), 300), ':invalid': complaintOf(element) };
     case 'textarea':
-      return { ':value': shorten(element.value ?? '', 300) };
+      return { ':value': shorten(element.value ?? '', 300), ':invalid': complaintOf(element) };
+    case 'dialog':
+      return { ':modal': element.matches(':modal') ? 'true' : '' };
     case 'select':
       return { ':value': [...element.selectedOptions ?? []].map(option => option.label).join(', ') };
     case 'img':
@@ -78,11 +83,6 @@ export function documentAddress() {
   return shorten(withoutOrigin(location.href), 300);
 }
 
-/** @param {Element} element @returns {number[]} which of the gate's selectors it matches */
-export function marksOf(element) {
-  return config.marks.flatMap((selector, i) => (element.matches(selector) ? [i] : []));
-}
-
 /** @type {Map<number, string>} */
 let sentRows = new Map();
 /** @type {Map<number, string>} */
@@ -92,14 +92,14 @@ let unsentRows = [];
 
 /** @param {Row} row @param {(value: unknown) => string} stringify */
 export function offerRow(row, stringify) {
-  const { id, tag, label = '', dom, text, style, layout, motion, canvas, listener, marks, children } = row;
+  const { id, tag, dom, text, style, layout, motion, canvas, listener, detail, flow, children } = row;
   const kids = children.join();
-  const signature = `${tag}\0${label}\0${dom}\0${text}\0${style}\0${layout}\0${motion}\0${canvas}\0${listener}\0${marks}\0${kids.length > 2000 ? hashText(kids) : kids}`;
+  const signature = `${tag}\0${dom}\0${text}\0${style}\0${layout}\0${motion}\0${canvas}\0${listener}\0${detail}\0${flow}\0${kids.length > 2000 ? hashText(kids) : kids}`;
   currentRows.set(id, signature);
   if (sentRows.get(id) === signature) return;
   // Built by hand, because some pages give arrays a toJSON of their own.
   const aspects = [dom, text, '', layout, motion, canvas, listener].map(aspect => stringify(aspect)).join();
-  unsentRows.push(`{"id":${id},"tag":${stringify(tag)},"label":${stringify(label)},"aspects":[${aspects}],"style":[${style}],"marks":[${marks}],"children":[${kids}]}`);
+  unsentRows.push(`{"id":${id},"tag":${stringify(tag)},"aspects":[${aspects}],"style":[${style}],"detail":${stringify(detail)},"flow":${stringify(flow)},"children":[${kids}]}`);
 }
 
 /** @returns {string} the changed rows, as JSON */

@@ -1,19 +1,21 @@
-// The strict snapshot: every element, with its attributes, text, style, box, motion, canvas and listeners.
+// The snapshot: every element, with its attributes, text, style, box, motion, canvas and listeners. It serves every way to compare.
 import { collapse, realStringify, realm, shorten } from './base.js';
 import { readCanvas } from './canvas.js';
-import { isWatching, mutations } from './changes.js';
+import { isWatching, mutations, watchHidden } from './changes.js';
+import { readFlow } from './flow.js';
 import { adoptAttributeHandler, adoptReactHandlers, handlersOn } from './listeners.js';
-import { bag, boxOf, documentAddress, documentLayout, inView, marksOf, offerRow, stateOf } from './reading.js';
+import { bag, boxOf, documentAddress, documentLayout, inView, offerRow, stateOf, view } from './reading.js';
+import { nameOf, roleOf } from './roles.js';
 import { forgetStyles, readStyle } from './style.js';
 import { UNREAD, attribute, focusedElement, idOf, shadowOf, withoutOrigin } from './tree.js';
 
 /** Whether these were heard depends on where a script stands, which a refactor may change. */
 const LOAD_EVENTS = /^(DOMContentLoaded|load|readystatechange)$/;
 
-/** What is remembered of a node between snapshots. @typedef {{attributes: Record<string, string>, dom: string, kind: string, text: string, style?: import('./style.js').Style, pseudo: Record<string, any>}} Memo */
+/** What is remembered of a node between snapshots. @typedef {{attributes: Record<string, string>, dom: string, kind: string, text: string, style?: import('./style.js').Style, pseudo: Record<string, any>, detail?: string, flow?: string, flowKey?: string}} Memo */
 /** @type {WeakMap<Node, Memo>} */
 const memos = new WeakMap();
-/** @typedef {{histories: ReturnType<typeof import('./changes.js').takeHistories>, whole: boolean, focused: Element | null}} Walk */
+/** @typedef {{histories: import('./changes.js').Histories, whole: boolean, unchanged: boolean, focused: Element | null}} Walk */
 
 /** @param {Node} node @returns {string} the text directly in it. Split text nodes read as one. */
 function ownText(node) {
@@ -51,7 +53,37 @@ function listenerTypes(target) {
   return handlers.length ? [...new Set(handlers.map(({ type }) => type))].filter(type => !LOAD_EVENTS.test(type)).sort().join(', ') : '';
 }
 
-const NOTHING = { dom: '', text: '', style: [], layout: '', motion: '', canvas: '', listener: '', marks: [], children: [] };
+/** @param {Element} element @returns {string} its role and name, its place in the tab order, and where its addresses lead */
+function detailOf(element) {
+  const role = roleOf(element), { tabIndex } = /** @type {HTMLElement} */ (element);
+  const isNamed = role && !/^(table|navigation|dialog|list|group|grid|row|menu|listbox|tablist|region|main)$/.test(role) || element.matches('[aria-label], [aria-labelledby], iframe');
+  const leadsTo = attribute(element, 'href') || attribute(element, 'action') || attribute(element, 'formaction');
+  const address = (/** @type {string | undefined} */ url) => url && shorten(withoutOrigin(url), 300);
+  return bag({
+    role, name: isNamed ? nameOf(element) : '', tab: tabIndex >= 0 && (role || element.localName !== 'a' || element.hasAttribute('tabindex')) ? String(tabIndex) : '',
+    address: leadsTo && address(URL.parse(leadsTo, document.baseURI)?.href ?? leadsTo), source: address(/** @type {HTMLImageElement} */ (element).currentSrc),
+  });
+}
+
+/**
+ * Text is measured from its element's corner, so it is measured again only if it can have moved within the element.
+ * @param {Element} element @param {Memo} memo @param {DOMRect | undefined} rect @param {Walk} walk @returns {string}
+ */
+function flowOf(element, memo, rect, walk) {
+  const boxless = rect && !rect.width && !rect.height && !rect.x && !rect.y;
+  const key = rect ? `${rect.width} ${rect.height} ${memo.style?.common} ${memo.style?.rest} ${element.scrollTop} ${element.scrollLeft}` : '';
+  const isMixed = Boolean(element.firstElementChild || memo.pseudo['::before']) && memo.text !== '';
+  let timed = false;
+  for (let child = walk.histories.size ? element.firstChild : null; child && !timed; child = child.nextSibling) timed = child.nodeType === 3 && walk.histories.has(child);
+  if (key !== memo.flowKey || timed || memo.text && (walk.whole || boxless || isMixed)) {
+    memo.flow = readFlow(element, boxless ? { x: -view.x, y: -view.y } : rect, walk.histories);
+    // The time of a change belongs to this snapshot alone.
+    memo.flowKey = timed ? undefined : key;
+  }
+  return memo.flow ?? '';
+}
+
+const NOTHING = { dom: '', text: '', style: [], layout: '', motion: '', canvas: '', listener: '', detail: '', flow: '', children: [] };
 
 /** @param {Element} element @param {Memo} memo @param {string} which @param {boolean} reread @returns {number[]} the pseudo-element's id, if it exists */
 function walkPseudo(element, memo, which, reread) {
@@ -89,9 +121,10 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
   const stirred = parentStirred || mutations.dirty.has(element) && memos.get(element)?.kind !== memoOf(element).kind;
   const memo = memoOf(element), history = walk.histories.get(element);
   adoptReactHandlers(element);
+  const rect = parentDrawn ? element.getBoundingClientRect() : undefined;
   let layout = '', drawn = parentDrawn, reread = false;
-  if (drawn) {
-    const rect = element.getBoundingClientRect(), boxless = !rect.width && !rect.height && !rect.x && !rect.y;
+  if (rect) {
+    const boxless = !rect.width && !rect.height && !rect.x && !rect.y;
     drawn = !boxless || getComputedStyle(element).display !== 'none';
     reread = drawn && (walk.whole || stirred || !memo.style || inView(rect));
     if (reread) memo.style = readStyle(getComputedStyle(element), memo.kind, parentStyle);
@@ -99,12 +132,17 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
     layout = `box\x01${!drawn ? 'not displayed' : boxless ? 'none' : boxOf(rect)}\x02${scrolled ? `scroll\x01${element.scrollLeft} ${element.scrollTop}\x02` : ''}`;
   }
   if (!drawn) [memo.style, memo.pseudo] = [undefined, {}];
+  if (parentDrawn && (!drawn || memo.style?.faded && !parentStyle?.faded)) watchHidden(element);
+  // A name can come from anywhere in the document, and a picture's source can change without it.
+  if (!drawn) memo.detail = undefined;
+  else if (memo.detail === undefined || !walk.unchanged && memo.detail !== '' || element.localName === 'img') memo.detail = detailOf(element);
 
   const hasPseudo = reread && element instanceof HTMLElement;
   const root = shadowOf(element);
   if (root) {
     const children = walkChildren(root, walk, memo.style, drawn, stirred);
-    offerRow({ ...NOTHING, id: idOf(root), tag: '#shadow-root', text: bag({ '': ownText(root) }), listener: bag({ '': listenerTypes(root) }), children }, realStringify);
+    const flow = readFlow(root, drawn ? { x: -view.x, y: -view.y } : undefined, walk.histories);
+    offerRow({ ...NOTHING, id: idOf(root), tag: '#shadow-root', text: bag({ '': ownText(root) }), listener: bag({ '': listenerTypes(root) }), flow, children }, realStringify);
   }
   const children = walkPseudo(element, memo, '::before', hasPseudo).concat(
     root ? [idOf(root)] : [], walkChildren(element, walk, memo.style, drawn, stirred), walkPseudo(element, memo, '::after', hasPseudo));
@@ -112,7 +150,7 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
   if (element === walk.focused) state[':focus'] = 'true';
   const id = idOf(element), types = listenerTypes(element);
   offerRow({
-    id, tag: element.localName, children, layout, marks: marksOf(element),
+    id, tag: element.localName, children, layout, detail: memo.detail ?? '', flow: flowOf(element, memo, drawn ? rect : undefined, walk),
     dom: Object.keys(state).length ? bag({ ...memo.attributes, ...state }) : memo.dom,
     text: memo.text || history ? bag({ '': memo.text, 'between checkpoints': history?.passingText }) : '',
     style: memo.style ? [memo.style.common, memo.style.rest] : [],
@@ -126,15 +164,15 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
 /** @type {StyleSheet[]} */
 let knownSheets = [];
 
-/** @param {Walk['histories']} histories @param {boolean} whole @returns {number} the id of the document's row */
-export function readStrictly(histories, whole) {
+/** @param {ReturnType<typeof import('./changes.js').takeHistories>} changes @param {boolean} whole @returns {number} the id of the document's row */
+export function readDocument({ histories, glimpsed }, whole) {
   // New text in a style element makes a new sheet.
   const sheets = [...document.styleSheets];
   if (sheets.length !== knownSheets.length || sheets.some((sheet, i) => sheet !== knownSheets[i])) forgetStyles();
   knownSheets = sheets;
-  const children = walkChildren(document, { histories, whole, focused: focusedElement() }, undefined, true, false);
+  const children = walkChildren(document, { histories, whole, unchanged: isWatching() && !mutations.dirty.size, focused: focusedElement() }, undefined, true, false);
   offerRow({
-    ...NOTHING, id: idOf(document), tag: '#document', children, layout: bag(documentLayout()),
+    ...NOTHING, id: idOf(document), tag: '#document', children, layout: bag(documentLayout()), detail: bag(glimpsed),
     dom: bag({ address: documentAddress(), mode: document.compatMode }),
     text: bag({ title: document.title, 'between checkpoints': histories.get(document)?.passingText }),
     listener: bag({ 'on the document': listenerTypes(document), 'on the window': listenerTypes(realm) }),

@@ -18,6 +18,8 @@ let restNames = [];
 const styleIds = new Map();
 /** @type {Map<string, number>} */
 const restByKey = new Map();
+/** Whether a style hides what has it. @type {Map<number, boolean>} */
+const fadedById = new Map();
 /** @type {Record<number, string>} */
 let unsentStyles = {};
 
@@ -33,7 +35,7 @@ function readInto(computed, names) {
   return id;
 }
 
-/** @typedef {{common: number, rest: number}} Style */
+/** @typedef {{common: number, rest: number, faded: boolean}} Style */
 
 /**
  * @param {CSSStyleDeclaration} computed
@@ -47,7 +49,8 @@ export function readStyle(computed, kind, parent) {
   const key = `${common} ${parent?.rest} ${kind.length > 200 ? hashText(kind) : kind}`;
   let rest = restByKey.get(key);
   if (!rest) restByKey.set(key, rest = readInto(computed, restNames));
-  return { common, rest };
+  if (!fadedById.has(common)) fadedById.set(common, computed.visibility !== 'visible' || computed.opacity === '0');
+  return { common, rest, faded: Boolean(fadedById.get(common)) };
 }
 
 /** Has the rest read afresh, after a change to a style sheet. */

@@ -88,8 +88,8 @@ export function labelOf(target) {
 
 /** Leaves out what differs between two copies of a site wherever they are served. @param {string} text @returns {string} */
 export function withoutOrigin(text) {
-  if (!text.includes('://') && !text.includes('blob:')) return text;
-  return text.replace(/blob:[^"')\s]*[\da-f]{8}-[\da-f-]{27}/g, 'blob:').replaceAll(`${config.origin}/`, '/');
+  if (!/:\/\/|blob:|%3A%2F%2F/.test(text)) return text;
+  return text.replace(/blob:[^"')\s]*[\da-f]{8}-[\da-f-]{27}/g, 'blob:').replaceAll(`${config.origin}/`, '/').replaceAll(encodeURIComponent(`${config.origin}/`), '%2F');
 }
 
 /** Code and metadata are how a page is made, not what it does. */

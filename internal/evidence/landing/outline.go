@@ -46,16 +46,9 @@ var (
 	asideHint     = regexp.MustCompile(`(?i)(^| )(site-?|page-?|main-?)?(header|masthead|navbar|top-?bar|sidebar|footer)( |$)`)
 )
 
-// outlineOf reads a strict digest, whose tags are elements, and a visible one, whose tags are roles.
 func outlineOf(root *evidence.Node) outline {
 	o := outline{title: root.Bags[evidence.Text].Get("title")}
 	o.add(root, part{})
-	// A visible digest gives a control's text again, as text that stands by itself.
-	names := map[string]bool{}
-	for _, p := range o.parts {
-		names[p.text] = names[p.text] || p.role != prose
-	}
-	o.parts = slices.DeleteFunc(o.parts, func(p part) bool { return p.role == prose && names[p.text] })
 	return o
 }
 
@@ -74,7 +67,7 @@ func (o *outline) add(n *evidence.Node, around part) {
 	switch p.role {
 	case heading, link, button:
 		p.text = cmp.Or(textWithin(n), dom.Get("aria-label"), dom.Get("value"), dom.Get("name"))
-		p.top = kind == "h1" || dom.Get("level") == "1"
+		p.top = kind == "h1" || dom.Get("aria-level") == "1"
 	case password, identity, otherField:
 		p.text = dom.Get("name")
 	case prose:

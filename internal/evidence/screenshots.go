@@ -2,22 +2,21 @@ package evidence
 
 import (
 	"bytes"
-	"hash/maphash"
 	"sync"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Album keeps one copy of each screenshot. The passes of a gate mostly take the same ones, which can be megabytes each.
 // The zero Album is ready to use, and a nil one keeps nothing.
 type Album struct{ byHash sync.Map }
 
-var albumSeed = maphash.MakeSeed()
-
 // Keep returns shot, or an earlier one with the same bytes.
 func (a *Album) Keep(shot []byte) []byte {
 	if a == nil {
 		return shot
 	}
-	known, _ := a.byHash.LoadOrStore(maphash.Bytes(albumSeed, shot), shot)
+	known, _ := a.byHash.LoadOrStore(xxhash.Sum64(shot), shot)
 	if earlier, _ := known.([]byte); bytes.Equal(earlier, shot) {
 		return earlier
 	}

@@ -2,10 +2,10 @@
 package evidence
 
 import (
-	"hash/maphash"
+	"encoding/binary"
 	"strings"
 
-	"github.com/clonegate/clonegate/archive"
+	"github.com/cespare/xxhash/v2"
 )
 
 // Aspect is one side of an element. The names are the kinds of the gate's fields.
@@ -60,70 +60,50 @@ type Node struct {
 	// ID is the number in the node's wa: id, which means nothing outside its own document and pass.
 	ID  int
 	Tag string
-	// Label is set where the page named the node; otherwise its place in the tree does.
+	// Label names a node of a view. In a reading, its place in the tree does.
 	Label    string
 	Bags     [Aspects]Bag
 	Children []*Node
-	// Marks are the indexes of the gate's selectors that the node matches.
-	Marks []int
-	// Hash covers the subtree's tags and bags, and Content only its tags, attributes and text.
-	Hash, Content uint64
+	// Detail has the element's role, name and resolved addresses, and Flow its children with the boxes of its texts.
+	// Views are made from them, and they are not compared themselves.
+	Detail, Flow Bag
+	// Marks are the selectors of allow entries that the node matches.
+	Marks []string
+	// Cosmetic marks a node of a view that is nothing but paint, and Unordered one whose children's order means nothing.
+	Cosmetic, Unordered bool
+	// Hash covers the subtree's tags and bags, Content only its tags, attributes and text, and Whole all that was read.
+	// They are the same in every process.
+	Hash, Content, Whole uint64
 	// Fields counts the subtree's bags that hold anything.
 	Fields int
 	// ShowsSecret is set where the screenshot has a secret, and the bags its stand-in.
 	ShowsSecret bool
 }
 
-var seed = maphash.MakeSeed()
-
 // Seal computes the hashes and Fields, once the children are sealed.
 func (n *Node) Seal() *Node {
-	var hash maphash.Hash
-	hash.SetSeed(seed)
-	_, _ = hash.WriteString(n.Tag)
-	n.Fields = 0
+	n.Hash, n.Fields = xxhash.Sum64String(n.Tag), 0
 	for _, bag := range n.Bags {
-		maphash.WriteComparable(&hash, maphash.String(seed, string(bag)))
+		n.Hash = mix(n.Hash, xxhash.Sum64String(string(bag)))
 		if bag != "" {
 			n.Fields++
 		}
 	}
-	for _, child := range n.Children {
-		maphash.WriteComparable(&hash, child.Hash)
-		n.Fields += child.Fields
+	n.Whole = mix(n.Hash, xxhash.Sum64String(string(n.Detail+"\x00"+n.Flow)))
+	n.Content = xxhash.Sum64String(n.Tag + "\x00" + string(n.Bags[DOM]) + "\x00" + n.Bags[Text].Get(""))
+	if n.Cosmetic {
+		n.Content = n.Hash
 	}
-	n.Hash = hash.Sum64()
-	n.Content = maphash.Comparable(seed, [3]string{n.Tag, string(n.Bags[DOM]), n.Bags[Text].Get("")})
 	for _, child := range n.Children {
-		n.Content = maphash.Comparable(seed, [2]uint64{n.Content, child.Content})
+		n.Hash, n.Content, n.Whole = mix(n.Hash, child.Hash), mix(n.Content, child.Content), mix(n.Whole, child.Whole)
+		n.Fields += child.Fields
 	}
 	return n
 }
 
-// Checkpoint is the page at one moment, and what happened since the moment before.
-type Checkpoint struct {
-	archive.Checkpoint
-	// URL is the top document's address, which its script may have changed.
-	URL string
-	// Root is nil when the page could not be read, and Unread then says why.
-	Root   *Node
-	Unread string
-	// Screenshot is the viewport, as a PNG.
-	Screenshot []byte
-	Errors     []string
-	Dialogs    []string
-	Held       []archive.Held
-	// Outcome is Performed, or why the action before this checkpoint could not be carried out.
-	Outcome string
-}
-
-// Performed is the Outcome of an action that was carried out.
-const Performed = "done"
-
-// Handler is one function that listens for one type of event.
-type Handler struct {
-	// Key is the same in every pass of the same code.
-	Key, Type, Target string
-	// RanIn lists the actions during which it ran.
-	RanIn []int
+func mix(a, b uint64) uint64 {
+	var both [16]byte
+	binary.LittleEndian.PutUint64(both[:8], a)
+	binary.LittleEndian.PutUint64(both[8:], b)
+	return xxhash.Sum64(both[:])
 }
