@@ -5,4 +5,4 @@ in: 'provenStarter'
 find: 'os.Getenv(unconfinedVariable) == "1"'
 replace: 'true'
 package: ./dossier/rebuild/internal/sandbox
-expect: 'an app''s writes keep it from running where the system does not deny them'
+expect: 'an app''s writes where the system does not deny them keep a command that is more than Node from running'

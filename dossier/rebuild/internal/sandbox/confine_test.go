@@ -84,10 +84,27 @@ const fs = require('fs'), { execSync } = require('child_process'), real = %q;
 		Expect(app.Denied().Sentences()).To(BeEmpty())
 	})
 
-	It("keep it from running where the system does not deny them", func(ctx SpecContext) {
-		GinkgoT().Setenv(unconfinedVariable, "")
-		Expect(provenStarter(ctx, startUnconfined, root)).Error().To(And(MatchError(ErrUnconfined), MatchError(ContainSubstring(unconfinedVariable))))
-		GinkgoT().Setenv(unconfinedVariable, "1")
-		Expect(provenStarter(ctx, startUnconfined, root)).NotTo(BeNil())
+	Context("where the system does not deny them", func() {
+		BeforeEach(func() {
+			GinkgoT().Setenv(unconfinedVariable, "")
+			startBySystem = startUnconfined
+			DeferCleanup(func() { startBySystem = startConfined })
+		})
+
+		It("are denied by Node", func(ctx SpecContext) {
+			app := run(ctx, "fs.writeFileSync('own', 'kept'); try { fs.writeFileSync(real, '') } catch {}; execSync(`: > ${real}`)")
+			Expect(os.ReadFile(outside)).To(BeEquivalentTo("rows\n"))
+			Expect(os.ReadFile(filepath.Join(app.Dir, "own"))).To(BeEquivalentTo("kept"))
+			Expect(app.Denied().Writes).To(ConsistOf(outside))
+		})
+
+		It("keep a command that is more than Node from running", func(ctx SpecContext) {
+			Expect(provenStarter(ctx, "MODE=test node seed.js && node app.js", root)).NotTo(BeNil())
+			for _, command := range []string{"rm -f /data/rows && node app.js", "node app.js > /data/log", "NODE_OPTIONS= node app.js", "next dev"} {
+				Expect(provenStarter(ctx, command, root)).Error().To(And(MatchError(ErrUnconfined), MatchError(ContainSubstring(unconfinedVariable))))
+			}
+			GinkgoT().Setenv(unconfinedVariable, "1")
+			Expect(provenStarter(ctx, "next dev", root)).NotTo(BeNil())
+		})
 	})
 })

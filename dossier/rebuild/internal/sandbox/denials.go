@@ -17,7 +17,7 @@ type Denials struct {
 	Complaints []string
 }
 
-var deniedBySystem = regexp.MustCompile(`[/\\].*: (Permission denied|Operation not permitted)|Access is denied|SQLITE_(READONLY|CANTOPEN)|readonly database|unable to open database file`)
+var deniedBySystem = regexp.MustCompile(`[/\\].*: (Permission denied|Operation not permitted)|Access is denied|API has been restricted|SQLITE_(READONLY|CANTOPEN)|readonly database|unable to open database file`)
 
 const maxNamed = 5
 

@@ -99,7 +99,7 @@ func Open(ctx context.Context, root string, manifest *source.Package, config Con
 		err = errors.Join(err, os.Symlink(installed, w.Scratch("node_modules")))
 	}
 	if err == nil {
-		w.start, err = provenStarter(ctx, startConfined, w.scratch)
+		w.start, err = provenStarter(ctx, w.command, w.scratch)
 	}
 	if err != nil {
 		w.Close()
