@@ -27,11 +27,6 @@ func gather(repo *source.Repo, scanned *scanResult, found *routes.Found) Evidenc
 	for _, file := range scanned.files {
 		values = append(values, file.findings.Secrets...)
 	}
-	if pkg := repo.PackageOf("package.json"); pkg != nil {
-		for _, script := range pkg.Scripts {
-			values = append(values, secrets.InCommand(script)...)
-		}
-	}
 	g := &gatherer{repo, scanned, found, secrets.NewMasker(values)}
 	e := Evidence{
 		Frameworks: []string{}, Routes: []Route{}, Unresolved: []Problem{}, Unparsed: []Problem{}, ExistingTests: []TestFile{},
@@ -160,7 +155,7 @@ func (g *gatherer) packageInfo() *Package {
 	masked := func(table map[string]string) map[string]string {
 		out := map[string]string{}
 		for name, value := range table {
-			out[name] = secrets.Masker{}.Mask(value)
+			out[name] = secrets.NewMasker(secrets.InCommand(value)).Mask(value)
 		}
 		return out
 	}
