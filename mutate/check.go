@@ -12,28 +12,44 @@ import (
 
 // Check verifies that each selected entry still applies and compiles. It runs no test, so its best status is Applies.
 func Check(ctx context.Context, options Options) (*Report, error) {
-	return withEntries(ctx, options, func(w *workspace, entries []corpus.Entry) ([]Result, error) {
-		var patterns []string
-		for _, entry := range entries {
-			patterns = append(patterns, entry.Package)
-			for _, file := range entry.Files() {
-				patterns = append(patterns, corpus.PackageOf(path.Dir(file)))
-			}
+	return withEntries(ctx, options, func(w *workspace, entries []corpus.Entry) ([]Result, error) { return w.checkAll(ctx, entries) })
+}
+
+func (w *workspace) checkAll(ctx context.Context, entries []corpus.Entry) ([]Result, error) {
+	progress.Report(ctx, "compiling the unpatched packages")
+	checker, err := w.checker(ctx, packagesOf(entries))
+	if err != nil {
+		return nil, err
+	}
+	return w.each(ctx, entries, func(ctx context.Context, entry corpus.Entry) (*mutant, error) {
+		m := w.apply(entry)
+		if m.Status != "" {
+			return m, nil
 		}
-		slices.Sort(patterns)
-		progress.Report(ctx, "compiling the unpatched packages")
-		checker, err := w.unpatched.Checker(ctx, slices.Compact(patterns)...)
-		if err != nil {
-			return nil, err
-		}
-		return w.each(ctx, entries, func(ctx context.Context, entry corpus.Entry) (*mutant, error) {
-			m := w.apply(entry)
-			if m.Status != "" {
-				return m, nil
-			}
-			return m, w.check(ctx, m, checker)
-		})
+		return m, w.check(ctx, m, checker)
 	})
+}
+
+// packagesOf returns the directories of the entries' files and tests.
+func packagesOf(entries []corpus.Entry) (patterns []string) {
+	for _, entry := range entries {
+		for _, file := range entry.Files() {
+			patterns = append(patterns, corpus.PackageOf(path.Dir(file)))
+		}
+		patterns = append(patterns, entry.Package)
+	}
+	slices.Sort(patterns)
+	return slices.Compact(patterns)
+}
+
+// checker type-checks patches of the packages, and switches in them.
+func (w *workspace) checker(ctx context.Context, patterns []string) (*toolchain.Checker, error) {
+	view, err := w.module.WithSwitches(nil)
+	if err != nil {
+		return nil, err
+	}
+	defer view.Close()
+	return view.Checker(ctx, append([]string{w.module.SwitchPackage()}, patterns...)...)
 }
 
 func (w *workspace) check(ctx context.Context, m *mutant, checker *toolchain.Checker) error {

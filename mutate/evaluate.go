@@ -36,7 +36,7 @@ func (w *workspace) measure(ctx context.Context, entry corpus.Entry) (*mutant, e
 		return m, err
 	}
 	err = w.buildAndRun(ctx, m, suite)
-	if err == nil && (m.Status == Survived || len(m.files) > 1 && len(m.CaughtBy) > 0) {
+	if err == nil && (m.Status == Survived && !w.namedOnly || len(m.files) > 1 && len(m.CaughtBy) > 0) {
 		err = w.confirmReach(ctx, m)
 	}
 	return m, err
@@ -55,32 +55,63 @@ func (w *workspace) buildAndRun(ctx context.Context, m *mutant, suite *toolchain
 	if err != nil {
 		return m.endIfNotBuilt(err)
 	}
+	unpatched, err := w.unpatchedBinary(ctx, m.Package)
+	if err != nil {
+		return err
+	}
+	b := builds{unpatched, binary}
 	if m.Expect != "" {
-		_, named, err := w.runPatched(ctx, binary, test{m.Package, m.Expect})
-		if err != nil {
+		if err := w.runNamed(ctx, m, b); m.Status != "" || err != nil {
 			return err
 		}
-		m.judgeNamed(named)
-		if m.Status == Caught {
-			return w.confirmCatch(ctx, m, binary)
-		}
-		if m.Status != "" {
-			return nil
-		}
 	}
-	baseline, rest, err := w.runPatched(ctx, binary, test{pkg: m.Package})
+	if w.namedOnly {
+		m.end(Survived, "%q does not fail with the bug put back", m.Expect)
+		return nil
+	}
+	baseline, rest, err := w.runPatched(ctx, b, test{pkg: m.Package})
 	if err == nil {
 		m.judgeRest(baseline, rest)
 	}
 	return err
 }
 
+// runNamed leaves the status open if the named test does not fail in any way that it passes in unpatched.
+func (w *workspace) runNamed(ctx context.Context, m *mutant, b builds) error {
+	ways, err := w.ways(ctx, b.unpatched, m.entry)
+	if err != nil {
+		return err
+	}
+	for _, named := range ways {
+		baseline, err := w.baseline(ctx, b.unpatched, named)
+		if err != nil {
+			return err
+		}
+		if !passed(baseline, m.Expect) {
+			continue
+		}
+		_, outcome, err := w.runPatched(ctx, b, named)
+		if err != nil {
+			return err
+		}
+		m.judgeNamed(outcome)
+		if m.Status == Caught {
+			m.caughtAs = named
+			return w.confirmCatch(ctx, m, b, named)
+		}
+		if m.Status != "" {
+			break
+		}
+	}
+	return nil
+}
+
 // confirmCatch makes the mutant Flaky unless its test fails a second time, and then passes without the patch.
 // Otherwise a test that fails by chance, or on what an earlier run left behind, would seem to catch any bug.
-func (w *workspace) confirmCatch(ctx context.Context, m *mutant, patched *toolchain.Binary) error {
-	named, failedAgain := test{m.Package, m.Expect}, false
+func (w *workspace) confirmCatch(ctx context.Context, m *mutant, b builds, named test) error {
+	failedAgain := false
 	for try := 0; try < confirmTries && !failedAgain; try++ {
-		_, outcome, err := w.runPatched(ctx, patched, named)
+		_, outcome, err := w.runPatched(ctx, b, named)
 		if err != nil {
 			return err
 		}
@@ -91,7 +122,7 @@ func (w *workspace) confirmCatch(ctx context.Context, m *mutant, patched *toolch
 		m.CaughtBy = nil
 		return nil
 	}
-	after, err := w.runUnpatched(ctx, named)
+	after, err := w.runUnpatched(ctx, b.unpatched, named)
 	if err == nil && after.State(m.Expect) != toolchain.Passed {
 		m.end(Flaky, "%q failed with the bug put back, but then did not pass without it", m.Expect)
 		m.CaughtBy, m.Output = nil, excerpt(after.Message(m.Expect))
@@ -167,11 +198,7 @@ func (w *workspace) reaches(ctx context.Context, m *mutant, p *toolchain.Package
 	if err != nil {
 		return false, err
 	}
-	name, err := filepath.Rel(w.module.Root, path)
-	if err != nil {
-		return false, err
-	}
-	view, err := w.module.With(map[string][]byte{name: append(source, "\nvar _ int = `broken on purpose`\n"...)})
+	view, err := w.module.With(map[string][]byte{w.module.Rel(path): append(source, "\nvar _ int = `broken on purpose`\n"...)})
 	if err != nil {
 		return false, err
 	}
@@ -182,8 +209,8 @@ func (w *workspace) reaches(ctx context.Context, m *mutant, p *toolchain.Package
 	}
 	t := test{pkg: m.Package}
 	if m.Status == Caught {
-		t.name = m.Expect
+		t = m.caughtAs
 	}
-	baseline, broken, err := w.runPatched(ctx, binary.In(view), t)
+	baseline, broken, err := w.runPatched(ctx, builds{binary, binary.In(view)}, t)
 	return len(newFailures(baseline, broken)) > 0 || broken.CutShort != "", err
 }

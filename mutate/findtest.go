@@ -3,7 +3,6 @@ package mutate
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -61,8 +60,7 @@ func (w *workspace) testPackages(ctx context.Context, f *fix, m *mutant) ([]stri
 	}
 	patterns := slices.Clone(f.testPackages)
 	for _, p := range append(related, importers...) {
-		dir, _ := filepath.Rel(w.module.Root, p.Dir)
-		if pattern := corpus.PackageOf(filepath.ToSlash(dir)); p.HasTests() && !slices.Contains(patterns, pattern) {
+		if pattern := w.pattern(p); p.HasTests() && !slices.Contains(patterns, pattern) {
 			patterns = append(patterns, pattern)
 		}
 	}

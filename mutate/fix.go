@@ -35,12 +35,15 @@ func (w *workspace) readFix(ctx context.Context, revision string) (*fix, error) 
 	if err != nil {
 		return nil, err
 	}
-	files, err := changedFiles(ctx, w.module.Root, f.from, f.to)
+	files, err := w.changedBetween(ctx, f.from, f.to)
 	if err != nil {
 		return nil, err
 	}
 	for _, file := range files {
-		if err := w.readChange(ctx, f, file); err != nil {
+		if !w.corpusModule().Holds(file) {
+			continue
+		}
+		if err := w.readChange(ctx, f, w.module.Rel(file)); err != nil {
 			return nil, err
 		}
 	}
@@ -74,20 +77,23 @@ func (w *workspace) version(ctx context.Context, commit, file string) []byte {
 		source, _ := os.ReadFile(w.module.Abs(file))
 		return source
 	}
-	source, err := w.git(ctx, "cat-file", "blob", commit+":./"+file)
-	if err != nil {
-		return nil
-	}
-	return []byte(source)
+	source, _ := w.versions.get([2]string{commit, file}, func() ([]byte, error) {
+		source, err := w.git(ctx, "cat-file", "blob", commit+":./"+file)
+		if err != nil {
+			return nil, err
+		}
+		return []byte(source), nil
+	})
+	return source
 }
 
 func (w *workspace) readChange(ctx context.Context, f *fix, file string) error {
-	if strings.HasPrefix(file, "vendor/") {
+	if strings.Contains("/"+file, "/vendor/") {
 		return nil
 	}
 	fixed, broken := w.version(ctx, f.to, file), w.version(ctx, f.from, file)
 	if outer, _, isData := strings.Cut("/"+file, "/testdata/"); isData {
-		f.touch(corpus.PackageOf(path.Clean("."+outer)), nil, nil)
+		f.touch(corpus.PackageOf(path.Join(".", outer)), nil, nil)
 		return nil
 	}
 	dir := path.Dir(file)
@@ -98,7 +104,7 @@ func (w *workspace) readChange(ctx context.Context, f *fix, file string) error {
 		old := patch.Declared(broken)
 		for _, name := range patch.Declared(fixed) {
 			if !slices.Contains(old, name) || slices.ContainsFunc(changes, func(c patch.Change) bool { return c.In == name }) {
-				f.tests = append(f.tests, test{corpus.PackageOf(dir), name})
+				f.tests = append(f.tests, test{pkg: corpus.PackageOf(dir), name: name})
 			}
 		}
 		return nil

@@ -50,12 +50,22 @@ func (w *workspace) changedSince(ctx context.Context, revision string) ([]string
 	if err != nil {
 		return nil, fmt.Errorf("%q and HEAD share no history here (a shallow clone may need `git fetch --unshallow`): %w", revision, err)
 	}
+	return w.changedBetween(ctx, strings.TrimSpace(base), "")
+}
+
+// repository returns the top directory of the working tree.
+func (w *workspace) repository(ctx context.Context) (string, error) {
 	top, err := w.git(ctx, "rev-parse", "--show-toplevel")
+	return toolchain.Real(filepath.FromSlash(strings.TrimSuffix(top, "\n"))), err
+}
+
+// changedBetween is changedFiles for the whole repository, by absolute path.
+func (w *workspace) changedBetween(ctx context.Context, from, to string) ([]string, error) {
+	top, err := w.repository(ctx)
 	if err != nil {
 		return nil, err
 	}
-	top = toolchain.Real(filepath.FromSlash(strings.TrimSuffix(top, "\n")))
-	files, err := changedFiles(ctx, top, strings.TrimSpace(base), "")
+	files, err := changedFiles(ctx, top, from, to)
 	for i, file := range files {
 		files[i] = filepath.Join(top, filepath.FromSlash(file))
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
+	"path/filepath"
 	"slices"
 	"unicode/utf16"
 
@@ -21,7 +21,10 @@ type mutant struct {
 	Result
 	entry      corpus.Entry
 	files      map[string][]byte
+	edits      map[string][]patch.Edit
 	changesAPI bool
+	addsNames  bool
+	caughtAs   test
 	// outside holds the patched packages that are not in the test binary. A test may still build them.
 	outside []*toolchain.Package
 }
@@ -34,14 +37,14 @@ func (m *mutant) end(status Status, format string, args ...any) {
 func describe(entry corpus.Entry) Entry {
 	first := entry.Patches[0]
 	return Entry{
-		ID: entry.ID, Why: entry.Why, Path: corpus.Shorten(entry.Path), Package: entry.Package, Expect: entry.Expect,
+		ID: entry.ID, Why: entry.Why, Path: corpus.Shorten(entry.Path), Package: entry.Package, Expect: entry.Expect, Tags: entry.Tags,
 		File: first.File, In: first.In, Replace: first.Replace,
 	}
 }
 
 // apply patches the entry's files in memory. If that fails the mutant is NotApplied.
 func (w *workspace) apply(entry corpus.Entry) *mutant {
-	m := &mutant{Result: Result{Entry: describe(entry)}, entry: entry, files: map[string][]byte{}}
+	m := &mutant{Result: Result{Entry: describe(entry)}, entry: entry, files: map[string][]byte{}, edits: map[string][]patch.Edit{}}
 	for _, file := range entry.Files() {
 		source, err := os.ReadFile(w.module.Abs(file))
 		if errors.Is(err, fs.ErrNotExist) {
@@ -63,10 +66,11 @@ func (w *workspace) apply(entry corpus.Entry) *mutant {
 			return m
 		}
 		if m.Location == nil {
-			m.Location = locate(source, patched.Spans[0])
+			m.Location = locate(source, patched.Edits[0].Span)
 		}
-		m.files[file] = patched.Source
+		m.files[file], m.edits[file] = patched.Source, patched.Edits
 		m.changesAPI = m.changesAPI || patched.ChangesAPI
+		m.addsNames = m.addsNames || patched.AddsNames
 	}
 	return m
 }
@@ -108,9 +112,11 @@ func (w *workspace) place(ctx context.Context, m *mutant, suite *toolchain.Suite
 func (w *workspace) owner(ctx context.Context, file string) (*toolchain.Package, error) {
 	return w.owners.get(file, func() (*toolchain.Package, error) {
 		var patterns []string
-		for dir := file; dir != "."; {
-			dir = path.Dir(dir)
-			patterns = append(patterns, corpus.PackageOf(dir))
+		for dir := filepath.Dir(w.module.Abs(file)); w.corpusModule().Holds(dir); dir = filepath.Dir(dir) {
+			patterns = append(patterns, corpus.PackageOf(w.module.Rel(dir)))
+			if dir == filepath.Dir(dir) {
+				break
+			}
 		}
 		packages, err := w.unpatched.List(ctx, patterns...)
 		if i := slices.IndexFunc(packages, func(p toolchain.Package) bool { return p.Includes(w.module.Abs(file)) }); i >= 0 {
@@ -157,11 +163,21 @@ func (w *workspace) dependents(ctx context.Context, m *mutant, keep func(toolcha
 			patched = append(patched, owner.ImportPath)
 		}
 	}
-	packages, err := w.unpatched.List(ctx, "./...")
-	return slices.DeleteFunc(packages, func(p toolchain.Package) bool {
-		imports := slices.Concat(p.Deps, p.TestImports, p.XTestImports)
-		return !keep(p) || !slices.ContainsFunc(patched, func(path string) bool { return slices.Contains(imports, path) })
-	}), err
+	packages, err := w.packages()
+	return filter(importers(packages, patched), keep), err
+}
+
+// importers returns the packages that import one of the paths, or whose tests do, however indirectly.
+func importers(packages []toolchain.Package, paths []string) []toolchain.Package {
+	leads := map[string]bool{}
+	for _, p := range packages {
+		leads[p.ImportPath] = slices.ContainsFunc(p.Deps, func(path string) bool { return slices.Contains(paths, path) })
+	}
+	return filter(packages, func(p toolchain.Package) bool {
+		return slices.ContainsFunc(slices.Concat(p.Deps, p.TestImports, p.XTestImports), func(path string) bool {
+			return leads[path] || slices.Contains(paths, path)
+		})
+	})
 }
 
 // endIfNotBuilt turns a compile error into the mutant's status, and passes any other error on.

@@ -1,13 +1,16 @@
 // Package mutate puts known bugs back into a Go module, one at a time, and checks that the test
-// meant for each one fails. It invents no mutants: a corpus of YAML entries lists them.
+// meant for each one fails. A corpus of YAML entries lists them.
 //
 // Patches reach the compiler through an overlay, so the working tree is never written. The module's
 // tests do run, with the caller's rights. The go command must be on PATH.
 package mutate
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -18,9 +21,9 @@ import (
 
 // Options says which entries to use, and how. The zero value runs all of mutations/ in the current module.
 type Options struct {
-	// Dir is any directory of the module.
+	// Dir is any directory of the module, or of the workspace.
 	Dir string
-	// Corpus is the directory of entries, from Dir. By default it is mutations/ beside go.mod.
+	// Corpus is the directory of entries, from Dir. By default it is mutations/ beside go.mod, or else beside go.work.
 	Corpus string
 
 	// IDs keeps only these entries.
@@ -51,10 +54,14 @@ func (o Options) Validate() error {
 // corpus is malformed, a named test fails unpatched, or ctx is cancelled.
 func Run(ctx context.Context, options Options) (*Report, error) {
 	return withEntries(ctx, options, func(w *workspace, entries []corpus.Entry) ([]Result, error) {
-		if err := w.runBaselines(ctx, entries); err != nil {
+		shared, err := w.share(ctx, entries)
+		if err != nil {
 			return nil, err
 		}
-		return w.each(ctx, entries, w.measure)
+		if err := w.runBaselines(ctx, shared, entries); err != nil {
+			return nil, err
+		}
+		return w.each(ctx, entries, shared.measure)
 	})
 }
 
@@ -69,14 +76,20 @@ func withEntries(ctx context.Context, options Options, work func(*workspace, []c
 	if err != nil {
 		return nil, err
 	}
-	results, err := work(w, selected)
-	if err != nil {
-		return nil, err
+	results := []Result{}
+	for _, group := range byTags(selected) {
+		tagged, err := w.withTags(ctx, group[0].Tags)
+		if err != nil {
+			return nil, err
+		}
+		found, err := work(tagged, group)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, found...)
 	}
-	report := &Report{
-		Version: reportVersion, Results: results, DurationMs: time.Since(start).Milliseconds(),
-		Module: w.module.Path, Revision: w.revision(ctx), Corpus: corpus.Digest(all), Root: w.module.Root,
-	}
+	slices.SortFunc(results, func(a, b Result) int { return strings.Compare(a.ID, b.ID) })
+	report := w.report(ctx, start, results, corpus.Digest(all))
 	var ids []string
 	for _, entry := range all {
 		ids = append(ids, entry.ID)
@@ -84,6 +97,26 @@ func withEntries(ctx context.Context, options Options, work func(*workspace, []c
 	// A run of no entry has shown nothing, unless it found that no change affects one.
 	report.decide(ids, options.PartialOK && (len(results) > 0 || options.Changed != ""))
 	return report, nil
+}
+
+// byTags groups the entries that are built with the same tags.
+func byTags(entries []corpus.Entry) (groups [][]corpus.Entry) {
+	for _, entry := range entries {
+		i := slices.IndexFunc(groups, func(group []corpus.Entry) bool { return slices.Equal(group[0].Tags, entry.Tags) })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], entry)
+	}
+	return groups
+}
+
+// report has no verdict yet.
+func (w *workspace) report(ctx context.Context, start time.Time, results []Result, digest string) *Report {
+	return &Report{
+		Version: reportVersion, Results: results, DurationMs: time.Since(start).Milliseconds(),
+		Module: cmp.Or(w.module.Path, "go.work"), Revision: w.revision(ctx), Corpus: digest, Root: w.module.Root,
+	}
 }
 
 // each judges the entries in parallel, and returns their results in the entries' order.

@@ -59,14 +59,15 @@ type Report struct {
 
 // Entry describes a known bug and the test that must catch it.
 type Entry struct {
-	ID      string `json:"id"`
-	Why     string `json:"why"`
-	Path    string `json:"entry"` // the YAML file
-	File    string `json:"file"`  // of the first patch, from the module's root
-	In      string `json:"in,omitempty"`
-	Replace string `json:"replace"`
-	Package string `json:"package"`
-	Expect  string `json:"expect"`
+	ID      string   `json:"id"`
+	Why     string   `json:"why"`
+	Path    string   `json:"entry"` // the YAML file
+	File    string   `json:"file"`  // of the first patch, from the module's root
+	In      string   `json:"in,omitempty"`
+	Replace string   `json:"replace"`
+	Package string   `json:"package"`
+	Expect  string   `json:"expect"`
+	Tags    []string `json:"tags,omitempty"`
 }
 
 // Result is what became of one entry.
@@ -79,6 +80,15 @@ type Result struct {
 	Nearest    []Candidate `json:"nearest,omitempty"`
 	Output     string      `json:"output,omitempty"` // of the compiler or the test
 	DurationMs int64       `json:"durationMs"`
+	// Moved is what Mend rewrote in the entry, or would have if Status were Caught.
+	Moved []Move `json:"moved,omitempty"`
+}
+
+// Move is a change to an entry's file, in or package.
+type Move struct {
+	Key  string `json:"key"`
+	From string `json:"from"`
+	To   string `json:"to"`
 }
 
 // Location is a range of a file. Lines and columns count from 1, and the end is exclusive.

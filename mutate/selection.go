@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,7 @@ import (
 
 func (w *workspace) selectEntries(ctx context.Context) (all, selected []corpus.Entry, err error) {
 	if all, err = corpus.Load(w.corpusDir, w.corpusModule()); err != nil {
-		return nil, nil, err
+		return nil, nil, w.pointAtCorpora(err)
 	}
 	selected = slices.Clone(all)
 	if ids := w.options.IDs; len(ids) > 0 {
@@ -42,6 +43,16 @@ func (w *workspace) selectEntries(ctx context.Context) (all, selected []corpus.E
 	return all, taken, nil
 }
 
+// pointAtCorpora adds, to the error for an empty corpus, the modules of the workspace that have one.
+func (w *workspace) pointAtCorpora(err error) error {
+	for _, dir := range w.module.Dirs() {
+		if errors.Is(err, corpus.ErrEmpty) && dir != w.module.Root && exists(filepath.Join(dir, defaultCorpus)) {
+			err = fmt.Errorf("%w\n%s has a corpus of its own: name that module with -C", err, corpus.Shorten(dir))
+		}
+	}
+	return err
+}
+
 // affected keeps the entries whose outcome the changes since Options.Changed can alter.
 func (w *workspace) affected(ctx context.Context, entries []corpus.Entry) (kept []corpus.Entry, err error) {
 	changed, err := w.changedSince(ctx, w.options.Changed)
@@ -49,8 +60,11 @@ func (w *workspace) affected(ctx context.Context, entries []corpus.Entry) (kept 
 		return nil, err
 	}
 	keep := make([]bool, len(entries))
-	err = w.inParallel(ctx, entries, func(ctx context.Context, i int) (err error) {
-		keep[i], err = w.dependsOn(ctx, entries[i], changed)
+	err = w.inParallel(ctx, entries, func(work context.Context, i int) error {
+		tagged, err := w.withTags(ctx, entries[i].Tags)
+		if err == nil {
+			keep[i], err = tagged.dependsOn(work, entries[i], changed)
+		}
 		return err
 	})
 	for i, entry := range entries {

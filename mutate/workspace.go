@@ -3,9 +3,12 @@ package mutate
 import (
 	"cmp"
 	"context"
+	"errors"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -19,20 +22,28 @@ const (
 	maxDefaultJobs = 8
 )
 
-// workspace is a module opened for one command, with what has been learnt of it so far.
+// workspace is a module, with those that its go.work uses, opened for one command and one set of build tags.
+// It keeps what has been learnt of them so far.
 type workspace struct {
 	options   Options
 	corpusDir string
 	module    *toolchain.Module
 	unpatched *toolchain.View
 	index     *toolchain.Index
+	// namedOnly saves the run of a whole package, where it does not matter whether another test notices.
+	namedOnly bool
+	// packages lists those of all the modules.
+	packages func() ([]toolchain.Package, error)
 
 	suites    memo[string, *toolchain.Suite]
 	inputs    memo[string, *toolchain.Inputs]
 	binaries  memo[string, *toolchain.Binary]
-	baselines memo[test, toolchain.Outcome]
+	specs     memo[string, toolchain.Specs]
+	baselines memo[testRun, toolchain.Outcome]
+	versions  memo[[2]string, []byte] // by commit and file
 	owners    memo[string, *toolchain.Package]
-	turns     memo[string, *sync.Mutex]
+	tagged    memo[string, *workspace]
+	turns     *memo[string, *sync.Mutex]
 }
 
 func openWorkspace(ctx context.Context, options Options) (*workspace, error) {
@@ -43,29 +54,65 @@ func openWorkspace(ctx context.Context, options Options) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{options: options, module: module, corpusDir: options.Corpus}
-	switch {
-	case options.Corpus == "":
-		w.corpusDir = module.Abs(defaultCorpus)
-	case !filepath.IsAbs(options.Corpus):
-		w.corpusDir, err = filepath.Abs(filepath.Join(options.Dir, options.Corpus))
-	}
-	if err == nil {
-		w.unpatched, err = module.With(nil)
-	}
-	if err != nil {
+	w := &workspace{options: options, module: module, turns: &memo[string, *sync.Mutex]{}}
+	if err := errors.Join(w.findCorpus(), w.load(ctx)); err != nil {
 		module.Close()
 		return nil, err
 	}
-	w.index = w.unpatched.Index(ctx)
 	return w, nil
+}
+
+// findCorpus also settles where paths start: in a Go workspace, at the folder that holds mutations/.
+func (w *workspace) findCorpus() (err error) {
+	beside := filepath.Join(w.module.WorkDir(), defaultCorpus)
+	w.corpusDir = w.module.Abs(defaultCorpus)
+	switch given := w.options.Corpus; {
+	case filepath.IsAbs(given):
+		w.corpusDir = given
+	case given != "":
+		w.corpusDir, err = filepath.Abs(filepath.Join(w.options.Dir, given))
+	case w.module.WorkDir() != "" && !exists(w.corpusDir) && exists(beside):
+		w.corpusDir = beside
+	}
+	if filepath.Base(w.corpusDir) == defaultCorpus {
+		w.module.StartAt(toolchain.Real(filepath.Dir(filepath.Clean(w.corpusDir))))
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (w *workspace) load(ctx context.Context) (err error) {
+	if w.unpatched, err = w.module.With(nil); err != nil {
+		return err
+	}
+	w.index = w.unpatched.Index(ctx)
+	w.packages = sync.OnceValues(func() ([]toolchain.Package, error) { return w.unpatched.List(ctx, w.module.Patterns()...) })
+	return nil
+}
+
+// withTags returns the workspace as it is built with more build tags. It needs no closing of its own.
+func (w *workspace) withTags(ctx context.Context, tags []string) (*workspace, error) {
+	if len(tags) == 0 {
+		return w, nil
+	}
+	return w.tagged.get(strings.Join(tags, ","), func() (*workspace, error) {
+		tagged := &workspace{options: w.options, corpusDir: w.corpusDir, module: w.module.WithTags(tags), turns: w.turns}
+		return tagged, tagged.load(ctx)
+	})
 }
 
 func (w *workspace) close() { w.module.Close() }
 
 func (w *workspace) corpusModule() corpus.Module {
-	return corpus.Module{Root: w.module.Root, Path: w.module.Path}
+	return corpus.Module{Root: w.module.Root, Path: w.module.Path, Workspace: w.module.Dirs()}
 }
+
+// pattern spells a package as an entry does.
+func (w *workspace) pattern(p toolchain.Package) string { return corpus.PackageOf(w.module.Rel(p.Dir)) }
 
 func (w *workspace) suite(ctx context.Context, pattern string) (*toolchain.Suite, error) {
 	return w.suites.get(pattern, func() (*toolchain.Suite, error) { return w.unpatched.Suite(ctx, pattern) })
@@ -80,6 +127,11 @@ func (w *workspace) inParallel(ctx context.Context, entries []corpus.Entry, work
 		seen[entry.Package]++
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(round[a], round[b]) })
+	return w.inOrder(ctx, order, work)
+}
+
+// inOrder starts work on each number in turn, with as many in hand at once as the options allow.
+func (w *workspace) inOrder(ctx context.Context, order []int, work func(context.Context, int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(w.options.Jobs, min(runtime.GOMAXPROCS(0), maxDefaultJobs)))
 	for _, i := range order {

@@ -15,7 +15,7 @@ import (
 var mutationAdvice = map[mutate.Status]string{
 	mutate.Survived:   "Make the test fail on this bug, or write one that does and name it in expect.",
 	mutate.WrongTest:  "Strengthen the named test, or set expect to a test that caught the bug.",
-	mutate.NotApplied: "Bring file, in and find up to date with the code, or delete the entry if the bug can no longer happen.",
+	mutate.NotApplied: "If the code only moved, `mutate check --fix` follows it. Otherwise bring file, in and find up to date, or delete the entry if the bug can no longer happen.",
 	mutate.NotBuilt:   "Change replace so that it compiles; `mutate show` prints the patch.",
 	mutate.NoSuchTest: "Set package and expect to a test that runs. A Ginkgo spec's name is its containers' texts and its own, joined by spaces.",
 	mutate.TimedOut:   "Give the test a deadline so that it fails instead of hanging, or raise --timeout if it is only slow.",
@@ -26,6 +26,13 @@ var mutationAdvice = map[mutate.Status]string{
 func Text(w io.Writer, report *mutate.Report) error {
 	var out strings.Builder
 	counts := map[mutate.Status]int{}
+	mended := 0
+	for _, result := range report.Results {
+		if result.Status == mutate.Caught && len(result.Moved) > 0 {
+			mended++
+			fmt.Fprintf(&out, "mended  %s\n%s\n", display.Plain(result.ID), mutationIndent(movesText(result.Moved), "  "))
+		}
+	}
 	for _, result := range report.Results {
 		counts[result.Status]++
 		if !result.Status.IsGood() {
@@ -45,7 +52,9 @@ func Text(w io.Writer, report *mutate.Report) error {
 	}
 	took := (time.Duration(report.DurationMs) * time.Millisecond).Round(100 * time.Millisecond)
 	fmt.Fprintf(&out, "%s: %s (%s, %s)\n", report.Verdict, strings.Join(parts, ", "), display.Count(len(report.Results)+len(report.NotRun), "entry"), took)
-	if counts[mutate.Applies] > 0 {
+	if mended > 0 {
+		fmt.Fprintf(&out, "Mended %s, each CAUGHT at its new place. Review the change to the corpus, and commit it.\n", display.Count(mended, "entry"))
+	} else if counts[mutate.Applies] > 0 {
 		out.WriteString("No test ran: APPLIES means that the patch matches and compiles.\n")
 	}
 	if report.Verdict == gate.Incomplete && len(report.Results) == 0 {
@@ -55,6 +64,14 @@ func Text(w io.Writer, report *mutate.Report) error {
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+func movesText(moves []mutate.Move) string {
+	var lines []string
+	for _, move := range moves {
+		lines = append(lines, fmt.Sprintf("%s: %s -> %s", move.Key, move.From, move.To))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // mutationDetail is untrusted text: pass it through mutationIndent or the JUnit writer.
@@ -71,6 +88,9 @@ func mutationDetail(result mutate.Result) string {
 	line("at", place+mutationScope(result.In))
 	if result.Reason != "" {
 		line("result", result.Reason)
+	}
+	if len(result.Moved) > 0 {
+		line("tried", movesText(result.Moved))
 	}
 	for _, near := range result.Nearest {
 		line("nearest", fmt.Sprintf("%s:%d%s\n%s", near.File, near.Line, mutationScope(near.In), near.Text))

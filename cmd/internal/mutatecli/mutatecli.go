@@ -35,14 +35,27 @@ Exit codes: 0 all caught, 1 a bug survived or the wrong test caught it,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	})
 	root.PersistentFlags().StringVarP(&options.Dir, "dir", "C", "", "work in the Go module that holds `DIR`")
-	root.PersistentFlags().StringVar(&options.Corpus, "corpus", "", "the `DIR` of entries (default mutations/ beside go.mod)")
+	root.PersistentFlags().StringVar(&options.Corpus, "corpus", "", "the `DIR` of entries (default mutations/ beside go.mod, or else beside go.work)")
 	timeoutFlag(root, &options)
-	check := measuring(&options, mutate.Check, &cobra.Command{
-		Use:   "check [id...]",
-		Short: "Verify that every entry still applies and compiles, running no test",
-	})
-	root.AddCommand(check, recordCommand(&options), listCommand(&options), showCommand(&options), mergeCommand(&options))
+	root.AddCommand(checkCommand(&options), recordCommand(&options), listCommand(&options), showCommand(&options), mergeCommand(&options))
 	return root
+}
+
+func checkCommand(options *mutate.Options) *cobra.Command {
+	var fix bool
+	check := func(ctx context.Context, options mutate.Options) (*mutate.Report, error) {
+		if fix {
+			return mutate.Mend(ctx, options)
+		}
+		return mutate.Check(ctx, options)
+	}
+	cmd := measuring(options, check, &cobra.Command{
+		Use:   "check [id...]",
+		Short: "Verify that every entry still applies and compiles, and with --fix mend those whose code moved",
+	})
+	cmd.Flags().BoolVar(&fix, "fix", false, "find code and tests that moved, and rewrite the place of each entry that is CAUGHT there")
+	timeoutFlag(cmd, options)
+	return cmd
 }
 
 // measuring makes cmd select entries, measure them and report.

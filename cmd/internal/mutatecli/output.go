@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -46,12 +48,23 @@ func (o *outputs) files() outfile.Files[outcome] {
 		if run.err != nil {
 			return nil
 		}
-		return mutatereport.Stryker(w, run.report, os.DirFS(cmp.Or(run.report.Root, o.options.Dir, ".")))
+		if run.report.Root != "" {
+			return mutatereport.Stryker(w, run.report, workspaceFS(run.report.Root))
+		}
+		// A merged report came from files, and may name nothing outside the directory.
+		return mutatereport.Stryker(w, run.report, os.DirFS(cmp.Or(o.options.Dir, ".")))
 	}
 	return outfile.Files[outcome]{
 		{Flag: "--junit", Path: o.junit, Kind: outfile.JUnit, Render: junit},
 		{Flag: "--stryker", Path: o.stryker, Kind: outfile.Stryker, Render: stryker},
 	}
+}
+
+// workspaceFS opens a path from a module's root, which may lead into another module of its workspace.
+type workspaceFS string
+
+func (root workspaceFS) Open(name string) (fs.File, error) {
+	return os.Open(filepath.Join(string(root), name))
 }
 
 // publish makes a report from inputs, prints it, writes the files, and ends the command with the verdict's exit code.

@@ -24,8 +24,9 @@ type Entry struct {
 	ID      string
 	Why     string
 	Patches []patch.Patch
-	Package string // "." or "./dir", from the module's root
+	Package string // ".", "./dir" or "../dir", from the module's root
 	Expect  string
+	Tags    []string // build tags, on top of those in GOFLAGS
 
 	Path   string // the entry's file
 	idLine int
@@ -35,6 +36,16 @@ type Entry struct {
 type Module struct {
 	Root string // absolute, with no symbolic link in it
 	Path string
+	// Workspace holds the directories of the modules that go.work uses. An entry's paths may lead into them.
+	Workspace []string
+}
+
+// Holds reports whether the absolute path lies under the root, or in a module of the workspace.
+func (m Module) Holds(path string) bool {
+	return slices.ContainsFunc(append([]string{m.Root}, m.Workspace...), func(dir string) bool {
+		relative, err := filepath.Rel(dir, path)
+		return err == nil && filepath.IsLocal(relative)
+	})
 }
 
 // Load reads every entry under dir, sorted by id. The error names each bad file and line.
@@ -113,6 +124,9 @@ func Digest(entries []Entry) string {
 	hash := sha256.New()
 	for _, entry := range entries {
 		fmt.Fprintf(hash, "%q %q %q %q\n", entry.ID, entry.Patches, entry.Package, entry.Expect)
+		for _, tag := range entry.Tags {
+			fmt.Fprintf(hash, "tag %q\n", tag)
+		}
 	}
 	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
 }
@@ -129,7 +143,7 @@ func (e Entry) Files() (files []string) {
 
 // PackageOf spells a directory of the module as the go command wants it.
 func PackageOf(dir string) string {
-	if dir == "." {
+	if dir == "." || dir == ".." || strings.HasPrefix(dir, "../") {
 		return dir
 	}
 	return "./" + dir

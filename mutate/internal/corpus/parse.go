@@ -17,8 +17,9 @@ import (
 
 var (
 	patchKeys = []string{"file", "in", "find", "replace", "imports", "declare"}
-	entryKeys = slices.Concat([]string{"version", "id", "why"}, patchKeys, []string{"patches", "package", "expect"})
+	entryKeys = slices.Concat([]string{"version", "id", "why"}, patchKeys, []string{"patches", "package", "expect", "tags"})
 	validID   = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,99}$`)
+	validTag  = regexp.MustCompile(`^[\pL\pN_.]+$`)
 )
 
 const quoteAdvice = "put code in single quotes, or under |- on lines of its own"
@@ -29,6 +30,17 @@ func CheckID(id string) error {
 		return fmt.Errorf("id %q must be 1 to 100 letters, digits, dots, dashes or underscores, and start with a letter or digit", id)
 	}
 	return nil
+}
+
+// Tags reads build tags, which may be joined by commas or spaces as on go's command line. It sorts them.
+func Tags(values ...string) ([]string, error) {
+	tags := strings.Fields(strings.ReplaceAll(strings.Join(values, " "), ",", " "))
+	for _, tag := range tags {
+		if !validTag.MatchString(tag) {
+			return nil, fmt.Errorf("%q is not a build tag; give the names to turn on, such as integration", tag)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(tags))), nil
 }
 
 // parser keeps the first problem of a file, so that its methods can be chained without checks.
@@ -142,6 +154,10 @@ func (p *parser) entry(m mapping) Entry {
 	expect, _ := p.required(m, "expect", "a go test name or a Ginkgo spec's full text")
 	entry.Why, entry.Expect = strings.TrimSpace(why), strings.TrimSpace(expect)
 	entry.Patches = p.patches(m)
+	var err error
+	if entry.Tags, err = Tags(p.list(m, "tags")...); err != nil {
+		p.fail(m.values["tags"].Line, "%v", err)
+	}
 	if p.err != nil {
 		return entry
 	}
@@ -206,28 +222,39 @@ func (p *parser) patch(m mapping) (result patch.Patch) {
 	in, _ := p.required(m, "in", "the enclosing declaration, such as Free or (*Cart).Add")
 	result.In = strings.TrimSpace(in)
 	result.Declare, _ = p.optional(m, "declare")
-	if node := m.values["imports"]; node != nil {
-		items := node.Content
-		if node.Kind != yaml.SequenceNode {
-			items = []*yaml.Node{node}
-		}
-		for _, item := range items {
-			result.Imports = append(result.Imports, p.scalar("imports", item))
-		}
-	}
+	result.Imports = p.list(m, "imports")
 	return result
 }
 
-// inside cleans name, and refuses it if it or a link along it leads out of the module.
+// list takes a single value for a list of one.
+func (p *parser) list(m mapping, key string) (values []string) {
+	node := m.values[key]
+	if node == nil || node.Tag == "!!null" {
+		return nil
+	}
+	items := node.Content
+	if node.Kind != yaml.SequenceNode {
+		items = []*yaml.Node{node}
+	}
+	for _, item := range items {
+		values = append(values, p.scalar(key, item))
+	}
+	return values
+}
+
+// inside cleans name, and refuses it if it or a link along it leads out of the module and its workspace.
 func (p *parser) inside(key, name string, line int) string {
 	clean := path.Clean(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
-	local := filepath.IsLocal(clean) && !strings.Contains(clean, ":")
-	if real, err := filepath.EvalSymlinks(filepath.Join(p.module.Root, clean)); local && err == nil {
-		relative, err := filepath.Rel(p.module.Root, real)
-		local = err == nil && filepath.IsLocal(relative)
+	full := filepath.Join(p.module.Root, clean)
+	local := !path.IsAbs(clean) && !strings.Contains(clean, ":") && p.module.Holds(full)
+	if real, err := filepath.EvalSymlinks(full); local && err == nil {
+		local = p.module.Holds(real)
 	}
 	if !local {
-		p.fail(line, "%s %q is outside the module; give a path from the directory of go.mod", key, name)
+		p.fail(line, "%s %q is outside the module; give a path from the directory of go.mod, to that module or one that go.work uses", key, name)
+		return clean
 	}
-	return clean
+	// ../shop/cart.go and cart.go must be one file.
+	shortest, _ := filepath.Rel(p.module.Root, full)
+	return filepath.ToSlash(shortest)
 }

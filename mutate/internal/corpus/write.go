@@ -32,6 +32,7 @@ func Format(entry Entry) ([]byte, error) {
 	}
 	put(root, "package", text(entry.Package))
 	put(root, "expect", text(entry.Expect))
+	putList(root, "tags", entry.Tags)
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
@@ -46,15 +47,19 @@ func putPatch(to *yaml.Node, p patch.Patch) {
 	}
 	put(to, "find", text(p.Find))
 	put(to, "replace", text(p.Replace))
-	if len(p.Imports) > 0 {
-		list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
-		for _, line := range p.Imports {
-			list.Content = append(list.Content, text(line))
-		}
-		put(to, "imports", list)
-	}
+	putList(to, "imports", p.Imports)
 	if p.Declare != "" {
 		put(to, "declare", text(p.Declare))
+	}
+}
+
+func putList(to *yaml.Node, key string, values []string) {
+	list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+	for _, value := range values {
+		list.Content = append(list.Content, text(value))
+	}
+	if len(values) > 0 {
+		put(to, key, list)
 	}
 }
 

@@ -54,19 +54,19 @@ func (f *goFile) importNamed(name string, packages Packages) *ast.ImportSpec {
 
 // mendImports adds the imports that the patches need, and blanks those they orphan.
 // A blank import keeps the package's init, so the patch changes nothing else.
-func mendImports(original *goFile, source []byte, stated []string, packages Packages) []byte {
+func mendImports(original *goFile, source []byte, stated []string, packages Packages) (mended []byte, gained bool) {
 	patched, err := parseFile(source)
 	if err != nil {
-		return source
+		return source, false
 	}
 	before, after := original.qualifiers(), patched.qualifiers()
-	var edits []edit
+	var edits []Edit
 	for name := range before {
 		if after[name] != nil || name == "C" {
 			continue
 		}
 		if spec := patched.importNamed(name, packages); spec != nil {
-			edits = append(edits, edit{patched.span(run{spec}), "_ " + spec.Path.Value})
+			edits = append(edits, Edit{patched.span(run{spec}), "_ " + spec.Path.Value})
 		}
 	}
 	added := ""
@@ -84,8 +84,8 @@ func mendImports(original *goFile, source []byte, stated []string, packages Pack
 	}
 	// On the package clause's line, so that line numbers in messages stay true.
 	end := patched.offset(patched.tree.Name.End())
-	result, _ := splice(source, append(edits, edit{Span{end, end}, added}))
-	return result.Source
+	result, _ := splice(source, append(edits, Edit{Span{end, end}, added}))
+	return result.Source, added != ""
 }
 
 func statedPath(name string, stated []string, packages Packages) string {

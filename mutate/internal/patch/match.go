@@ -32,7 +32,7 @@ func (d declaration) runs(length int, visit func(match)) {
 func (f *goFile) matches(in string, wanted []fragment) (found []match) {
 	seen := map[Span]bool{}
 	for _, decl := range f.declarations() {
-		if !decl.isNamed(in) {
+		if in != "" && !decl.isNamed(in) {
 			continue
 		}
 		for _, reading := range wanted {
@@ -103,7 +103,7 @@ func (m match) sameAs(text string) bool {
 }
 
 // replace writes text in the place of m, so that it means there what it means alone.
-func (f *goFile) replace(m match, text string) edit {
+func (f *goFile) replace(m match, text string) Edit {
 	span := f.span(m.nodes)
 	text = strings.TrimSpace(text)
 	all, _ := readings(text)
@@ -119,7 +119,7 @@ func (f *goFile) replace(m match, text string) edit {
 	if !strings.Contains(text, "`") {
 		text = strings.ReplaceAll(text, "\n", "\n"+f.indentAt(span.Start))
 	}
-	return edit{span, text}
+	return Edit{span, text}
 }
 
 func (m match) needsParentheses(replacement fragment) bool {

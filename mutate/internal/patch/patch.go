@@ -25,9 +25,11 @@ type Span struct{ Start, End int }
 // Result is a patched file.
 type Result struct {
 	Source []byte
-	Spans  []Span // where each patch matched
+	Edits  []Edit // one for each patch, without what it declares or imports
 	// ChangesAPI is set when an edit lies outside function bodies and values, and so could break other packages.
 	ChangesAPI bool
+	// AddsNames is set when the file gains an import or a declaration.
+	AddsNames bool
 }
 
 // Candidate is source that a patch may have been meant for.
@@ -45,9 +47,10 @@ type Mismatch struct {
 
 func (m *Mismatch) Error() string { return m.Reason }
 
-type edit struct {
+// Edit puts text in the place of a span.
+type Edit struct {
 	Span
-	text string
+	Text string
 }
 
 // IsGo reports whether file is patched as syntax.
@@ -59,7 +62,7 @@ func Apply(source []byte, patches []Patch, packages Packages) (Result, error) {
 	if IsGo(patches[0].File) {
 		return applyGo(source, patches, packages)
 	}
-	var edits []edit
+	var edits []Edit
 	for _, p := range patches {
 		change, err := matchText(string(source), p)
 		if err != nil {
@@ -75,7 +78,7 @@ func applyGo(source []byte, patches []Patch, packages Packages) (Result, error) 
 	if err != nil {
 		return Result{}, &Mismatch{Reason: fmt.Sprintf("%s is not valid Go: %v", patches[0].File, err)}
 	}
-	var edits []edit
+	var edits []Edit
 	var imports []string
 	declare, changesAPI := "", false
 	for _, p := range patches {
@@ -97,23 +100,35 @@ func applyGo(source []byte, patches []Patch, packages Packages) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
-	result.Source = mendImports(file, append(result.Source, declare...), imports, packages)
-	result.ChangesAPI = changesAPI
+	result.Source, result.AddsNames = mendImports(file, append(result.Source, declare...), imports, packages)
+	result.ChangesAPI, result.AddsNames = changesAPI, result.AddsNames || declare != ""
 	return result, nil
 }
 
-func splice(source []byte, edits []edit) (Result, error) {
-	var result Result
-	for _, change := range edits {
-		result.Spans = append(result.Spans, change.Span)
+// Rewrite makes edits in Go source, and mends its imports.
+func Rewrite(source []byte, edits []Edit, packages Packages) ([]byte, error) {
+	file, err := parseFile(source)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.Start, b.Start) })
+	result, err := splice(source, edits)
+	if err != nil {
+		return nil, err
+	}
+	mended, _ := mendImports(file, result.Source, nil, packages)
+	return mended, nil
+}
+
+func splice(source []byte, edits []Edit) (Result, error) {
+	result := Result{Edits: slices.Clone(edits)}
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) })
 	done := 0
 	for _, change := range edits {
 		if change.Start < done {
 			return Result{}, &Mismatch{Reason: fmt.Sprintf("two patches overlap on line %d; join them into one", lineAt(string(source), change.Start))}
 		}
-		result.Source = append(append(result.Source, source[done:change.Start]...), change.text...)
+		result.Source = append(append(result.Source, source[done:change.Start]...), change.Text...)
 		done = change.End
 	}
 	result.Source = append(result.Source, source[done:]...)

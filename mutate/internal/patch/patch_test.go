@@ -175,8 +175,8 @@ func FuzzApply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body, find, replace string) {
 		source := inFunction(body)
 		result, err := applyTo(source, Patch{In: "F", Find: find, Replace: replace})
-		if err == nil && (result.Spans[0].Start >= result.Spans[0].End || result.Spans[0].End > len(source)) {
-			t.Fatalf("matched %v in %d bytes", result.Spans[0], len(source))
+		if err == nil && (result.Edits[0].Start >= result.Edits[0].End || result.Edits[0].End > len(source)) {
+			t.Fatalf("matched %v in %d bytes", result.Edits[0], len(source))
 		}
 	})
 }

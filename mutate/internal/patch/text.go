@@ -6,10 +6,10 @@ import (
 )
 
 // matchText finds p exactly, except that line endings follow the file's.
-func matchText(source string, p Patch) (edit, error) {
+func matchText(source string, p Patch) (Edit, error) {
 	find, replace := p.Find, p.Replace
 	if find == replace {
-		return edit{}, &Mismatch{Reason: "replace is the same text as find, so the patch changes nothing"}
+		return Edit{}, &Mismatch{Reason: "replace is the same text as find, so the patch changes nothing"}
 	}
 	if !strings.Contains(source, find) && strings.Contains(source, "\r\n") {
 		find, replace = strings.ReplaceAll(find, "\n", "\r\n"), strings.ReplaceAll(replace, "\n", "\r\n")
@@ -17,9 +17,9 @@ func matchText(source string, p Patch) (edit, error) {
 	starts := occurrences(source, find)
 	switch len(starts) {
 	case 0:
-		return edit{}, &Mismatch{Reason: "find is not in " + p.File, Candidates: nearestLines(source, p.Find)}
+		return Edit{}, &Mismatch{Reason: "find is not in " + p.File, Candidates: nearestLines(source, p.Find)}
 	case 1:
-		return edit{Span{starts[0], starts[0] + len(find)}, replace}, nil
+		return Edit{Span{starts[0], starts[0] + len(find)}, replace}, nil
 	}
 	mismatch := &Mismatch{Reason: fmt.Sprintf("find matches more than once in %s; include more of the text around it", p.File)}
 	lines := strings.Split(source, "\n")
@@ -27,7 +27,7 @@ func matchText(source string, p Patch) (edit, error) {
 		line := lineAt(source, start)
 		mismatch.Candidates = append(mismatch.Candidates, Candidate{Line: line, Text: strings.TrimSpace(lines[line-1])})
 	}
-	return edit{}, mismatch
+	return Edit{}, mismatch
 }
 
 // occurrences returns the first few places where find starts, overlapping ones too.

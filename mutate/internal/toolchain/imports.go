@@ -23,7 +23,7 @@ type Index struct{ packages func() []Package }
 func (v *View) Index(ctx context.Context) *Index {
 	return &Index{sync.OnceValue(func() []Package {
 		// Without the list an import goes unmended, and the build then says so.
-		packages, _ := v.List(ctx, "-deps", "std", "./...")
+		packages, _ := v.List(ctx, append([]string{"-deps", "std"}, v.module.Patterns()...)...)
 		slices.SortStableFunc(packages, func(a, b Package) int { return cmp.Compare(a.distance(), b.distance()) })
 		return packages
 	})}

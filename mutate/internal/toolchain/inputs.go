@@ -42,8 +42,8 @@ func (v *View) Inputs(ctx context.Context, suite *Suite, patched []string) (*Inp
 			more = append(more, filepath.Dir(file))
 		}
 	}
-	if suite.startsProgramsItself() || slices.ContainsFunc(patched, func(file string) bool { return !suite.Includes(file) }) {
-		all, err := v.List(ctx, "./...")
+	if suite.StartsProgramsItself() || slices.ContainsFunc(patched, func(file string) bool { return !suite.Includes(file) }) {
+		all, err := v.List(ctx, v.module.Patterns()...)
 		if err != nil {
 			return nil, err
 		}
@@ -69,8 +69,9 @@ func (v *View) Inputs(ctx context.Context, suite *Suite, patched []string) (*Inp
 	return inputs, nil
 }
 
-func (s *Suite) startsProgramsItself() bool {
-	return slices.ContainsFunc(slices.Concat(s.TestImports, s.XTestImports), func(imported string) bool {
+// StartsProgramsItself reports whether the package's test files import something that runs programs.
+func (p Package) StartsProgramsItself() bool {
+	return slices.ContainsFunc(slices.Concat(p.TestImports, p.XTestImports), func(imported string) bool {
 		return imported == "os/exec" || path.Base(imported) == "gexec" || path.Base(imported) == "testscript"
 	})
 }

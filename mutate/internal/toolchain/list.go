@@ -58,6 +58,11 @@ func (v *View) Compile(ctx context.Context, tests bool, packages ...string) erro
 // HasTests reports whether p has test files in this build.
 func (p Package) HasTests() bool { return len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 }
 
+// Files names, from its directory, all that p and its tests compile or embed.
+func (p Package) Files() []string {
+	return slices.Concat(p.GoFiles, p.CgoFiles, p.EmbedFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.TestGoFiles, p.XTestGoFiles, p.TestEmbedFiles, p.XTestEmbedFiles)
+}
+
 // Includes reports whether building p reads the file at the absolute path.
 func (p Package) Includes(path string) bool {
 	return p.has(path, p.GoFiles, p.CgoFiles, p.EmbedFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles)

@@ -2,9 +2,7 @@ package toolchain
 
 import (
 	"bytes"
-	"encoding/json"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +28,10 @@ type Outcome struct {
 	CutShort string // how it was ended, if it did not end by itself
 	Duration time.Duration
 	Output   string // the start and the end of what it printed
+
+	// Specs are those of a Ginkgo suite, in the order that they run in, skipped ones too.
+	Specs Specs
+	Trace
 
 	states   map[string]State
 	messages map[string]string
@@ -78,58 +80,6 @@ func (o *Outcome) settle() {
 		default:
 			o.states[name] = Failed
 		}
-	}
-}
-
-var specStates = map[string]State{
-	"passed": Passed, "skipped": Skipped, "pending": Skipped,
-	"failed": Failed, "panicked": Failed, "aborted": Failed,
-	"timedout": Expired, "interrupted": Expired,
-}
-
-// addSpecs reads Ginkgo's report. Its specs then stand in for the go test that ran them.
-func (o *Outcome) addSpecs(suite *Suite, focus, path string) {
-	var reports []struct {
-		SuiteSucceeded bool
-		SpecReports    []struct {
-			ContainerHierarchyTexts           []string
-			LeafNodeType, LeafNodeText, State string
-			Failure                           struct{ Message, ForwardedPanic string }
-		}
-	}
-	data, err := os.ReadFile(path)
-	if err != nil || json.Unmarshal(data, &reports) != nil {
-		// A crash leaves no report, but under -ginkgo.v a spec's text is printed as it starts.
-		if focus != "" && !o.Green && regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(focus)+`( \[.*\])?$`).MatchString(o.Output) {
-			o.states[focus] = running
-		}
-		return
-	}
-	for _, name := range suite.bootstraps {
-		delete(o.states, name)
-	}
-	for _, report := range reports {
-		for _, spec := range report.SpecReports {
-			texts := slices.DeleteFunc(append(spec.ContainerHierarchyTexts, spec.LeafNodeText), func(text string) bool { return text == "" })
-			name := strings.Join(texts, " ")
-			if spec.LeafNodeType != "It" {
-				name = "[" + spec.LeafNodeType + "]"
-			}
-			if state := specStates[spec.State]; state > o.states[name] {
-				o.states[name] = state
-				o.messages[name] = strings.TrimSpace(spec.Failure.Message + "\n" + spec.Failure.ForwardedPanic)
-			}
-		}
-		// A suite may fail its go test because the focus matched no spec that runs. That is no red test.
-		o.Green = o.Green || focus != "" && report.SuiteSucceeded && o.states[focus] <= Skipped
-	}
-}
-
-// inheritExpiry makes the go test that ran Ginkgo Expired, if it failed only by a spec's time limit.
-func (o *Outcome) inheritExpiry(suite *Suite, name, path string) {
-	specs := Outcome{states: map[string]State{}, messages: map[string]string{}}
-	if specs.addSpecs(suite, "", path); specs.AnyExpired() && len(specs.Failures()) == 0 {
-		o.states[name] = Expired
 	}
 }
 

@@ -3,9 +3,7 @@ package toolchain
 import (
 	"context"
 	"go/ast"
-	"go/parser"
 	"go/token"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,11 +35,8 @@ func (v *View) Suite(ctx context.Context, pattern string) (*Suite, error) {
 		suite.Package = build[i]
 	}
 	suite.Ginkgo = slices.ContainsFunc(build, func(p Package) bool { return p.ImportPath == ginkgoPath })
-	for _, name := range slices.Concat(suite.TestGoFiles, suite.XTestGoFiles) {
-		// A syntax error is left to the build, which reports it better.
-		if file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(suite.Dir, name), nil, parser.SkipObjectResolution); file != nil {
-			suite.addTests(file)
-		}
+	for _, file := range suite.parseTests() {
+		suite.addTests(file)
 	}
 	return suite, nil
 }

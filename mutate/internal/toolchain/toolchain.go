@@ -16,18 +16,17 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
-	"github.com/clonegate/clonegate/internal/sys/tempdir"
-
 	"github.com/clonegate/clonegate/internal/sys/procgroup"
+	"github.com/clonegate/clonegate/internal/sys/tempdir"
 )
 
-// Module is a Go module and the settings that the go command has there.
+// Module is a Go module, or a workspace of them, and the settings that the go command has there.
 type Module struct {
-	Root string // absolute, with no symbolic link in it
-	Path string
+	Root string // where paths start: absolute, with no symbolic link in it
+	Path string // empty if Root has a go.work and no go.mod
 
+	modules       []location // itself, and those that go.work uses
+	workDir       string     // of go.work
 	goroot        string
 	arch          string
 	flags         []string          // GOFLAGS, less what would defeat an overlay
@@ -47,28 +46,21 @@ func Open(ctx context.Context, dir string) (*Module, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%q is not a directory; name one inside a Go module", dir)
 	}
-	cmd := exec.Command("go", "env", "-json", "GOMOD", "GOFLAGS", "GOROOT", "GOARCH")
+	cmd := exec.Command("go", "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOROOT", "GOARCH")
 	cmd.Dir = dir
 	out, err := Output(ctx, cmd)
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, errors.New("the go command is not on PATH; install Go from https://go.dev/dl")
 	}
-	var env struct{ GOMOD, GOFLAGS, GOROOT, GOARCH string }
+	var env struct{ GOMOD, GOWORK, GOFLAGS, GOROOT, GOARCH string }
 	if err == nil {
 		err = json.Unmarshal(out, &env)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
 	}
-	if env.GOMOD == "" || env.GOMOD == os.DevNull {
-		return nil, fmt.Errorf("%s is not in a Go module; run mutate where go.mod is", dir)
-	}
-	goMod, err := os.ReadFile(env.GOMOD)
-	if err != nil {
-		return nil, err
-	}
-	m := &Module{Path: modfile.ModulePath(goMod), goroot: env.GOROOT, arch: env.GOARCH}
-	if m.Root, err = filepath.EvalSymlinks(filepath.Dir(env.GOMOD)); err != nil {
+	m := &Module{goroot: env.GOROOT, arch: env.GOARCH}
+	if err := m.locate(dir, env.GOMOD, env.GOWORK); err != nil {
 		return nil, err
 	}
 	if err := m.takeFlags(env.GOFLAGS); err != nil {
@@ -83,9 +75,36 @@ func Open(ctx context.Context, dir string) (*Module, error) {
 // Close removes the module's temporary files.
 func (m *Module) Close() { m.removeScratch() }
 
+func splitFlag(flag string) (name, value string) {
+	if quote := flag[:1]; quote == `'` || quote == `"` {
+		flag = strings.TrimSuffix(flag[1:], quote)
+	}
+	name, value, _ = strings.Cut(strings.TrimLeft(flag, "-"), "=")
+	return name, value
+}
+
+// flag returns the value that GOFLAGS gives to a flag, which is the last.
+func (m *Module) flag(wanted string) (last string, given bool) {
+	for _, flag := range m.flags {
+		if name, value := splitFlag(flag); name == wanted {
+			last, given = value, true
+		}
+	}
+	return last, given
+}
+
+// WithTags returns the module as it is built with more build tags. It shares m's temporary files.
+func (m *Module) WithTags(tags []string) *Module {
+	given, _ := m.flag("tags")
+	all := append(strings.Fields(strings.ReplaceAll(given, ",", " ")), tags...)
+	tagged := *m
+	tagged.flags = append(slices.Clone(m.flags), "-tags="+strings.Join(all, ","))
+	return &tagged
+}
+
 func (m *Module) takeFlags(goflags string) error {
 	for _, flag := range goFlag.FindAllString(goflags, -1) {
-		name, value, _ := strings.Cut(strings.TrimLeft(strings.Trim(flag, `'"`), "-"), "=")
+		name, value := splitFlag(flag)
 		switch name {
 		case "cover", "covermode", "coverpkg", "coverprofile":
 			// The cover tool reads files from disk, so the patch would silently be left out.
@@ -115,6 +134,8 @@ type View struct {
 	module  *Module
 	dir     string
 	goflags string
+	// switches is true if its code imports the package that SwitchPackage names.
+	switches bool
 }
 
 // With returns a view in which files, named from the module's root, have the given contents.
@@ -149,7 +170,7 @@ func (m *Module) With(files map[string][]byte) (*View, error) {
 		flags[i] = "-mod=readonly" // or an import that a patch adds could be written to go.mod
 	}
 	// In GOFLAGS rather than on the command line, so that a go command run by a test sees it too.
-	return &View{m, dir, strings.Join(flags, " ")}, os.WriteFile(path, data, 0o600)
+	return &View{module: m, dir: dir, goflags: strings.Join(flags, " ")}, os.WriteFile(path, data, 0o600)
 }
 
 // Close removes the view's files and binaries.
@@ -157,6 +178,15 @@ func (v *View) Close() { _ = os.RemoveAll(v.dir) }
 
 // Abs returns the path of a file named from the module's root.
 func (m *Module) Abs(name string) string { return filepath.Join(m.Root, filepath.FromSlash(name)) }
+
+// Rel names the file at an absolute path from the module's root.
+func (m *Module) Rel(path string) string {
+	name, err := filepath.Rel(m.Root, path)
+	if err != nil {
+		return path
+	}
+	return filepath.ToSlash(name)
+}
 
 func (v *View) command(dir, program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)

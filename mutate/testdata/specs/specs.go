@@ -3,6 +3,8 @@ package specs
 
 func free(total int) bool { return total >= 50 }
 
+func price() int { return 25 }
+
 func setUp() bool { return true }
 
 func wait(done <-chan struct{}) {}
