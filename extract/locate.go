@@ -9,6 +9,7 @@ import (
 	"github.com/clonegate/clonegate/extract/internal/served"
 	"github.com/clonegate/clonegate/internal/pass/observe"
 	"github.com/clonegate/clonegate/internal/redact"
+	code "github.com/clonegate/clonegate/internal/source"
 	"github.com/clonegate/clonegate/internal/source/sourcemap"
 )
 
@@ -18,7 +19,7 @@ type locator struct {
 	rules *observe.Rules
 	// texts are the CSS and markup that scripts handed to the browser.
 	texts   []*entry
-	sources map[*sourcemap.Source]*served.Text
+	sources map[*sourcemap.Source]*code.Text
 	places  map[filePosition]located
 	// spelled holds up to two places a file for each pattern that was searched for.
 	spelled map[string][]filePosition
@@ -38,7 +39,7 @@ type located struct {
 
 func newLocator(files *served.Files, rules *observe.Rules, entries []*entry) *locator {
 	texts := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Kind != observe.Text })
-	return &locator{files: files, rules: rules, texts: texts, sources: map[*sourcemap.Source]*served.Text{}, places: map[filePosition]located{}, spelled: map[string][]filePosition{}}
+	return &locator{files: files, rules: rules, texts: texts, sources: map[*sourcemap.Source]*code.Text{}, places: map[filePosition]located{}, spelled: map[string][]filePosition{}}
 }
 
 // redacted keeps the credentials in an address that the browser gave out of the graph.
@@ -85,13 +86,13 @@ func (l *locator) locate(file *served.File, line, column int) located {
 }
 
 // textOf returns an original file's text from its map, or from the archive if the page loaded it, or nil.
-func (l *locator) textOf(source *sourcemap.Source) *served.Text {
+func (l *locator) textOf(source *sourcemap.Source) *code.Text {
 	text, known := l.sources[source]
 	if known {
 		return text
 	}
 	if source.Content != nil {
-		text = served.NewText(*source.Content)
+		text = code.NewText(*source.Content)
 	} else if file := l.files.Get(source.URL); file != nil && file.Map() == nil {
 		text = file.Text
 	}
@@ -111,7 +112,7 @@ func (l *locator) inDocument(d *document, address string, line, column int) (fil
 		return filePosition{}, false
 	}
 	file := l.files.Get(d.parent.url)
-	offset, exists := served.NewText(d.frame.Srcdoc).Offset(line, column)
+	offset, exists := code.NewText(d.frame.Srcdoc).Offset(line, column)
 	if file == nil || !exists {
 		return filePosition{}, false
 	}
@@ -189,7 +190,7 @@ func (l *locator) writtenAt(glsl string) (best *Original) {
 		}
 	}
 	most := 0
-	consider := func(name string, text *served.Text) {
+	consider := func(name string, text *code.Text) {
 		// The last line ties the text to this shader, since shaders share many of the others.
 		if text == nil || len(pieces) == 0 || !strings.Contains(text.Content, pieces[0]) {
 			return

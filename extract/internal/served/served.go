@@ -13,6 +13,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/source"
 	"github.com/clonegate/clonegate/internal/source/sourcemap"
 )
 
@@ -43,7 +44,7 @@ type Files struct {
 
 // File is one response.
 type File struct {
-	*Text
+	*source.Text
 	URL  string
 	Kind Kind
 
@@ -124,7 +125,7 @@ func (f *Files) load(entry *archive.Entry) *File {
 	if err != nil {
 		return nil
 	}
-	file := &File{Text: NewText(string(content)), URL: entry.URL, Kind: kindOf(entry), files: f, maps: map[int]mapOutcome{}}
+	file := &File{Text: source.NewText(string(content)), URL: entry.URL, Kind: kindOf(entry), files: f, maps: map[int]mapOutcome{}}
 	if file.headerMap = header(entry, "SourceMap"); file.headerMap == "" {
 		file.headerMap = header(entry, "X-SourceMap")
 	}

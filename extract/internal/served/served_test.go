@@ -1,35 +1,18 @@
 package served
 
 import (
-	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/source"
 )
 
 func TestServed(t *testing.T) {
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "served")
 }
-
-var _ = Describe("Text", func() {
-	It("counts as a browser does: no byte order mark, any line end, and UTF-16 columns", func() {
-		text := NewText("\ufeffone\r\ntwo\r😀é here")
-		offset, ok := text.Offset(2, 4)
-		Expect(ok).To(BeTrue())
-		Expect(text.Content[offset:]).To(Equal("here"))
-		line, column := text.Position(offset)
-		Expect([]int{line, column}).To(Equal([]int{2, 4}))
-		Expect(text.Excerpt(0, 0)).To(Equal("one"))
-		Expect(text.Excerpt(3, 0)).To(BeEmpty())
-	})
-
-	It("cuts a long line around the position", func() {
-		text := NewText(strings.Repeat("é", 500) + "here" + strings.Repeat("é", 500))
-		Expect(text.Excerpt(0, 500)).To(MatchRegexp(`^…é{20}hereé{58}…$`))
-	})
-})
 
 var _ = DescribeTable("A map's reference", func(code, want string) { Expect(mapReference(code)).To(Equal(want)) },
 	Entry("is the last one", "//# sourceMappingURL=a.map\nx()\n//# sourceMappingURL=https://example.test/b.map\r\n", "https://example.test/b.map"),
@@ -41,7 +24,7 @@ var _ = DescribeTable("A map's reference", func(code, want string) { Expect(mapR
 
 var _ = Describe("Declarations", func() {
 	It("are found outside comments, strings and scripts", func() {
-		file := &File{Kind: Document, Text: NewText(`<script>"@keyframes a {}"</script><style>/* @keyframes b {} */
+		file := &File{Kind: Document, Text: source.NewText(`<script>"@keyframes a {}"</script><style>/* @keyframes b {} */
 			p { content: "@keyframes c {"; transition: none; --transition: x } a { transition : color  1s } @keyframes d{}</style>`)}
 		Expect(file.Declarations()).To(HaveExactElements(HaveField("Text", "transition : color 1s"), HaveField("Keyframes", "d")))
 		Expect(file.Content[file.Declarations()[1].Offset:]).To(HavePrefix("@keyframes d"))
@@ -51,7 +34,7 @@ var _ = Describe("Declarations", func() {
 func FuzzDocument(f *testing.F) {
 	f.Add("<style>@keyframes a{}/*# sourceMappingURL=data:,{} */</style><iframe srcdoc='a&amp;\r\nb'>", "a&\nb", 0, 8)
 	f.Fuzz(func(t *testing.T, content, srcdoc string, line, column int) {
-		file := &File{Kind: Document, Text: NewText(content), files: &Files{}, maps: map[int]mapOutcome{}}
+		file := &File{Kind: Document, Text: source.NewText(content), files: &Files{}, maps: map[int]mapOutcome{}}
 		_, _ = file.Original(line, column)
 		file.InlineCall("onclick", srcdoc, line, column)
 		for _, declaration := range file.Declarations() {

@@ -1,4 +1,4 @@
-package served
+package source
 
 import (
 	"sort"

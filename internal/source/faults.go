@@ -1,0 +1,88 @@
+package source
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Fault is a change of one token in the app's own script or style.
+type Fault struct {
+	Served   *File
+	Token    int
+	From, To string
+}
+
+// Place is where the token was written.
+func (f Fault) Place() Place { return f.Served.placeOf(f.Token) }
+
+// Edit puts the fault into its file.
+func (f Fault) Edit() Edit {
+	return Edit{f.Served.tokens[f.Token].Start, f.Served.tokens[f.Token].End, f.To}
+}
+
+var opposites = map[string]string{
+	"===": "!==", "!==": "===", "==": "!=", "!=": "==", "<": "<=", "<=": "<", ">": ">=", ">=": ">", "&&": "||", "||": "&&",
+	"+": "-", "-": "+", "*": "/", "/": "*", "+=": "-=", "-=": "+=", "++": "--", "--": "++", "true": "false", "false": "true", "!": " ",
+}
+
+var (
+	measure = regexp.MustCompile(`^(-?\d*\.?\d+)([a-z%]*)$`)
+	colour  = regexp.MustCompile(`^#([\da-fA-F]{3}|[\da-fA-F]{6})$`)
+)
+
+// Faults lists every fault that a file can be given.
+func Faults(file *File) (faults []Fault) {
+	inValue := false
+	for i, token := range file.Tokens() {
+		from, to := file.textOf(i), ""
+		switch token.Language {
+		case Script:
+			to = scriptFault(file, i)
+		case Style:
+			inValue = from == ":" || inValue && !strings.Contains("{};", from)
+			if inValue {
+				to = styleFault(from, token.kind)
+			}
+		}
+		if to != "" && file.isOwn(i) {
+			faults = append(faults, Fault{file, i, from, to})
+		}
+	}
+	return faults
+}
+
+func scriptFault(file *File, i int) string {
+	text, before := file.textOf(i), ""
+	if i > 0 {
+		before = file.textOf(i - 1)
+	}
+	switch kind := file.tokens[i].kind; {
+	case before == "function" || before == "import" || before == "from" || strings.HasPrefix(unquote(text), "use "):
+		return ""
+	case kind == quoted:
+		return text[:len(text)-1] + "x" + text[len(text)-1:]
+	case kind == number:
+		if value, err := strconv.ParseFloat(text, 64); err == nil && before != "void" {
+			return strconv.FormatFloat(value+1, 'f', -1, 64)
+		}
+	case text == "!" && i+1 < len(file.tokens) && file.textOf(i+1) == "function":
+		return ""
+	}
+	return opposites[text]
+}
+
+func styleFault(text string, kind tokenKind) string {
+	if colour.MatchString(text) && !strings.EqualFold(text, "#f0f") {
+		return "#f0f"
+	}
+	parts := measure.FindStringSubmatch(text)
+	if kind != number || parts == nil {
+		return ""
+	}
+	value, _ := strconv.ParseFloat(parts[1], 64)
+	if value == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(value/2, 'f', -1, 64) + parts[2]
+}

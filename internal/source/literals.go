@@ -1,0 +1,143 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Hints are what the app's own script says that a visitor might enter.
+type Hints struct {
+	// Keys are named as a step names them, such as Escape, k or Control+k.
+	Keys []string
+	// Numbers and Words are those that the script compares something with.
+	Numbers []string
+	Words   []string
+}
+
+// keyReach is how many tokens from the reading of a key its literals may stand.
+const keyReach = 250
+
+var (
+	readsKey  = regexp.MustCompile(`^(key|code|keyCode|which|charCode)$`)
+	namedKey  = regexp.MustCompile(`^(Enter|Escape|Tab|Backspace|Delete|Home|End|PageUp|PageDown|Arrow(Left|Right|Up|Down)|Space|F\d)$`)
+	codedKey  = regexp.MustCompile(`^(?:Key|Digit)([A-Z\d])$`)
+	keyName   = regexp.MustCompile(`(?i)key|enter|esc`)
+	compares  = regexp.MustCompile(`^(===?|!==?|[<>]=?|case)$`)
+	matchesBy = regexp.MustCompile(`^(includes|startsWith|endsWith|indexOf|has)$`)
+	plainWord = regexp.MustCompile(`^[\pL\pN][\pL\pN @._-]{1,30}$`)
+	typeNames = strings.Fields("undefined function object string number boolean symbol bigint production development")
+	modifiers = map[string]string{"ctrlKey": "Control+", "metaKey": "Meta+", "altKey": "Alt+", "shiftKey": "Shift+"}
+	keyCodes  = map[int]string{
+		8: "Backspace", 9: "Tab", 13: "Enter", 27: "Escape", 32: "Space", 33: "PageUp", 34: "PageDown", 35: "End", 36: "Home",
+		37: "ArrowLeft", 38: "ArrowUp", 39: "ArrowRight", 40: "ArrowDown", 46: "Delete", 191: "/",
+	}
+)
+
+// Hints reads the literals of the scripts that have been loaded.
+func (c *Coverage) Hints() (hints Hints) {
+	for _, s := range c.sorted() {
+		s.addHints(&hints)
+	}
+	return hints
+}
+
+func (c *Coverage) sorted() (all []*counted) {
+	for _, s := range c.counts {
+		all = append(all, s)
+	}
+	// The smaller a script, the likelier it is all the app's own.
+	slices.SortFunc(all, func(a, b *counted) int {
+		if len(a.offsets) != len(b.offsets) {
+			return len(a.offsets) - len(b.offsets)
+		}
+		return int(a.key>>1) - int(b.key>>1)
+	})
+	return all
+}
+
+func (s *counted) addHints(hints *Hints) {
+	f := s.file
+	text := func(i int) string {
+		if i < 0 || i >= len(s.offsets) {
+			return ""
+		}
+		return f.textOf(s.first + i)
+	}
+	add := func(list *[]string, value string) {
+		if value != "" && !slices.Contains(*list, value) {
+			*list = append(*list, value)
+		}
+	}
+	// A bundle's own code comes after its libraries.
+	for i := len(s.offsets) - 1; i >= 0; i-- {
+		if !f.isOwn(s.first + i) {
+			continue
+		}
+		kind := f.tokens[s.first+i].kind
+		compared := compares.MatchString(text(i-1)) || compares.MatchString(text(i+1))
+		switch {
+		case kind == number && compared && len(text(i)) < 10:
+			add(&hints.Numbers, text(i))
+		case kind == quoted && (compared || text(i+1) == ":" || matchesBy.MatchString(text(i-2))):
+			if value := unquote(text(i)); plainWord.MatchString(value) && !slices.Contains(typeNames, value) && !namedKey.MatchString(value) {
+				add(&hints.Words, value)
+			}
+		case kind == word && text(i+1) == ":" && len(text(i)) > 3 && text(i) == strings.ToUpper(text(i)):
+			add(&hints.Words, text(i))
+		case kind == word && readsKey.MatchString(text(i)) && (text(i-1) == "." || text(i+1) == "}"):
+			for _, key := range s.keysNear(i, text) {
+				add(&hints.Keys, key)
+			}
+		}
+	}
+}
+
+// keysNear lists the keys whose names or codes stand near the token that reads one, and each letter with the modifiers that are read there.
+func (s *counted) keysNear(at int, text func(int) string) (keys []string) {
+	var held []string
+	byNumber := text(at) != "key" && text(at) != "code"
+	for i := max(0, at-keyReach); i < min(len(s.offsets), at+keyReach); i++ {
+		switch kind := s.file.tokens[s.first+i].kind; {
+		case modifiers[text(i)] != "" && !slices.Contains(held, modifiers[text(i)]):
+			held = append(held, modifiers[text(i)])
+		case kind == quoted && (compares.MatchString(text(i-1)) || compares.MatchString(text(i+1)) || strings.ContainsAny(text(i+1), ":,]")):
+			keys = append(keys, keyNamed(unquote(text(i))))
+		case kind == word && text(i+1) == ":" && len(text(i)) > 2:
+			keys = append(keys, keyNamed(text(i)))
+		case kind == number && byNumber && (compares.MatchString(text(i-1)) || compares.MatchString(text(i+1)) || text(i+1) == ":" || keyName.MatchString(text(i-2))):
+			keys = append(keys, keyCoded(text(i)))
+		}
+	}
+	for _, key := range keys {
+		for _, modifier := range held {
+			if key != "" {
+				keys = append(keys, modifier+key)
+			}
+		}
+	}
+	return keys
+}
+
+func unquote(literal string) string { return literal[1:max(1, len(literal)-1)] }
+
+func keyNamed(name string) string {
+	switch coded := codedKey.FindStringSubmatch(name); {
+	case coded != nil:
+		return strings.ToLower(coded[1])
+	case name == " ":
+		return "Space"
+	case namedKey.MatchString(name), len(name) == 1 && name[0] > ' ' && name[0] <= '~':
+		return name
+	}
+	return ""
+}
+
+func keyCoded(literal string) string {
+	code, _ := strconv.Atoi(literal)
+	if code >= '0' && code <= '9' || code >= 'A' && code <= 'Z' {
+		return strings.ToLower(string(rune(code)))
+	}
+	return keyCodes[code]
+}
