@@ -116,17 +116,19 @@ type Reach struct {
 // Action is one numbered step of a drive.
 type Action struct {
 	N int `json:"n"`
-	// Do is wait, scroll, hover, focus, click, double-click, right-click, drag, wheel, key, type, swipe, resize or leave.
+	// Do is wait, scroll, hover, focus, click, double-click, right-click, drag, wheel, key, type, swipe, resize, leave, reload, back, forward or goto.
 	Do string `json:"do"`
 	// On is the element acted on or scrolled, and nil for the window.
 	On *Control `json:"on,omitempty"`
 	// X and Y are the offset of a scroll, or the distance of a drag or wheel.
 	X int `json:"x,omitempty"`
 	Y int `json:"y,omitempty"`
-	// Text is the key pressed or the text typed.
+	// Text is the key pressed, the text typed or the address gone to.
 	Text string `json:"text,omitempty"`
 	// Masked means that Text only has the shape of the password that was typed.
 	Masked bool `json:"masked,omitempty"`
+	// Dialog is "accept" if the dialogs that open during the step are accepted. Otherwise they are dismissed.
+	Dialog string `json:"dialog,omitempty"`
 	// WaitMs is the page time between the action and its checkpoint.
 	WaitMs int64 `json:"waitMs"`
 	// Scripted marks a step that the user wrote, which no refusal rule applies to.
@@ -172,7 +174,7 @@ type Held struct {
 	Digest string `json:"-"`
 }
 
-// Dialog is an alert, confirm or prompt that was dismissed.
+// Dialog is an alert, confirm or prompt that opened.
 type Dialog struct {
 	AtMs    int64  `json:"atMs"`
 	Kind    string `json:"kind"`

@@ -61,7 +61,7 @@ func Page(ctx context.Context, url, dir string, options Options) (*Result, error
 	progress.Report(ctx, "loading the page")
 	// The page is read as a gate reads it, since reading finds handlers and so shapes the plan.
 	recorded, err := pass.Run(ctx, pass.Spec{
-		Source: pass.Source{URL: address}, Setup: setup, Course: drive.NewCourse(), Lead: true, Reference: true, Store: store,
+		Source: pass.Source{URL: address}, Setup: setup, Journey: drive.NewJourney(), Plans: true, Reference: true, Store: store,
 	})
 	if err != nil {
 		return nil, err

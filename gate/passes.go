@@ -19,21 +19,21 @@ import (
 // passesAtOnce bounds the pages that are open together.
 const passesAtOnce = 6
 
-// drive makes every pass. The reference's first pass plans the course, and the others follow
+// drive makes every pass. The reference's first pass plans the journey, and the others repeat
 // it a step behind. Only the replays of a fresh capture have to wait for it to end.
 func (r *run) drive(ctx context.Context) error {
 	e := &r.comparison
 	e.live, e.replay = make([]*pass.Result, r.passes), make([]*pass.Result, r.passes)
-	course, leads := r.course()
+	journey, plans := r.journey()
 	if r.wouldTypeMask() {
 		return errors.New("a step of the archive typed a password, which it does not hold; give the steps again, as when it was captured")
 	}
-	guide, tell := pass.NewGuide(r.setup.Rules)
+	streamTimes, tell := pass.NewStreamTimes(r.setup.Rules)
 	recorded := r.firstArchive()
 	if recorded != nil {
 		tell(recorded.Entries)
 	}
-	base := pass.Spec{Setup: r.setup, Course: course, Guide: guide, Album: &evidence.Album{}}
+	base := pass.Spec{Setup: r.setup, Journey: journey, StreamTimes: streamTimes, Album: &evidence.Album{}}
 
 	outer := ctx
 	group, ctx := errgroup.WithContext(ctx)
@@ -52,8 +52,8 @@ func (r *run) drive(ctx context.Context) error {
 	group.Go(func() (err error) {
 		first := reference
 		first.Prepare = r.checkSelectors
-		if first.Lead, first.Store = leads, r.store; recorded == nil {
-			first.Guide = nil
+		if first.Plans, first.Store = plans, r.store; recorded == nil {
+			first.StreamTimes = nil
 		}
 		if err := one(first, &e.live[0]); err != nil {
 			return err
@@ -86,7 +86,7 @@ func (r *run) drive(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if leads {
+	if plans {
 		r.transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.live[0].Reach, Refusals: e.live[0].Refusals}
 	}
 	all := slices.Concat(e.live, e.replay)
@@ -108,8 +108,8 @@ func (r *run) wouldTypeMask() bool {
 	return hasLiveSide && slices.ContainsFunc(r.setup.Intent.Steps, func(step archive.Action) bool { return step.Masked })
 }
 
-// course returns the actions that every pass takes, and whether the reference has yet to plan them.
-func (r *run) course() (course *drive.Course, leads bool) {
+// journey returns the actions that every pass takes, and whether the reference has yet to plan them.
+func (r *run) journey() (journey *drive.Journey, plans bool) {
 	recorded := r.sides.Live.Archive
 	// An archive that a budget cut short cannot answer for a longer drive.
 	if other := r.sides.Replay.Archive; recorded == nil && other != nil && strings.HasPrefix(other.Termination.Reason, "budget-") {
@@ -117,7 +117,7 @@ func (r *run) course() (course *drive.Course, leads bool) {
 	}
 	// Asking for other steps than the archive's own means planning afresh.
 	if recorded == nil || len(r.capture.Steps) > 0 || r.setup.Intent.Interact != recorded.Transcript.Interact && recorded.Transcript.Driven {
-		return drive.NewCourse(), true
+		return drive.NewJourney(), true
 	}
 	r.transcript = recorded.Transcript
 	return pass.RecordedDrive(recorded)

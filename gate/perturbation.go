@@ -45,7 +45,7 @@ func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
 	}
 
 	alone := base
-	alone.Source, alone.Plain, alone.Guide, alone.Course = r.sides.Live, true, nil, drive.RecordedCourse(loadOf(e.live[0].Actions))
+	alone.Source, alone.Plain, alone.StreamTimes, alone.Journey = r.sides.Live, true, nil, drive.RecordedJourney(loadOf(e.live[0].Actions))
 	start(ClockControl, alone, e.live)
 	// A copy that only moves when it is left alone would otherwise match a reference that never does.
 	if r.against != "" {

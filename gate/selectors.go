@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -28,22 +27,16 @@ func (o *options) checkSelectors(ctx context.Context, session *cdp.Session) erro
 			suspects = append(suspects, &selectorError{fmt.Sprintf("step %d", i+1), step.On.Selector})
 		}
 	}
-	if len(suspects) == 0 {
-		return nil
-	}
-	var document struct{ Root struct{ NodeID int } }
-	if err := session.Call(ctx, "DOM.getDocument", nil, &document); err != nil {
-		return err
-	}
 	for _, suspect := range suspects {
-		err := session.Call(ctx, "DOM.querySelector", cdp.Params{"nodeId": document.Root.NodeID, "selector": suspect.selector}, nil)
-		if refusal := (*cdp.Error)(nil); errors.As(err, &refusal) {
-			return suspect
-		} else if err != nil {
+		valid, err := session.ReadsSelector(ctx, suspect.selector)
+		if err != nil {
 			return err
 		}
+		if !valid {
+			return suspect
+		}
 	}
-	return session.Call(ctx, "DOM.disable", nil, nil)
+	return nil
 }
 
 // childPlaces gives the place of each of an element's children, in one pass.

@@ -85,7 +85,7 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	}
 	running := ctx
 	if options.Open {
-		spec.Mode, spec.Plain, spec.Course = chromium.Visible, true, drive.RecordedCourse(nil)
+		spec.Mode, spec.Plain, spec.Journey = chromium.Visible, true, drive.RecordedJourney(nil)
 		// Ctrl-C is how a person ends the show, and the result is still owed.
 		running = context.WithoutCancel(ctx)
 		spec.Then = func(running context.Context, page *drive.Page) error {
@@ -126,7 +126,7 @@ func (r *Result) finish(ctx context.Context, page *drive.Page, options Options) 
 		}
 	}
 	if options.Screenshot {
-		r.Screenshot, err = page.Screenshot(ctx)
+		r.Screenshot, err = page.Observer.Screenshot(ctx)
 	}
 	return err
 }

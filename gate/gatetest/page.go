@@ -96,9 +96,9 @@ func openArchive(ctx context.Context, dir string) (*Page, error) {
 	open, finish := context.WithCancel(running)
 	p := &Page{driver: driver, advances: make(chan advance), finish: finish, done: make(chan struct{})}
 	loaded := make(chan string, 1)
-	spec.Mode, spec.Course = chromium.Attachable, drive.RecordedCourse(nil)
+	spec.Mode, spec.Journey = chromium.Attachable, drive.RecordedJourney(nil)
 	spec.Then = func(ctx context.Context, page *drive.Page) error {
-		loaded <- page.TargetID
+		loaded <- page.TargetID()
 		return p.serve(ctx, page, open.Done())
 	}
 	go func() {
@@ -162,26 +162,13 @@ func (p *Page) attach(ctx context.Context, driver *playwright.Playwright, target
 	p.disconnect = func() { _ = connection.Close() }
 	for _, browserContext := range connection.Contexts() {
 		for _, page := range browserContext.Pages() {
-			if targetOf(page) == target {
+			if playwrightdriver.TargetID(page) == target {
 				p.Page = page
 				return nil
 			}
 		}
 	}
 	return errors.New("the replayed page is not among those that Playwright sees")
-}
-
-func targetOf(page playwright.Page) string {
-	session, err := page.Context().NewCDPSession(page)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = session.Detach() }()
-	answer, _ := session.Send("Target.getTargetInfo", nil)
-	fields, _ := answer.(map[string]any)
-	info, _ := fields["targetInfo"].(map[string]any)
-	id, _ := info["targetId"].(string)
-	return id
 }
 
 // Advance moves page time on by d, rounded down to milliseconds, and returns when the page is quiet again.

@@ -16,6 +16,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/sys/phases"
 	"github.com/clonegate/clonegate/internal/sys/procgroup"
@@ -45,7 +48,7 @@ type Browser struct {
 	Root *cdp.Session
 	// Product is its name and version, and UserAgent what it calls itself by default.
 	Product, UserAgent string
-	// StepsFrames is true when frames are drawn only by HeadlessExperimental.beginFrame.
+	// StepsFrames is true when frames are drawn only by BeginFrame.
 	StepsFrames bool
 	Mode        Mode
 	// Certificate is trusted for every host, by this browser alone.
@@ -60,10 +63,11 @@ type Browser struct {
 
 	removeProfile func()
 
+	// mu guards contexts and helpers.
 	mu       sync.Mutex
-	contexts map[string]*Incognito
+	contexts map[protocol.BrowserContextID]*Incognito
 	// helpers has the process id of each vital helper that has been seen. It is replaced, never changed.
-	helpers map[string]int
+	helpers map[string]int64
 }
 
 // Launch starts a browser. It ends on Close, or when this process does.
@@ -73,7 +77,7 @@ func Launch(ctx context.Context, mode Mode) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{Mode: mode, StepsFrames: mode == Stepped && canStepFrames(path), contexts: map[string]*Incognito{}, frameTurn: make(chan struct{}, 1)}
+	b := &Browser{Mode: mode, StepsFrames: mode == Stepped && canStepFrames(path), contexts: map[protocol.BrowserContextID]*Incognito{}, frameTurn: make(chan struct{}, 1)}
 	output := &b.output
 	if err = b.start(path, output); err == nil {
 		err = b.greet(ctx)
@@ -133,16 +137,13 @@ func (b *Browser) start(path string, output *tail) (err error) {
 func (b *Browser) greet(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("no answer in %v", startLimit))
 	defer cancel()
-	var version struct{ Product, UserAgent string }
-	if err := b.Root.Call(ctx, "Browser.getVersion", nil, &version); err != nil {
+	version, err := cdp.Send(b.Root, browser.GetVersion, protocol.Empty{}).Wait(ctx)
+	if err != nil {
 		return err
 	}
 	b.Product = version.Product
 	b.UserAgent = strings.Replace(version.UserAgent, "HeadlessChrome", "Chrome", 1)
-	return b.Root.Call(ctx, "Target.setAutoAttach", cdp.Params{
-		"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true,
-		"filter": []cdp.Params{{"type": "page"}, {"type": "service_worker"}, {"type": "shared_worker"}},
-	}, nil)
+	return b.Root.WatchChildren("page", "service_worker", "shared_worker").Err(ctx)
 }
 
 func explainStart(path string, cause error, output string) error {

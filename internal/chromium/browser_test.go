@@ -107,7 +107,7 @@ var _ = Describe("A pool", func() {
 		spare, giveBack := borrow()
 		giveBack()
 		again, _ := borrow()
-		pool.retire(pool.berths[Stepped][1])
+		pool.retire(pool.slots[Stepped][1])
 		Expect(again).To(BeIdenticalTo(spare))
 		Expect(spare.Alive()).To(BeTrue())
 	})
@@ -127,9 +127,9 @@ var _ = Describe("A pool", func() {
 		commands := &answering{}
 		b := &Browser{Root: cdp.Connect(commands.pipe(), commands), frameTurn: make(chan struct{}, 1)}
 		DeferCleanup(commands.answers.Close)
-		_, err := b.BeginFrame(ctx, b.Root.Child("first"), cdp.Params{})
+		_, err := b.BeginFrame(ctx, b.Root.Child("first"), cdp.Displayed)
 		Expect(err).NotTo(HaveOccurred())
-		go func() { _, _ = b.BeginFrame(ctx, b.Root.Child("second"), cdp.Params{}) }()
+		go func() { _, _ = b.BeginFrame(ctx, b.Root.Child("second"), cdp.Displayed) }()
 		Consistently(commands.count, "50ms").Should(Equal(1))
 		Expect(commands.answers.WriteString(`{"id":1,"result":{}}` + "\x00")).To(BeNumerically(">", 0))
 		Eventually(commands.count).Should(Equal(2))

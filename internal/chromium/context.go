@@ -2,77 +2,100 @@ package chromium
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/cdproto/target"
+
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/settings/storagestate"
 )
-
-// Target is a page or worker that has just been created, and waits for Runtime.runIfWaitingForDebugger.
-type Target struct {
-	Session       *cdp.Session
-	ID, Type, URL string
-	contextID     string
-}
-
-// Attached decodes a Target.attachedToTarget event that arrived on parent.
-func Attached(parent *cdp.Session, params json.RawMessage) Target {
-	var event struct {
-		SessionID  string
-		TargetInfo struct{ TargetID, Type, URL, BrowserContextID string }
-	}
-	_ = json.Unmarshal(params, &event)
-	info := event.TargetInfo
-	return Target{Session: parent.Child(event.SessionID), ID: info.TargetID, Type: info.Type, URL: info.URL, contextID: info.BrowserContextID}
-}
 
 // Incognito is a browser context: a profile of its own, in memory, whose traffic all goes through one proxy.
 type Incognito struct {
-	ID       string
+	id       protocol.BrowserContextID
 	browser  *Browser
-	attached func(Target)
+	attached func(cdp.Attached)
 }
 
 // NewContext opens a context. attached is called, under the rules of a cdp.Handler,
 // for each of its pages, service workers and shared workers.
-func (b *Browser) NewContext(ctx context.Context, proxy string, attached func(Target)) (*Incognito, error) {
-	var created struct{ BrowserContextID string }
+func (b *Browser) NewContext(ctx context.Context, proxy string, attached func(cdp.Attached)) (*Incognito, error) {
 	// Not cancelled with ctx, or a context that the browser goes on to create would never be closed.
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), startLimit)
 	defer cancel()
-	err := b.Root.Call(limited, "Target.createBrowserContext", cdp.Params{"proxyServer": proxy, "proxyBypassList": "<-loopback>"}, &created)
+	created, err := cdp.Send(b.Root, target.CreateBrowserContext, target.CreateBrowserContextParams{ProxyServer: proxy, ProxyBypassList: "<-loopback>"}).Wait(limited)
 	if err != nil {
 		return nil, err
 	}
-	c := &Incognito{ID: created.BrowserContextID, browser: b, attached: attached}
+	c := &Incognito{id: created.BrowserContextID, browser: b, attached: attached}
 	b.mu.Lock()
-	b.contexts[c.ID] = c
+	b.contexts[c.id] = c
 	b.mu.Unlock()
-	b.Root.Post("Browser.setDownloadBehavior", cdp.Params{"behavior": "deny", "browserContextId": c.ID})
+	cdp.Send(b.Root, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: c.id})
 	return c, nil
+}
+
+// OpenPage opens a blank page in a window of its own, which then attaches.
+func (c *Incognito) OpenPage(width, height int) *cdp.Call {
+	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id, NewWindow: new(true), Width: int64(width), Height: int64(height)}
+	if c.browser.StepsFrames {
+		params.EnableBeginFrameControl = new(true)
+	}
+	return cdp.Send(c.browser.Root, target.CreateTarget, params).Call
+}
+
+// ClosePage closes a page that has attached.
+func (c *Incognito) ClosePage(page cdp.Attached) {
+	cdp.Send(c.browser.Root, target.CloseTarget, target.CloseTargetParams{TargetID: page.ID})
+}
+
+// SetCookies adds a saved sign-in's cookies.
+func (c *Incognito) SetCookies(state *storagestate.State) *cdp.Call {
+	cookies := []*network.CookieParam{}
+	for _, saved := range state.Cookies {
+		cookie := &network.CookieParam{
+			Name: saved.Name, Value: saved.Value, HTTPOnly: saved.HTTPOnly, Secure: saved.Secure, Domain: saved.Domain, Path: saved.Path,
+			URL: saved.URL, SameSite: network.CookieSameSite(saved.SameSite), Expires: protocol.TimeSinceEpoch(max(saved.Expires, 0)),
+		}
+		if saved.PartitionKey != "" {
+			// Playwright, too, takes a cookie that does not say for a third party's.
+			cookie.PartitionKey = &network.CookiePartitionKey{TopLevelSite: saved.PartitionKey, HasCrossSiteAncestor: saved.CrossSiteAncestor == nil || *saved.CrossSiteAncestor}
+		}
+		cookies = append(cookies, cookie)
+	}
+	return cdp.Send(c.browser.Root, storage.SetCookies, storage.SetCookiesParams{Cookies: cookies, BrowserContextID: c.id}).Call
+}
+
+// Cookies gives all of the context's cookies.
+func (c *Incognito) Cookies() cdp.Reply[storage.GetCookiesResult] {
+	return cdp.Send(c.browser.Root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: c.id})
 }
 
 // Close ends the context's pages and workers.
 func (c *Incognito) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	_ = c.browser.Root.Call(ctx, "Target.disposeBrowserContext", cdp.Params{"browserContextId": c.ID}, nil)
+	_ = cdp.Send(c.browser.Root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id}).Err(ctx)
 	c.browser.mu.Lock()
 	defer c.browser.mu.Unlock()
-	delete(c.browser.contexts, c.ID)
+	delete(c.browser.contexts, c.id)
 }
 
-func (b *Browser) route(method string, params json.RawMessage) {
-	if method != "Target.attachedToTarget" {
+func (b *Browser) route(event any) {
+	attached, ok := event.(cdp.Attached)
+	if !ok {
 		return
 	}
-	target := Attached(b.Root, params)
 	b.mu.Lock()
-	owner := b.contexts[target.contextID]
+	owner := b.contexts[attached.ContextID]
 	b.mu.Unlock()
 	if owner == nil {
-		target.Session.Post("Runtime.runIfWaitingForDebugger", nil)
+		attached.Session.Start()
 		return
 	}
-	owner.attached(target)
+	owner.attached(attached)
 }

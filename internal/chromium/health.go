@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/systeminfo"
+
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
 
@@ -32,24 +35,18 @@ func (c *Incognito) Check(ctx context.Context) error {
 		return nil
 	}
 	// Cookies are kept by the network process, so the answer shows that it still works.
-	c.browser.ask(ctx, "the browser's network process", "Storage.getCookies", cdp.Params{"browserContextId": c.ID}, nil)
+	ask(ctx, c.browser, "the browser's network process", c.Cookies)
 	return c.browser.examine(ctx)
 }
 
 // examine ends a browser that can no longer be trusted, and returns why it has ended.
 func (b *Browser) examine(ctx context.Context) error {
-	var running struct {
-		ProcessInfo []struct {
-			Type string
-			ID   int
-		}
-	}
 	b.mu.Lock()
 	known := b.helpers
 	b.mu.Unlock()
-	if b.ask(ctx, "the browser", "SystemInfo.getProcessInfo", nil, &running) {
-		helpers, alive := map[string]int{}, map[int]bool{}
-		for _, process := range running.ProcessInfo {
+	if running := b.processes(ctx); len(running) > 0 {
+		helpers, alive := map[string]int64{}, map[int64]bool{}
+		for _, process := range running {
 			alive[process.ID] = true
 			if name := vitalHelpers[process.Type]; name != "" && helpers[name] == 0 {
 				helpers[name] = process.ID
@@ -81,38 +78,40 @@ func helperEnded(name string) error {
 	return fmt.Errorf("the browser's %s ended unexpectedly; it may have run out of memory, so free some and try again", name)
 }
 
-// ask reports whether a command was answered. If the answer is overdue, it ends the browser.
-func (b *Browser) ask(ctx context.Context, who, method string, params cdp.Params, result any) bool {
+func (b *Browser) processes(ctx context.Context) []*systeminfo.ProcessInfo {
+	return ask(ctx, b, "the browser", func() cdp.Reply[systeminfo.GetProcessInfoResult] {
+		return cdp.Send(b.Root, systeminfo.GetProcessInfo, protocol.Empty{})
+	}).ProcessInfo
+}
+
+// ask returns a command's answer, or the zero value. If the answer is overdue, it ends the browser.
+func ask[R any](ctx context.Context, b *Browser, who string, send func() cdp.Reply[R]) (none R) {
 	// Even the sending blocks once a frozen browser's pipe is full.
-	answered := make(chan error, 1)
-	go func() { answered <- b.Root.Call(ctx, method, params, result) }()
+	answered := make(chan R, 1)
+	go func() {
+		answer, _ := send().Wait(ctx)
+		answered <- answer
+	}()
 	// Seconds are counted one by one, so that a machine that was asleep is not late.
 	for range silentSeconds {
 		select {
-		case err := <-answered:
-			return err == nil
+		case answer := <-answered:
+			return answer
 		case <-time.After(time.Second):
 		}
 	}
 	b.abandon(fmt.Errorf("%s has not answered for %d s; the machine may be overloaded or out of memory, so try again", who, silentSeconds))
-	return false
+	return none
 }
 
 func (b *Browser) abandon(cause error) {
-	b.Root.Abort(cause)
+	b.Root.Disconnect(cause)
 	b.process.Stop()
 }
 
 // RendererTime returns the processor time that the processes of the browser's pages have used.
 func (b *Browser) RendererTime(ctx context.Context) (used time.Duration) {
-	var running struct {
-		ProcessInfo []struct {
-			Type    string
-			CPUTime float64
-		}
-	}
-	b.ask(ctx, "the browser", "SystemInfo.getProcessInfo", nil, &running)
-	for _, process := range running.ProcessInfo {
+	for _, process := range b.processes(ctx) {
 		if process.Type == "renderer" {
 			used += time.Duration(process.CPUTime * float64(time.Second))
 		}

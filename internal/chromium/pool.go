@@ -19,30 +19,31 @@ const spareIdle = 10 * time.Second
 // Pool keeps browsers warm. It starts each on first use, and again if it has died.
 // The zero Pool is ready to use.
 type Pool struct {
+	// mu guards slots.
 	mu     sync.Mutex
-	berths map[Mode][]*berth
+	slots  map[Mode][]*slot
 	closed atomic.Bool
 	// idle replaces spareIdle when set.
 	idle time.Duration
 }
 
-// berth is the place of one browser. Pool.mu guards borrowers and retirement, and mu the browser.
-type berth struct {
+// slot holds one browser. Pool.mu guards borrowers and retirement, and mu the browser.
+type slot struct {
 	borrowers  int
 	retirement *time.Timer
 	mu         sync.Mutex
 	browser    *Browser
 }
 
-// vacate ends the berth's browser. The caller holds b.mu.
-func (b *berth) vacate() {
+// closeBrowser needs b.mu held.
+func (b *slot) closeBrowser() {
 	if b.browser != nil {
 		b.browser.Close()
 		b.browser = nil
 	}
 }
 
-func (b *berth) cancelRetirement() {
+func (b *slot) cancelRetirement() {
 	if b.retirement != nil {
 		b.retirement.Stop()
 	}
@@ -87,7 +88,7 @@ func Borrow(ctx context.Context, mode Mode) (b *Browser, giveBack func(), err er
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		place.borrowers--
-		if place.borrowers == 0 && place != p.berths[mode][0] && !p.closed.Load() {
+		if place.borrowers == 0 && place != p.slots[mode][0] && !p.closed.Load() {
 			place.retirement = time.AfterFunc(cmp.Or(p.idle, spareIdle), func() { p.retire(place) })
 		}
 	}
@@ -97,7 +98,7 @@ func Borrow(ctx context.Context, mode Mode) (b *Browser, giveBack func(), err er
 		return nil, giveBack, errors.New("the shared browser has been closed")
 	}
 	if place.browser != nil && !place.browser.Alive() {
-		place.vacate()
+		place.closeBrowser()
 	}
 	if place.browser == nil {
 		place.browser, err = Launch(ctx, mode)
@@ -105,25 +106,25 @@ func Borrow(ctx context.Context, mode Mode) (b *Browser, giveBack func(), err er
 	return place.browser, giveBack, err
 }
 
-func (p *Pool) leastBusy(mode Mode) *berth {
+func (p *Pool) leastBusy(mode Mode) *slot {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.berths == nil {
-		p.berths = map[Mode][]*berth{}
+	if p.slots == nil {
+		p.slots = map[Mode][]*slot{}
 	}
-	berths := p.berths[mode]
-	allBusy := !slices.ContainsFunc(berths, func(b *berth) bool { return b.borrowers == 0 })
-	if len(berths) == 0 || allBusy && mode == Stepped && len(berths) < maxStepped {
-		berths = append(berths, &berth{})
-		p.berths[mode] = berths
+	slots := p.slots[mode]
+	allBusy := !slices.ContainsFunc(slots, func(b *slot) bool { return b.borrowers == 0 })
+	if len(slots) == 0 || allBusy && mode == Stepped && len(slots) < maxStepped {
+		slots = append(slots, &slot{})
+		p.slots[mode] = slots
 	}
-	place := slices.MinFunc(berths, func(a, b *berth) int { return a.borrowers - b.borrowers })
+	place := slices.MinFunc(slots, func(a, b *slot) int { return a.borrowers - b.borrowers })
 	place.borrowers++
 	place.cancelRetirement()
 	return place
 }
 
-func (p *Pool) retire(place *berth) {
+func (p *Pool) retire(place *slot) {
 	p.mu.Lock()
 	if place.borrowers > 0 {
 		p.mu.Unlock()
@@ -132,7 +133,7 @@ func (p *Pool) retire(place *berth) {
 	place.mu.Lock()
 	defer place.mu.Unlock()
 	p.mu.Unlock()
-	place.vacate()
+	place.closeBrowser()
 }
 
 // Close ends the pool's browsers.
@@ -141,13 +142,13 @@ func (p *Pool) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var closing sync.WaitGroup
-	for _, berths := range p.berths {
-		for _, place := range berths {
+	for _, slots := range p.slots {
+		for _, place := range slots {
 			place.cancelRetirement()
 			closing.Go(func() {
 				place.mu.Lock()
 				defer place.mu.Unlock()
-				place.vacate()
+				place.closeBrowser()
 			})
 		}
 	}

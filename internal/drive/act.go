@@ -17,120 +17,125 @@ const (
 	covered = "the control is covered or out of reach"
 )
 
-// hindrance ends an action early, with its outcome.
-type hindrance struct {
+// Outcome is how a step went.
+type Outcome struct {
+	// Text is evidence.Performed, or says what stood in the way.
+	Text string
+	// Objection is set if a refusal rule did.
+	Objection *explore.Objection
+}
+
+// notDone ends an action early, with its outcome.
+type notDone struct {
 	outcome string
 	refusal *explore.Objection
 }
 
-func (h *hindrance) Error() string { return h.outcome }
+func (e *notDone) Error() string { return e.outcome }
 
-// Perform carries out an action and lets its page time pass. The outcome is evidence.Performed, or says what stood in the way.
-func (p *Page) Perform(ctx context.Context, action archive.Action) (outcome string, refusal *explore.Objection, err error) {
-	p.mu.Lock()
-	p.guard.step, p.guard.scripted, p.guard.departures = action.N, action.Scripted, nil
-	p.guard.on = p.guard.on || action.Do != explore.Wait && action.Do != explore.Scroll
-	p.network.generation = 0
-	guarding := p.guard.on && !action.Scripted
-	p.shield.Pointer, p.shield.Focus, p.shield.objection = p.guard.on, action.Do == explore.Key && !action.Scripted, nil
-	p.mu.Unlock()
-	p.hideStyle()
-	p.config.Proxy.Mark(action.N)
-	for _, r := range p.readable() {
-		r.post("setStep", action.N, p.shield, guarding)
-	}
+// actor turns an action into input.
+type actor struct {
+	*tab
+	targets   *targets
+	poller    *poller
+	screen    *screen
+	shield    *shield
+	clock     *clock
+	input     *input
+	navigator *navigator
+}
 
-	outcome = evidence.Performed
-	var hindered *hindrance
+func (a *actor) perform(ctx context.Context, action archive.Action) (Outcome, error) {
+	a.shield.objection = nil
+	a.shield.hideStyle()
+	holding, holdsNavigation := a.config.Proxy.Holding()
+	a.poller.announce(stepState{Step: action.N, ShieldPointer: holding, ShieldFocus: action.Do == explore.Key && !action.Scripted, HoldsNavigation: holdsNavigation})
+
+	outcome := Outcome{Text: evidence.Performed}
+	var stopped *notDone
 	var probe *ProbeError
-	var refused *cdp.Error
-	switch err := p.act(ctx, action); {
-	case errors.As(err, &hindered):
-		outcome, refusal = hindered.outcome, hindered.refusal
+	switch err := a.act(ctx, action); {
+	case errors.As(err, &stopped):
+		outcome = Outcome{stopped.outcome, stopped.refusal}
 	case errors.As(err, &probe):
-		outcome = probe.Error()
-	case errors.As(err, &refused), errors.Is(err, errGone):
-		outcome = missing
+		outcome.Text = probe.Error()
+	case cdp.Refused(err), errors.Is(err, errGone):
+		outcome.Text = missing
 	case err != nil:
-		return "", nil, err
+		return outcome, err
 	}
 	if action.Do != explore.Wait {
-		if err := p.redraw(ctx); err != nil {
-			return "", nil, err
+		if err := a.clock.redraw(ctx); err != nil {
+			return outcome, err
 		}
 	}
-	if err := p.withdrawPointer(ctx); err != nil {
-		return "", nil, err
+	if err := a.input.withdrawPointer(ctx); err != nil {
+		return outcome, err
 	}
-	if err := p.Advance(ctx, action.WaitMs); err != nil {
-		return "", nil, err
+	if err := a.clock.advanceAndShow(ctx, action.WaitMs); err != nil {
+		return outcome, err
 	}
-	return outcome, refusal, p.withdrawPointer(ctx)
+	return outcome, a.input.withdrawPointer(ctx)
 }
 
-func (p *Page) redraw(ctx context.Context) error {
-	p.wantsFrame = true
-	if !p.virtual() {
-		return nil
-	}
-	return p.finishInstant(ctx, true)
-}
-
-func (p *Page) act(ctx context.Context, action archive.Action) error {
+func (a *actor) act(ctx context.Context, action archive.Action) error {
 	if action.Do == explore.Wait {
 		return nil
 	}
-	r := p.top()
-	if action.On != nil {
-		r = p.documentAt(action.On.Frame)
+	if explore.Navigates(action.Do) {
+		return a.navigator.navigate(ctx, action)
 	}
-	if r == nil || p.topIsLeaving() {
-		return &hindrance{outcome: missing}
+	r := a.targets.top()
+	if action.On != nil {
+		r = a.targets.documentAt(action.On.Frame)
+	}
+	if r == nil || a.targets.topIsLeaving() {
+		return &notDone{outcome: missing}
 	}
 	control := archive.Control{Tag: "html"}
 	if action.On != nil {
 		control = *action.On
 	}
-	origin, err := p.aim(ctx, r, control)
+	origin, err := a.aim(ctx, r, control)
 	if err != nil {
 		return err
 	}
 	switch action.Do {
 	case explore.Scroll:
-		return p.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
+		return a.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
 	case explore.Leave:
-		return errors.Join(p.call(ctx, r, nil, "focus"), p.mouse(ctx, "mouseMoved", offPage, nil))
+		return errors.Join(a.call(ctx, r, nil, "focus"), a.input.mouse(ctx, mouseMove, offPage))
 	case explore.Resize:
-		return p.resize(ctx, r, action.Text == explore.Restored)
+		return a.input.resize(ctx, r, action.Text == explore.Restored)
 	case explore.Focus, explore.Key, explore.Type:
-		err = p.actWithKeys(ctx, r, action)
+		err = a.actWithKeys(ctx, r, action)
 	default:
-		err = p.actWithPointer(ctx, r, origin, action)
+		err = a.actWithPointer(ctx, r, origin, action)
 	}
-	if hindered := (*hindrance)(nil); errors.As(err, &hindered) && hindered.refusal != nil && (action.Do == explore.Hover || action.Do == explore.Focus) {
-		return cmp.Or(p.showStyle(ctx, r, action.Do), err)
+	if stopped := (*notDone)(nil); errors.As(err, &stopped) && stopped.refusal != nil && (action.Do == explore.Hover || action.Do == explore.Focus) {
+		return cmp.Or(a.shield.showStyle(ctx, r, action.Do), err)
 	}
 	return err
 }
 
 // aim finds a control and scrolls to it. It returns where the control's document lies in the viewport.
-func (p *Page) aim(ctx context.Context, r *realm, control archive.Control) (origin point, err error) {
+func (a *actor) aim(ctx context.Context, r *realm, control archive.Control) (origin point, err error) {
 	var aimed struct{ Found, Scrolled bool }
-	if err := p.call(ctx, r, &aimed, "aim", control); err != nil {
+	if err := a.call(ctx, r, &aimed, "aim", control); err != nil {
 		return origin, err
 	}
 	if !aimed.Found {
-		return origin, &hindrance{outcome: missing}
+		return origin, &notDone{outcome: missing}
 	}
 	for f := r.frame; f.parent != nil; f = f.parent {
-		holder, err := p.ownerOf(ctx, f, true)
+		holder, err := a.targets.ownerOf(ctx, f, true)
 		if err != nil {
 			return origin, err
 		}
 		origin, aimed.Scrolled = point{origin.X + holder.X, origin.Y + holder.Y}, aimed.Scrolled || holder.Scrolled
 	}
 	if aimed.Scrolled {
-		err = p.redraw(ctx)
+		err = a.clock.redraw(ctx)
 	}
 	return origin, err
 }
@@ -142,34 +147,34 @@ func check(action archive.Action, facts explore.Facts) error {
 
 func decline(action archive.Action, objection *explore.Objection) error {
 	if objection != nil && !action.Scripted {
-		return &hindrance{outcome: "declined: " + objection.Rule, refusal: objection}
+		return &notDone{outcome: "declined: " + objection.Rule, refusal: objection}
 	}
 	return nil
 }
 
 // focus gives the focus to the control that was aimed at. A box that listens for keys takes it itself if it would go to a flagged control inside.
-func (p *Page) focus(ctx context.Context, r *realm, action archive.Action) error {
+func (a *actor) focus(ctx context.Context, r *realm, action archive.Action) error {
 	try := func(itself bool) error {
 		var facts explore.Facts
-		if err := p.call(ctx, r, &facts, "focusFacts", itself); err != nil {
+		if err := a.call(ctx, r, &facts, "focusFacts", itself); err != nil {
 			return err
 		}
 		if err := decline(action, explore.Refuse(explore.Focus, "", facts)); err != nil {
 			return err
 		}
-		return p.call(ctx, r, nil, "focus", itself)
+		return a.call(ctx, r, nil, "focus", itself)
 	}
 	err := try(false)
-	if hindered := (*hindrance)(nil); errors.As(err, &hindered) && action.Do == explore.Key {
+	if stopped := (*notDone)(nil); errors.As(err, &stopped) && action.Do == explore.Key {
 		return try(true)
 	}
 	return err
 }
 
-func (p *Page) actWithKeys(ctx context.Context, r *realm, action archive.Action) error {
+func (a *actor) actWithKeys(ctx context.Context, r *realm, action archive.Action) error {
 	// A scripted key with no selector goes wherever the focus is.
 	if action.On != nil {
-		if err := p.focus(ctx, r, action); err != nil || action.Do == explore.Focus {
+		if err := a.focus(ctx, r, action); err != nil || action.Do == explore.Focus {
 			return err
 		}
 	}
@@ -183,87 +188,87 @@ func (p *Page) actWithKeys(ctx context.Context, r *realm, action archive.Action)
 	// A handler may move the focus, even between a key's going down and its effect.
 	checkFocus := func() error {
 		var facts explore.Facts
-		if err := p.call(ctx, r, &facts, "focused"); err != nil {
+		if err := a.call(ctx, r, &facts, "focused"); err != nil {
 			return err
 		}
 		if facts.IsFrame && !action.Scripted {
-			return &hindrance{outcome: covered}
+			return &notDone{outcome: covered}
 		}
-		return cmp.Or(decline(action, p.shield.objection), check(action, facts))
+		return cmp.Or(decline(action, a.shield.objection), check(action, facts))
 	}
 	for _, name := range keys {
-		if err := p.press(ctx, name, checkFocus); err != nil {
+		if err := a.input.press(ctx, name, checkFocus); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *Page) actWithPointer(ctx context.Context, r *realm, origin point, action archive.Action) error {
+func (a *actor) actWithPointer(ctx context.Context, r *realm, origin point, action archive.Action) error {
 	var spot *point
-	if err := p.call(ctx, r, &spot, "point"); err != nil {
+	if err := a.call(ctx, r, &spot, "point"); err != nil {
 		return err
 	}
 	if spot == nil {
-		return &hindrance{outcome: covered}
+		return &notDone{outcome: covered}
 	}
 	at := point{origin.X + spot.X, origin.Y + spot.Y}
 	// A wheel that the user scripted is meant to scroll.
 	if action.Do == explore.Swipe || action.Do == explore.Wheel && !action.Scripted {
 		defer r.post("holdGestures", false)
 		// The browser learns of a listener that may cancel with the next frame.
-		if err := cmp.Or(p.call(ctx, r, nil, "holdGestures", true), p.drawFrame(ctx, true)); err != nil {
+		if err := cmp.Or(a.call(ctx, r, nil, "holdGestures", true), a.screen.drawFrame(ctx, cdp.Displayed)); err != nil {
 			return err
 		}
 	}
 	to := point{at.X + float64(action.X), at.Y + float64(action.Y)}
-	allowedAt := func(at point) error { return p.checkSpot(ctx, action, at) }
+	allowedAt := func(at point) error { return a.checkSpot(ctx, action, at) }
 	if err := allowedAt(at); err != nil {
 		return err
 	}
 	if action.Do == explore.Swipe {
-		return p.swipe(ctx, at, to, action.Text == explore.Cancelled, allowedAt)
+		return a.input.swipe(ctx, at, to, action.Text == explore.Cancelled, allowedAt)
 	}
-	if err := p.mouse(ctx, "mouseMoved", at, nil); err != nil || action.Do == explore.Hover {
+	if err := a.input.mouse(ctx, mouseMove, at); err != nil || action.Do == explore.Hover {
 		return err
 	}
 	// The facts are read again after the move, because hovering can put something else under the pointer.
-	checkPointer := func() error { return p.checkSpot(ctx, action, p.pointer) }
+	checkPointer := func() error { return a.checkSpot(ctx, action, a.input.pointer) }
 	switch action.Do {
 	case explore.Click:
-		return p.click(ctx, "left", 1, checkPointer)
+		return a.input.click(ctx, cdp.MouseEvent{Button: "left"}, 1, checkPointer)
 	case explore.DoubleClick:
-		return p.click(ctx, "left", 2, checkPointer)
+		return a.input.click(ctx, cdp.MouseEvent{Button: "left"}, 2, checkPointer)
 	case explore.RightClick:
-		return p.click(ctx, "right", 1, checkPointer)
+		return a.input.click(ctx, cdp.MouseEvent{Button: "right"}, 1, checkPointer)
 	case explore.Wheel:
-		return p.mouse(ctx, "mouseWheel", at, cdp.Params{"deltaX": action.X, "deltaY": action.Y})
+		return a.input.mouse(ctx, cdp.MouseEvent{Type: "mouseWheel", DeltaX: float64(action.X), DeltaY: float64(action.Y)}, at)
 	}
 	var zone *point
-	if err := p.call(ctx, r, &zone, "dropPoint"); err != nil {
+	if err := a.call(ctx, r, &zone, "dropPoint"); err != nil {
 		return err
 	}
 	if zone != nil && !action.Scripted {
 		to = point{origin.X + zone.X, origin.Y + zone.Y}
 	}
-	return p.drag(ctx, to, allowedAt)
+	return a.input.drag(ctx, to, allowedAt)
 }
 
 // checkSpot applies the refusal rules to whatever lies at a point of the viewport, following it into frames.
-func (p *Page) checkSpot(ctx context.Context, action archive.Action, at point) error {
-	for r := p.top(); r != nil; {
+func (a *actor) checkSpot(ctx context.Context, action archive.Action, at point) error {
+	for r := a.targets.top(); r != nil; {
 		var found struct {
 			ID    int
 			Facts explore.Facts
 		}
-		if err := p.call(ctx, r, &found, "factsAt", at.X, at.Y); err != nil {
+		if err := a.call(ctx, r, &found, "factsAt", at.X, at.Y); err != nil {
 			return err
 		}
 		parent := r
 		r = nil
-		for _, child := range p.readable() {
+		for _, child := range a.targets.readable() {
 			if found.Facts.IsFrame && child.frame.parent == parent.frame && child.frame.ownerID == found.ID {
-				holder, err := p.ownerOf(ctx, child.frame, false)
+				holder, err := a.targets.ownerOf(ctx, child.frame, false)
 				if err != nil {
 					return err
 				}
@@ -274,5 +279,5 @@ func (p *Page) checkSpot(ctx context.Context, action archive.Action, at point) e
 			return check(action, found.Facts)
 		}
 	}
-	return &hindrance{outcome: missing}
+	return &notDone{outcome: missing}
 }

@@ -27,29 +27,30 @@ var (
 
 // ExplainHang returns ErrHung with its cause and the fix. It ends the script that is running, so the page is of no use afterwards.
 func (p *Page) ExplainHang(ctx context.Context) error {
-	answered := func(reply *cdp.Reply, result any) error {
+	answered := func(call *cdp.Call) error {
 		limited, cancel := context.WithTimeout(ctx, probeLimit)
 		defer cancel()
-		return reply.Wait(limited, result)
+		return call.Err(limited)
 	}
 	// A script may start again, as an interval's does.
 	for range 3 {
 		before := p.config.Browser.RendererTime(ctx)
 		// This interrupts a script, but has to wait for the browser's own work.
-		if errors.Is(answered(p.session.Post("Runtime.terminateExecution", nil), nil), context.DeadlineExceeded) {
+		if errors.Is(answered(p.session.EndScript()), context.DeadlineExceeded) {
 			if p.config.Browser.RendererTime(ctx)-before < probeLimit/100 {
 				return errStopped
 			}
 			return errTooLarge
 		}
 		var suspects []string
-		documents := p.documents()
+		documents := p.targets.documents()
 		for _, r := range documents {
-			var answer evaluation
-			if answered(r.post("suspect"), &answer) != nil {
+			reply := r.post("suspect")
+			if answered(reply.Call) != nil {
 				break
 			}
-			suspects = append(suspects, string(answer.Result.Value))
+			suspect, _ := reply.Wait(ctx)
+			suspects = append(suspects, string(suspect))
 		}
 		switch {
 		case len(suspects) < len(documents):

@@ -3,8 +3,6 @@ package drive
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"maps"
 	"strings"
 	"time"
 	"unicode"
@@ -39,9 +37,7 @@ func keyFor(name string) key {
 		name = "Space"
 	}
 	if k, named := namedKeys[name]; named {
-		if k.code = name; k.key == "" {
-			k.key = name
-		}
+		k.code, k.key = name, cmp.Or(k.key, name)
 		return k
 	}
 	k := key{key: name, text: name}
@@ -55,90 +51,127 @@ func keyFor(name string) key {
 	return k
 }
 
-// input sends one trusted event, and lets the page finish with it.
-func (p *Page) input(ctx context.Context, method string, params cdp.Params) error {
-	p.mu.Lock()
-	p.guard.departures = nil
-	p.mu.Unlock()
-	reply := p.session.Post(method, params)
-	// Moves, touches and wheel turns wait for a frame, and nothing says when they have reached the page's queue.
-	// Touches and wheel turns are aimed by the compositor, so for them the frame must be displayed.
-	composited := params["type"] == "mouseWheel" || method == "Input.dispatchTouchEvent"
-	if p.config.Browser.StepsFrames && (composited || params["type"] == "mouseMoved") {
-		for deadline := time.Now().Add(showLimit); time.Now().Before(deadline); {
-			select {
-			case <-reply.Done():
-				deadline = time.Time{}
-			case <-time.After(time.Millisecond):
-				if err := p.drawFrame(ctx, composited); err != nil {
-					return err
-				}
-			}
+// input sends trusted events.
+type input struct {
+	*tab
+	targets *targets
+	poller  *poller
+	screen  *screen
+	shield  *shield
+	clock   *clock
+	budget  *budget
+
+	pointer point
+	// dragged is what a native drag carries. tab.mu guards it.
+	dragged *cdp.DragData
+}
+
+// send sends one trusted event, and lets the page finish with it.
+func (in *input) send(ctx context.Context, event any) error {
+	in.config.Proxy.KeepNavigations()
+	// Moves, touches and wheel turns wait for a frame. Touches and wheel turns are aimed by the compositor, so theirs must be displayed.
+	var reply *cdp.Call
+	needsFrame, kind := false, cdp.Displayed
+	switch event := event.(type) {
+	case cdp.MouseEvent:
+		reply, needsFrame = in.session.Mouse(event), event.Type == "mouseMoved" || event.Type == "mouseWheel"
+		if event.Type == "mouseMoved" {
+			kind = cdp.Undisplayed
 		}
-		if !isDone(reply) {
-			return p.settle(ctx)
+	case cdp.TouchEvent:
+		reply, needsFrame = in.session.Touch(event), true
+	case cdp.KeyEvent:
+		reply = in.session.Key(event)
+	case cdp.DragEvent:
+		reply = in.session.Drag(event)
+	}
+	// Nothing says when they have reached the page's queue.
+	for deadline := time.Now().Add(showLimit); needsFrame && in.config.Browser.StepsFrames && !isDone(reply); {
+		if time.Now().After(deadline) {
+			return in.clock.settle(ctx)
+		}
+		select {
+		case <-reply.Done():
+		case <-time.After(time.Millisecond):
+			if err := in.screen.drawFrame(ctx, kind); err != nil {
+				return err
+			}
 		}
 	}
 	// A handler that navigates, or blocks on a request, keeps the answer back until the driver has played its part.
-	if !p.await(ctx, hangLimit, func() bool { return isDone(reply) || p.leaving() }, reply.Done()) {
-		if err := p.interrupted(ctx); err != nil {
+	if !in.await(ctx, hangLimit, func() bool { return isDone(reply) || in.targets.leaving() }, reply.Done()) {
+		if err := in.budget.interrupted(ctx); err != nil {
 			return err
 		}
 		return ErrHung
 	}
-	if !p.virtual() {
-		_, err := p.judgeIntercepted(ctx)
+	if !in.virtual() {
+		_, err := in.shield.judgeIntercepted(ctx)
 		return err
 	}
-	if err := p.pollAll(ctx, pollOptions{}); err != nil {
+	if err := in.poller.poll(ctx); err != nil {
 		return err
 	}
-	return p.finishInstant(ctx, false)
+	return in.clock.finishInstant(ctx, false)
 }
 
 // press sends one key. allowed is asked before it goes down, and for Enter again before it takes effect.
-func (p *Page) press(ctx context.Context, name string, allowed func() error) error {
+func (in *input) press(ctx context.Context, name string, allowed func() error) error {
 	k := keyFor(name)
-	send := func(kind, text string) error {
-		return p.input(ctx, "Input.dispatchKeyEvent", cdp.Params{"type": kind, "key": k.key, "code": k.code, "windowsVirtualKeyCode": k.keyCode, "text": text})
-	}
+	down := cdp.KeyEvent{Type: "rawKeyDown", Key: k.key, Code: k.code, WindowsVirtualKeyCode: int64(k.keyCode)}
+	typed, up := down, down
+	typed.Type, typed.Text, up.Type = "keyDown", k.text, "keyUp"
 	err := allowed()
 	switch {
 	case err != nil:
 		return err
 	case k.text == "":
-		err = send("rawKeyDown", "")
+		err = in.send(ctx, down)
 	case name != "Enter":
-		err = send("keyDown", k.text)
+		err = in.send(ctx, typed)
 	default:
-		if err = send("rawKeyDown", ""); err == nil && !p.topIsLeaving() {
+		if err = in.send(ctx, down); err == nil && !in.targets.topIsLeaving() {
 			if err = allowed(); err == nil {
-				err = send("char", k.text)
+				typed.Type = "char"
+				err = in.send(ctx, typed)
 			}
 		}
 	}
-	return cmp.Or(err, send("keyUp", ""))
+	return cmp.Or(err, in.send(ctx, up))
 }
 
-func (p *Page) mouse(ctx context.Context, kind string, at point, more cdp.Params) error {
-	params := cdp.Params{"type": kind, "x": at.X, "y": at.Y}
-	maps.Copy(params, more)
-	p.pointer = at
-	p.shield.overFlagged = p.shield.overFlagged && kind != "mouseMoved"
-	return p.input(ctx, "Input.dispatchMouseEvent", params)
+var (
+	mouseMove = cdp.MouseEvent{Type: "mouseMoved"}
+	leftDown  = cdp.MouseEvent{Type: "mousePressed", Button: "left", Buttons: 1, ClickCount: 1}
+	leftMove  = cdp.MouseEvent{Type: "mouseMoved", Button: "left", Buttons: 1, ClickCount: 1}
+	leftUp    = cdp.MouseEvent{Type: "mouseReleased", Button: "left", ClickCount: 1}
+)
+
+func (in *input) mouse(ctx context.Context, event cdp.MouseEvent, at point) error {
+	event.X, event.Y, in.pointer = at.X, at.Y, at
+	in.shield.overFlagged = in.shield.overFlagged && event.Type != "mouseMoved"
+	return in.send(ctx, event)
+}
+
+// withdrawPointer takes the pointer off the page if a flagged control has come to lie under it.
+func (in *input) withdrawPointer(ctx context.Context) error {
+	if _, err := in.shield.judgeIntercepted(ctx); err != nil || !in.shield.overFlagged || in.targets.topIsLeaving() {
+		return err
+	}
+	return in.mouse(ctx, mouseMove, offPage)
 }
 
 // click asks allowed before each press and each release, because either can change what is under the pointer.
-func (p *Page) click(ctx context.Context, button string, times int, allowed func() error) error {
-	for count := 1; count <= times; count++ {
-		params := cdp.Params{"button": button, "clickCount": count}
+func (in *input) click(ctx context.Context, event cdp.MouseEvent, times int64, allowed func() error) error {
+	for event.ClickCount = 1; event.ClickCount <= times; event.ClickCount++ {
+		event.Type = "mousePressed"
 		if err := allowed(); err != nil {
 			return err
 		}
-		if err := p.mouse(ctx, "mousePressed", p.pointer, params); err != nil {
+		if err := in.mouse(ctx, event, in.pointer); err != nil {
 			return err
 		}
-		if err := p.letGo(ctx, params, allowed); err != nil {
+		if err := in.letGo(ctx, event, allowed); err != nil {
 			return err
 		}
 	}
@@ -146,14 +179,15 @@ func (p *Page) click(ctx context.Context, button string, times int, allowed func
 }
 
 // letGo releases a button where the pointer is, or off the page if that is no longer allowed.
-func (p *Page) letGo(ctx context.Context, params cdp.Params, allowed func() error) (err error) {
-	at := p.pointer
-	if !p.topIsLeaving() {
+func (in *input) letGo(ctx context.Context, event cdp.MouseEvent, allowed func() error) (err error) {
+	event.Type = "mouseReleased"
+	at := in.pointer
+	if !in.targets.topIsLeaving() {
 		if err = allowed(); err != nil {
 			at = offPage
 		}
 	}
-	return cmp.Or(p.mouse(ctx, "mouseReleased", at, params), err)
+	return cmp.Or(in.mouse(ctx, event, at), err)
 }
 
 // strokeMoves is how many moves a drag or a swipe is made of, and strokeMs the page time after each.
@@ -178,89 +212,87 @@ func checkStroke(from, to point, allowed func(point) error) error {
 }
 
 // drag presses where the pointer is and lets go at to, a frame or two at a time. It carries out a native drag too.
-func (p *Page) drag(ctx context.Context, to point, allowedAt func(point) error) error {
-	from, held := p.pointer, cdp.Params{"button": "left", "buttons": 1, "clickCount": 1}
-	allowed, released := func() error { return allowedAt(p.pointer) }, cdp.Params{"button": "left", "clickCount": 1}
+func (in *input) drag(ctx context.Context, to point, allowedAt func(point) error) error {
+	from, allowed := in.pointer, func() error { return allowedAt(in.pointer) }
 	if err := checkStroke(from, to, allowedAt); err != nil {
 		return err
 	}
-	if err := p.mouse(ctx, "mousePressed", from, held); err != nil {
+	if err := in.mouse(ctx, leftDown, from); err != nil {
 		return err
 	}
-	var carried json.RawMessage
+	var carried *cdp.DragData
 	for move := 1; move <= strokeMoves && carried == nil; move++ {
 		if err := allowedAt(from.towards(to, move)); err != nil {
-			return cmp.Or(p.mouse(ctx, "mouseReleased", offPage, released), err)
+			return cmp.Or(in.mouse(ctx, leftUp, offPage), err)
 		}
-		if err := p.mouse(ctx, "mouseMoved", from.towards(to, move), held); err != nil {
+		if err := in.mouse(ctx, leftMove, from.towards(to, move)); err != nil {
 			return err
 		}
-		p.mu.Lock()
-		carried, p.dragged = p.dragged, nil
-		p.mu.Unlock()
-		if err := p.advance(ctx, strokeMs); err != nil {
+		in.mu.Lock()
+		carried, in.dragged = in.dragged, nil
+		in.mu.Unlock()
+		if err := in.clock.advance(ctx, strokeMs); err != nil {
 			return err
 		}
 	}
-	if p.pointer = to; carried != nil {
-		for _, kind := range []string{"dragEnter", "dragOver", "drop"} {
+	in.pointer = to
+	if carried != nil {
+		for _, event := range []cdp.DragEvent{{Type: "dragEnter"}, {Type: "dragOver"}, {Type: "drop"}} {
 			if allowed() != nil {
-				kind = "dragCancel"
+				event.Type = "dragCancel"
 			}
-			if err := p.input(ctx, "Input.dispatchDragEvent", cdp.Params{"type": kind, "x": to.X, "y": to.Y, "data": carried}); err != nil {
+			event.X, event.Y, event.Data = to.X, to.Y, carried
+			if err := in.send(ctx, event); err != nil {
 				return err
 			}
 		}
 	}
-	return p.letGo(ctx, released, allowed)
+	return in.letGo(ctx, leftUp, allowed)
 }
 
 // swipe draws a finger across, and ends with a lift or with the touch being cancelled.
-func (p *Page) swipe(ctx context.Context, from, to point, cancelled bool, allowedAt func(point) error) error {
-	touch := func(kind string, at ...point) error {
-		fingers := []cdp.Params{}
+func (in *input) swipe(ctx context.Context, from, to point, cancelled bool, allowedAt func(point) error) error {
+	touch := func(event cdp.TouchEvent, at ...point) error {
+		event.TouchPoints = []*cdp.TouchPoint{}
 		for _, finger := range at {
-			fingers = append(fingers, cdp.Params{"x": finger.X, "y": finger.Y})
+			event.TouchPoints = append(event.TouchPoints, &cdp.TouchPoint{X: finger.X, Y: finger.Y})
 		}
-		return p.input(ctx, "Input.dispatchTouchEvent", cdp.Params{"type": kind, "touchPoints": fingers})
+		return in.send(ctx, event)
 	}
 	if err := checkStroke(from, to, allowedAt); err != nil {
 		return err
 	}
-	if err := touch("touchStart", from); err != nil {
+	if err := touch(cdp.TouchEvent{Type: "touchStart"}, from); err != nil {
 		return err
 	}
 	for move := 1; move <= strokeMoves; move++ {
 		if err := allowedAt(from.towards(to, move)); err != nil {
-			return cmp.Or(touch("touchCancel"), err)
+			return cmp.Or(touch(cdp.TouchEvent{Type: "touchCancel"}), err)
 		}
-		if err := cmp.Or(touch("touchMove", from.towards(to, move)), p.advance(ctx, strokeMs)); err != nil {
+		if err := cmp.Or(touch(cdp.TouchEvent{Type: "touchMove"}, from.towards(to, move)), in.clock.advance(ctx, strokeMs)); err != nil {
 			return err
 		}
 	}
 	if cancelled {
-		return touch("touchCancel")
+		return touch(cdp.TouchEvent{Type: "touchCancel"})
 	}
-	return touch("touchEnd")
+	return touch(cdp.TouchEvent{Type: "touchEnd"})
 }
 
 // resize narrows the page to three fifths of its width, or restores it. Screenshots keep their size.
-func (p *Page) resize(ctx context.Context, r *realm, restore bool) error {
-	settings := p.config.Settings
-	if p.config.Browser.Mode == chromium.Visible {
+func (in *input) resize(ctx context.Context, r *realm, restore bool) error {
+	if in.config.Browser.Mode == chromium.Visible {
 		return nil
 	}
-	width := settings.Width
+	viewport := viewportOf(in.config.Settings)
+	viewport.DontSetVisibleSize = new(true)
 	if !restore {
-		width = width * 3 / 5
+		viewport.Width = viewport.Width * 3 / 5
 	}
-	err := p.wait(ctx, p.session.Post("Emulation.setDeviceMetricsOverride", cdp.Params{
-		"width": width, "height": settings.Height, "screenWidth": settings.Width, "screenHeight": settings.Height,
-		"deviceScaleFactor": settings.Scale, "mobile": false, "dontSetVisibleSize": true,
-	}), nil)
+	err := in.wait(ctx, in.session.SetViewport(viewport))
 	// The page hears of it by another road than the answer takes.
-	for now, deadline := 0, time.Now().Add(showLimit); err == nil && now != width && time.Now().Before(deadline); {
-		err = p.call(ctx, r, &now, "width")
+	for now, deadline := int64(0), time.Now().Add(showLimit); err == nil && now != viewport.Width && time.Now().Before(deadline); {
+		err = in.call(ctx, r, &now, "width")
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-// Package drive runs a page under a virtual clock, acts on it and reads it.
+// Package drive runs a page under a virtual clock, acts on it and reads it. It plans nothing: its caller gives it each step.
 // Capture, replay, extract and the gate all use this one driver.
 package drive
 
@@ -8,19 +8,19 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"sync"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
-	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/settings/storagestate"
 	"github.com/clonegate/clonegate/internal/sys/phases"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
-// Config describes one pass over a page.
+// Config describes the browser context of one journey.
 type Config struct {
 	Browser  *chromium.Browser
 	Proxy    *traffic.Proxy
@@ -35,63 +35,61 @@ type Config struct {
 	// Prepare, if set, is given the page's protocol session just before the navigation.
 	Prepare func(context.Context, *cdp.Session) error
 	// Events, if set, also hears the events of that session, under the rules of a cdp.Handler.
-	Events     cdp.Handler
-	Storage    *storagestate.State
-	Exemptions explore.Exemptions
-	Budgets    archive.Budgets
+	Events  cdp.Handler
+	Storage *storagestate.State
+	Budgets archive.Budgets
 }
 
-// Page is one browser context with one page in it. Its methods are for one goroutine.
+// Page is one browser context with one page in it. Its methods, and those of its parts, are for one goroutine.
 type Page struct {
-	config  Config
-	origin  string
+	// Observer reads the page, and Finder lists what can be done to it.
+	Observer *Observer
+	Finder   *Finder
+
+	*tab
 	context *chromium.Incognito
-	session *cdp.Session
-	// TargetID names the page to other clients of the browser. It is also the top frame's id.
-	TargetID string
-	started  time.Time
-
+	// These hear the browser's events.
+	targets *targets
+	network *network
+	log     *eventLog
 	// These belong to the driving goroutine.
-	birthScript   string
-	status        int
-	birthTime     int64
-	spent         archive.Budgets
-	wantsFrame    bool
-	unbalanced    int
-	losesMessages bool
-	sawClosedRoot bool
-	slowedWebGL   bool
-	// unpainted is the last screenshot, for as long as nothing has been painted since.
-	unpainted []byte
-	pointer   point
-	shield    shield
+	budget    *budget
+	clock     *clock
+	navigator *navigator
+	actor     *actor
+}
 
-	// mu guards what the browser's events change.
-	mu      sync.Mutex
-	changed chan struct{}
-	now     int64
-	crashed bool
-	realms  []*realm
-	frames  []*frame
-	workers workers
-	running bool
-	undated []func(now int64)
-	popups  []string
-	network network
-	log     eventLog
-	guard   guard
-	dragged json.RawMessage
+func newPage(config Config, origin string) *Page {
+	t := &tab{config: config, origin: origin, changed: make(chan struct{})}
+	log := &eventLog{tab: t}
+	targets := newTargets(t, log)
+	network := newNetwork(t, targets, log)
+	budget := &budget{tab: t, log: log, limits: config.Budgets}
+	poller := &poller{tab: t, targets: targets}
+	screen := &screen{tab: t, targets: targets, poller: poller, budget: budget}
+	shield := &shield{tab: t, targets: targets, poller: poller}
+	releaser := &releaser{tab: t, targets: targets, network: network, poller: poller, budget: budget, slow: map[string]int{}}
+	clock := &clock{tab: t, targets: targets, network: network, poller: poller, screen: screen, shield: shield, releaser: releaser, budget: budget}
+	navigator := &navigator{tab: t, targets: targets, network: network, poller: poller, releaser: releaser, clock: clock, budget: budget}
+	input := &input{tab: t, targets: targets, poller: poller, screen: screen, shield: shield, clock: clock, budget: budget}
+	return &Page{
+		Observer: &Observer{tab: t, targets: targets, network: network, log: log, poller: poller, screen: screen, clock: clock, budget: budget},
+		Finder:   &Finder{tab: t, targets: targets},
+		tab:      t, targets: targets, network: network, log: log, budget: budget, clock: clock, navigator: navigator,
+		actor: &actor{tab: t, targets: targets, poller: poller, screen: screen, shield: shield, clock: clock, input: input, navigator: navigator},
+	}
 }
 
 // Open makes a page, with the driver's scripts in place, that has not navigated yet.
 func Open(ctx context.Context, config Config) (_ *Page, err error) {
 	defer phases.Enter(ctx, "context")()
-	target, err := url.Parse(config.URL)
+	address, err := url.Parse(config.URL)
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{config: config, origin: target.Scheme + "://" + target.Host, changed: make(chan struct{}), network: newNetwork(), workers: newWorkers()}
-	if p.context, err = config.Browser.NewContext(ctx, config.Proxy.URL(), p.attached); err != nil {
+	p := newPage(config, address.Scheme+"://"+address.Host)
+	p.context, err = config.Browser.NewContext(ctx, config.Proxy.URL(), func(attached cdp.Attached) { p.hear(config.Browser.Root, topTarget, attached) })
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -99,63 +97,44 @@ func Open(ctx context.Context, config Config) (_ *Page, err error) {
 			p.Close()
 		}
 	}()
-	params := cdp.Params{"url": "about:blank", "browserContextId": p.context.ID, "newWindow": true, "width": config.Settings.Width, "height": config.Settings.Height}
-	if config.Browser.StepsFrames {
-		params["enableBeginFrameControl"] = true
-	}
-	if err := p.wait(ctx, config.Browser.Root.Post("Target.createTarget", params), nil); err != nil {
+	if err := p.wait(ctx, p.context.OpenPage(config.Settings.Width, config.Settings.Height)); err != nil {
 		return nil, err
 	}
 	if !p.await(ctx, hangLimit, func() bool { return p.session != nil }) {
 		return nil, errors.Join(context.Cause(ctx), errors.New("the browser did not open a page"))
 	}
-	config.Proxy.HoldBack(p.holdsBack)
 	return p, p.setUp(ctx)
 }
 
-func (p *Page) virtual() bool { return !p.config.RealClock }
-
 func (p *Page) setUp(ctx context.Context) error {
 	settings, s := p.config.Settings, p.session
-	replies := append(p.watch(s),
-		s.Post("Page.enable", nil),
-		// showStyle needs these. Turned on later, they would fetch the document and its style sheets again.
-		s.Post("DOM.enable", nil),
-		s.Post("CSS.enable", nil),
-		s.Post("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true}),
-		s.Post("Input.setInterceptDrags", cdp.Params{"enabled": p.config.Browser.Mode != chromium.Visible}),
-		s.Post("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true}),
-		s.Post("Emulation.setUserAgentOverride", cdp.Params{"userAgent": settings.UserAgent, "acceptLanguage": settings.Locale}),
-		s.Post("Emulation.setEmulatedMedia", cdp.Params{"features": []cdp.Params{
-			{"name": "prefers-color-scheme", "value": settings.ColorScheme}, {"name": "prefers-reduced-motion", "value": settings.ReducedMotion},
-		}}),
+	calls := append(slices.Concat(watch(s), s.WatchPage(), s.WatchStyles()),
+		s.KeepFocus(),
+		s.SetUserAgent(settings.UserAgent, settings.Locale),
+		s.SetMedia("", &cdp.MediaFeature{Name: "prefers-color-scheme", Value: settings.ColorScheme}, &cdp.MediaFeature{Name: "prefers-reduced-motion", Value: settings.ReducedMotion}),
 	)
 	if p.config.Browser.Mode != chromium.Visible {
-		replies = append(replies, s.Post("Emulation.setDeviceMetricsOverride", cdp.Params{
-			"width": settings.Width, "height": settings.Height, "screenWidth": settings.Width, "screenHeight": settings.Height,
-			"deviceScaleFactor": settings.Scale, "mobile": false,
-		}))
+		calls = append(calls, s.InterceptDrags(), s.SetViewport(viewportOf(settings)))
 	}
 	if p.virtual() {
-		replies = append(replies, s.Post("Animation.setPlaybackRate", cdp.Params{"playbackRate": 0}))
+		calls = append(calls, s.SetAnimationRate(0))
 	}
-	for _, source := range append(withLocalStorage(p.script(0), p.config.Storage), p.config.Scripts...) {
-		replies = append(replies, s.Post("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": source}))
+	scripts := []string{p.script(0)}
+	if state := p.config.Storage; state != nil {
+		scripts = append(scripts, callText("restoreStorage", state.Origins))
+		calls = append(calls, p.context.SetCookies(state))
 	}
-	if cookies := storedCookies(p.config.Storage); len(cookies) > 0 {
-		replies = append(replies, p.config.Browser.Root.Post("Storage.setCookies", cdp.Params{"cookies": cookies, "browserContextId": p.context.ID}))
+	for _, source := range append(scripts, p.config.Scripts...) {
+		calls = append(calls, s.AddScript(source).Call)
 	}
-	zone := s.Post("Emulation.setTimezoneOverride", cdp.Params{"timezoneId": settings.TimeZone})
-	locale := s.Post("Emulation.setLocaleOverride", cdp.Params{"locale": settings.Locale})
-	for _, reply := range append(replies, s.Post("Runtime.runIfWaitingForDebugger", nil)) {
-		if err := p.wait(ctx, reply, nil); err != nil {
-			return fmt.Errorf("preparing the page: %w", err)
-		}
+	zone, locale := s.SetTimeZone(settings.TimeZone), s.SetLocale(settings.Locale)
+	if err := p.wait(ctx, append(calls, s.Start())...); err != nil {
+		return fmt.Errorf("preparing the page: %w", err)
 	}
-	if p.wait(ctx, zone, nil) != nil {
+	if p.wait(ctx, zone) != nil {
 		return fmt.Errorf("the browser does not know the time zone %q; give one like Europe/Paris or UTC", settings.TimeZone)
 	}
-	if p.wait(ctx, locale, nil) != nil {
+	if p.wait(ctx, locale) != nil {
 		return fmt.Errorf("the browser does not know the locale %q; give one like en-US or th-TH", settings.Locale)
 	}
 	if p.config.Prepare != nil {
@@ -164,120 +143,137 @@ func (p *Page) setUp(ctx context.Context) error {
 	return nil
 }
 
-// watch turns on the events that the driver needs from a page or a worker.
-func (p *Page) watch(s *cdp.Session) []*cdp.Reply {
-	// A dedicated worker has no Fetch domain: its page's covers it.
-	s.Post("Fetch.enable", cdp.Params{"handleAuthRequests": true, "patterns": []cdp.Params{{"urlPattern": "*"}}})
-	return []*cdp.Reply{
-		s.Post("Runtime.enable", nil),
-		s.Post("Runtime.addBinding", cdp.Params{"name": "__clonegateTell"}),
-		s.Post("Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1}),
-		// A cache would answer by the real date, and keep requests from the proxy.
-		s.Post("Network.setCacheDisabled", cdp.Params{"cacheDisabled": true}),
-		s.Post("Target.setAutoAttach", cdp.Params{
-			"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true,
-			"filter": []cdp.Params{{"type": "worker"}, {"type": "worklet"}, {"type": "iframe"}},
-		}),
-	}
+func viewportOf(s archive.Settings) cdp.Viewport {
+	return cdp.Viewport{Width: int64(s.Width), Height: int64(s.Height), ScreenWidth: int64(s.Width), ScreenHeight: int64(s.Height), DeviceScaleFactor: s.Scale}
 }
 
-// Navigate loads the page, and returns when it is quiet at page time 0.
-func (p *Page) Navigate(ctx context.Context) error {
-	defer phases.Enter(ctx, "load")()
-	p.started = time.Now()
-	p.config.Proxy.Begin(p.virtual())
+// watch turns on the events that the driver needs from a page or a worker. A cache would answer by the real date, and keep requests from the proxy.
+func watch(s *cdp.Session) []*cdp.Call {
+	s.PauseRequests()
+	return append(slices.Concat(s.WatchScripts("__clonegateTell"), s.WatchNetwork()), s.WatchChildren("worker", "worklet", "iframe"))
+}
+
+// hear gives each part an event from a session, whose row in the targets is owner.
+func (p *Page) hear(s *cdp.Session, owner int, event any) {
 	p.mu.Lock()
-	p.realms, p.log.targets = nil, nil
-	p.mu.Unlock()
-	// The answer comes only once the document has been released, which settling does.
-	navigation := p.session.Post("Page.navigate", cdp.Params{"url": p.config.URL})
-	if !p.await(ctx, hangLimit, func() bool { return p.network.count > 0 || isDone(navigation) }) && ctx.Err() == nil {
-		return ErrHung
+	defer p.mu.Unlock()
+	defer p.signal()
+	switch event := event.(type) {
+	case cdp.Attached:
+		p.adopt(event, owner)
+	case cdp.DragIntercepted:
+		p.actor.input.dragged = event.Data
 	}
-	p.wantsFrame = true
-	if err := p.settle(ctx); err != nil {
-		return err
-	}
-	p.mu.Lock()
-	document := p.network.document
-	p.mu.Unlock()
-	if document != nil && isClosed(document.Begun) {
-		status, cause := document.Result()
-		switch p.status = status; {
-		case document.Outcome() == archive.Unanswered:
-			return &LoadError{fmt.Errorf("no answer in %v", pagePatience)}
-		case cause != nil:
-			return &LoadError{cause}
-		}
-	}
-	var result struct{ ErrorText string }
-	if err := p.wait(ctx, navigation, &result); err != nil {
-		return err
-	}
-	if result.ErrorText == "net::ERR_ABORTED" && p.status/100 == 2 {
-		return &LoadError{&NoPageError{p.status}}
-	}
-	// For an error status with no body the browser shows a page of its own, but the server did answer.
-	if result.ErrorText != "" && p.status < 400 {
-		return &LoadError{errors.New(result.ErrorText)}
-	}
-	if top := p.top(); top != nil && top.begun && p.virtual() {
-		return nil
-	}
-	return p.awaitDocument(ctx)
+	p.targets.hear(s, event)
+	p.network.hear(s, event)
+	p.log.hear(event)
 }
 
-// awaitDocument settles once more, when the document is in place. On a busy machine the network falls quiet long before that.
-func (p *Page) awaitDocument(ctx context.Context) error {
-	p.await(ctx, hangLimit, func() bool {
-		top := p.frameByID(p.TargetID)
-		return top != nil && (top.loaded || top.failed)
-	})
-	p.await(ctx, showLimit, func() bool { return len(p.realms) > 0 })
-	p.wantsFrame = true
-	return p.settle(ctx)
+// adopt takes a new page or worker of this context.
+func (p *Page) adopt(target cdp.Attached, parent int) {
+	s := target.Session
+	switch {
+	case target.Type == "page" && p.session == nil:
+		p.session, p.topID = s, cdp.FrameID(target.ID)
+		s.Handle(func(event any) {
+			p.hear(s, topTarget, event)
+			if p.config.Events != nil {
+				p.config.Events(event)
+			}
+		})
+	case target.Type == "page":
+		p.targets.stallPopup(target, p.context)
+	case strings.HasSuffix(target.Type, "worker"):
+		row := p.targets.addSession(target, parent)
+		s.Handle(func(event any) { p.hear(s, row, event) })
+		p.targets.startWorker(target)
+	default:
+		p.targets.addSession(target, parent)
+		s.Start()
+	}
 }
 
-// Status returns the HTTP status of the document that the navigation ended on.
-func (p *Page) Status() int { return p.status }
+// Load opens the page's address, and returns when it is quiet at page time 0.
+func (p *Page) Load(ctx context.Context) error { return p.navigator.load(ctx) }
 
-// LoadError means that the navigation gave no document.
-type LoadError struct{ Cause error }
-
-func (e *LoadError) Error() string { return "the page did not load: " + e.Cause.Error() }
-
-func (e *LoadError) Unwrap() error { return e.Cause }
-
-// NoPageError is the cause of a LoadError when the server gave a good answer that is not a page.
-type NoPageError struct{ Status int }
-
-func (e *NoPageError) Error() string {
-	return fmt.Sprintf("the server answered %d with a download or with nothing to show", e.Status)
+// Step carries out an action and lets its page time pass. Observer.Read or Observer.Skip must follow it.
+func (p *Page) Step(ctx context.Context, action archive.Action) (Outcome, error) {
+	defer phases.Enter(ctx, "input")()
+	p.budget.beginStep(action)
+	p.network.beginStep(action)
+	p.log.beginStep(action)
+	return p.actor.perform(ctx, action)
 }
 
-// Now returns the page time in milliseconds.
+// Advance moves page time on by ms.
+func (p *Page) Advance(ctx context.Context, ms int64) error { return p.clock.advanceAndShow(ctx, ms) }
+
+// Status returns the HTTP status of the document that the load ended on.
+func (p *Page) Status() int { return p.navigator.status }
+
+// Now returns the page time in milliseconds. Any goroutine may ask.
 func (p *Page) Now() int64 {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.now
 }
 
+// SpendHeight notes a scroll to an offset, and returns a *BudgetError if that is too far.
+func (p *Page) SpendHeight(offset int64) error { return p.budget.spendHeight(offset) }
+
 // Session returns the page's protocol session.
 func (p *Page) Session() *cdp.Session { return p.session }
 
+// TargetID names the page to other clients of the browser.
+func (p *Page) TargetID() string { return string(p.topID) }
+
+// Eval evaluates an expression in the top document and returns its value as JSON. While
+// a promise is pending, page time moves on, for up to ten seconds of it.
+func (p *Page) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
+	top := p.targets.top()
+	if top == nil {
+		return nil, errors.New("there is no document to evaluate in")
+	}
+	reply := top.Evaluate(expression)
+	for waited := 0; !isDone(reply.Call); waited++ {
+		if waited == 100 {
+			return nil, errors.New("its promise was still pending after 10 s of page time")
+		}
+		err := p.clock.settle(ctx)
+		if err == nil && !isDone(reply.Call) {
+			err = p.Advance(ctx, 100)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	value := json.RawMessage("null")
+	err := p.value(ctx, reply, &value)
+	if probe, threw := errors.AsType[*ProbeError](err); threw {
+		line, _, _ := strings.Cut(probe.Detail, "\n")
+		return nil, errors.New("it threw " + line)
+	}
+	return value, err
+}
+
+// EvalInDocuments evaluates an expression in each document, the top one first, and gives use
+// each value with the path of the document's frame. Page time stands still.
+func (p *Page) EvalInDocuments(ctx context.Context, expression string, use func(frame string, value json.RawMessage)) error {
+	return each(ctx, p.targets, p.targets.documents(), func(r *realm) cdp.Evaluation { return r.Evaluate(expression) },
+		func(r *realm, value json.RawMessage) { use(p.targets.pathOf(r.frame), value) })
+}
+
 // AwaitClose returns when a person has closed the page's window, or ctx ends.
 func (p *Page) AwaitClose(ctx context.Context) {
-	for ctx.Err() == nil && p.session.Call(ctx, "Target.getTargetInfo", nil, nil) == nil {
+	for ctx.Err() == nil && p.session.Ping().Err(ctx) == nil {
 		time.Sleep(100 * time.Millisecond)
 	}
 }
 
 // HandOver lets the page run on without bounds, and take anyone's input, once the drive is over.
 func (p *Page) HandOver() {
-	p.config.Budgets, p.shield.Pointer, p.shield.Focus = archive.Budgets{}, false, false
-	for _, r := range p.readable() {
-		r.post("setStep", p.guard.step, p.shield)
-	}
+	p.budget.limits = archive.Budgets{}
+	p.actor.poller.announce(stepState{Step: p.actor.poller.step.Step})
 }
 
 // CheckBrowser returns an error if what the page has shown so far may be the browser's fault.
@@ -285,51 +281,3 @@ func (p *Page) CheckBrowser(ctx context.Context) error { return p.context.Check(
 
 // Close ends the page and its workers.
 func (p *Page) Close() { p.context.Close() }
-
-// signal wakes whoever waits for an event. p.mu is held.
-func (p *Page) signal() {
-	close(p.changed)
-	p.changed = make(chan struct{})
-}
-
-// await waits until done, which runs under p.mu, is true. It is false if limit passes, or the run ends, first.
-func (p *Page) await(ctx context.Context, limit time.Duration, done func() bool, alsoOn ...<-chan struct{}) bool {
-	var other <-chan struct{}
-	if len(alsoOn) > 0 {
-		other = alsoOn[0]
-	}
-	deadline := time.Now().Add(limit)
-	for {
-		p.mu.Lock()
-		finished, changed, crashed := done(), p.changed, p.crashed
-		p.mu.Unlock()
-		left := time.Until(deadline)
-		if finished || crashed || left <= 0 {
-			return finished
-		}
-		// Some conditions are not the browser's events, so they are also looked at now and then.
-		timer := time.NewTimer(min(left, 10*time.Millisecond))
-		select {
-		case <-changed:
-		case <-other:
-			other = nil
-		case <-timer.C:
-		case <-ctx.Done():
-			return false
-		case <-p.config.Browser.Root.Closed():
-			return false
-		}
-		timer.Stop()
-	}
-}
-
-func isDone(reply *cdp.Reply) bool { return isClosed(reply.Done()) }
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
-}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
@@ -30,16 +29,20 @@ const (
 	takeLimit = 10 * time.Second
 )
 
-// waiting returns the requests that can be released at this page time, in their order. p.mu is held.
-func (p *Page) waiting() []*request {
-	var all []*request
-	for _, r := range p.network.open {
-		if !r.released && !r.passed && r.notBefore <= p.now {
-			all = append(all, r)
-		}
-	}
-	slices.SortStableFunc(all, func(a, b *request) int { return a.rank - b.rank })
-	return all
+// releaser hands the page its responses and messages, one at a time and in a fixed order.
+type releaser struct {
+	*tab
+	targets *targets
+	network *network
+	poller  *poller
+	budget  *budget
+
+	// slow counts the requests to each path that were slow or never answered.
+	slow     map[string]int
+	lastPath string
+	// startScript gives new documents startTime as their page time.
+	startScript string
+	startTime   int64
 }
 
 func hostOf(rawURL string) string {
@@ -47,55 +50,33 @@ func hostOf(rawURL string) string {
 	return strings.Join(parts[:min(3, len(parts))], "/")
 }
 
-// prefetch sends waiting requests on to the proxy, so that a slow origin works on several at once. p.mu is held.
-func (p *Page) prefetch() {
-	busy, total := map[string]int{}, 0
-	for _, r := range p.network.open {
-		if r.exchange != nil && r.proceed == nil && r.resource != "websocket" {
-			busy[hostOf(r.url)]++
-			if !r.released {
-				total++
-			}
-		}
-	}
-	for _, r := range p.waiting() {
-		if total >= aheadInAll {
-			return
-		}
-		if host := hostOf(r.url); r.proceed != nil && (busy[host] < aheadPerHost || strings.HasPrefix(host, "https:")) {
-			busy[host]++
-			total++
-			r.sendOn()
-		}
-	}
-}
-
 // nextInTurn waits until the first waiting request is ready to be released, and returns nil if none is waiting.
 // moved is true if it waited for a request that then ended without the network.
-func (p *Page) nextInTurn(ctx context.Context) (next *request, moved bool) {
+func (l *releaser) nextInTurn(ctx context.Context) (next *request, moved bool) {
 	for {
 		var head *request
-		ready := p.await(ctx, showLimit, func() bool {
-			if slices.ContainsFunc(p.frames, func(f *frame) bool { return time.Since(f.navigating) < showLimit/2 }) {
+		ready := l.await(ctx, showLimit, func() bool {
+			if slices.ContainsFunc(l.targets.frames, (*frame).expectsRequest) {
 				return false
 			}
-			waiting := p.waiting()
+			waiting := l.network.waiting()
 			if head != nil && (head.ended || head.responded) {
 				return true
 			}
-			if head = nil; len(waiting) > 0 {
+			head = nil
+			if len(waiting) > 0 {
 				head = waiting[0]
 			}
 			// Its rank is known only once the renderer has announced it too.
 			return head == nil || head.exchange != nil && (head.session != nil || head.announceOverdue())
 		})
-		if head == nil || ctx.Err() != nil || !p.config.Browser.Alive() {
+		if head == nil || ctx.Err() != nil || !l.config.Browser.Alive() {
 			return nil, moved
 		}
-		p.mu.Lock()
+		l.mu.Lock()
 		usable := ready && head.exchange != nil && !head.ended
 		head.passed = !usable
-		p.mu.Unlock()
+		l.mu.Unlock()
 		if usable {
 			return head, moved
 		}
@@ -109,63 +90,63 @@ func (p *Page) nextInTurn(ctx context.Context) (next *request, moved bool) {
 func (r *request) announceOverdue() bool { return time.Since(r.pausedAt) > showLimit/5 }
 
 // releaseNext gives the page its next response, and waits until the page has taken it. It is false if none was waiting.
-func (p *Page) releaseNext(ctx context.Context) (bool, error) {
-	p.awaitReconnections(ctx)
-	r, answeredElsewhere := p.nextInTurn(ctx)
+func (l *releaser) releaseNext(ctx context.Context) (bool, error) {
+	l.network.awaitReconnections(ctx)
+	r, answeredElsewhere := l.nextInTurn(ctx)
 	if r == nil {
 		return false, nil
 	}
-	bodies := p.total().Bodies
+	bodies := l.poller.total().Bodies
 	if answeredElsewhere {
-		return true, p.awaitTaken(ctx, r, r.hops, bodies)
+		return true, l.awaitTaken(ctx, r, r.hops, bodies)
 	}
 	// The top frame takes no command while it navigates, so its time goes with the response alone.
-	if r.resource == "document" && p.now > 0 {
-		r.exchange.Stamp(p.now)
+	if r.resource == "document" && l.now > 0 {
+		r.exchange.Stamp(l.now)
 	}
-	if r.resource == "document" && !p.topIsLeaving() {
-		if err := p.announceBirth(ctx); err != nil {
+	if r.resource == "document" && !l.targets.topIsLeaving() {
+		if err := l.setStartTime(ctx); err != nil {
 			return false, err
 		}
 	}
-	p.mu.Lock()
+	l.mu.Lock()
 	x, hop, path := r.exchange, r.hops, r.method+" "+pathOf(r.url)
 	patience := traffic.Patience
 	switch {
-	case p.network.slow[path] >= slowStrikes && r.rank == rankOf("fetch", ""):
+	case l.slow[path] >= slowStrikes && r.rank == rankOf("fetch", ""):
 		patience = pollPatience
-	case x == p.network.document, r.rank < rankOf("fetch", "") && r.resource != "document" && hostOf(r.url) == p.origin:
+	case x == l.network.document, r.rank < rankOf("fetch", "") && r.resource != "document" && hostOf(r.url) == l.origin:
 		patience = pagePatience
 	}
-	p.network.generation = r.generation
+	l.network.generation = r.generation
 	r.letGo(patience)
-	p.prefetch()
-	p.mu.Unlock()
+	l.network.prefetch()
+	l.mu.Unlock()
 
 	released := time.Now()
-	begun, err := p.awaitBegun(ctx, r, x)
+	begun, err := l.awaitBegun(ctx, r, x)
 	if err != nil || !begun {
 		return true, err
 	}
-	p.mu.Lock()
+	l.mu.Lock()
 	parked := x.Outcome() == archive.Unanswered
 	switch {
 	case parked:
-		p.network.slow[path] = slowStrikes
-	case time.Since(released) > slowAnswer && r.generation > 1 && p.network.lastPath == path:
-		p.network.slow[path]++
+		l.slow[path] = slowStrikes
+	case time.Since(released) > slowAnswer && r.generation > 1 && l.lastPath == path:
+		l.slow[path]++
 	}
-	p.network.lastPath = path
+	l.lastPath = path
 	r.stream = x.Stream()
-	p.mu.Unlock()
+	l.mu.Unlock()
 	switch {
 	case parked:
 		return true, nil
 	case r.stream != nil || x.Outcome() == archive.LeftOpen:
-		p.await(ctx, takeLimit, func() bool { return r.responded || r.ended })
-		return true, p.pollAll(ctx, pollOptions{})
+		l.await(ctx, takeLimit, func() bool { return r.responded || r.ended })
+		return true, l.poller.poll(ctx)
 	}
-	return true, p.awaitTaken(ctx, r, hop, bodies)
+	return true, l.awaitTaken(ctx, r, hop, bodies)
 }
 
 func pathOf(rawURL string) string {
@@ -177,12 +158,12 @@ func pathOf(rawURL string) string {
 }
 
 // awaitBegun waits for the proxy. It is false if the request ended in the browser, or is stuck there.
-func (p *Page) awaitBegun(ctx context.Context, r *request, x *traffic.Exchange) (bool, error) {
+func (l *releaser) awaitBegun(ctx context.Context, r *request, x *traffic.Exchange) (bool, error) {
 	stuck := time.Now().Add(showLimit + traffic.Patience)
 	for {
-		p.mu.Lock()
-		changed, over := p.changed, r.ended || p.crashed
-		p.mu.Unlock()
+		l.mu.Lock()
+		changed, over := l.changed, r.ended || l.crashed
+		l.mu.Unlock()
 		if isClosed(x.Begun) {
 			return true, nil
 		}
@@ -194,7 +175,7 @@ func (p *Page) awaitBegun(ctx context.Context, r *request, x *traffic.Exchange) 
 		case <-x.Begun:
 		case <-changed:
 		case <-timer.C:
-			if err := p.interrupted(ctx); err != nil {
+			if err := l.budget.interrupted(ctx); err != nil {
 				return false, err
 			}
 		}
@@ -203,65 +184,50 @@ func (p *Page) awaitBegun(ctx context.Context, r *request, x *traffic.Exchange) 
 }
 
 // awaitTaken returns when the page has run whatever a response sets off at once.
-func (p *Page) awaitTaken(ctx context.Context, r *request, hop, bodiesBefore int) error {
+func (l *releaser) awaitTaken(ctx context.Context, r *request, hop, bodiesBefore int) error {
 	ended := func() bool { return r.ended || r.hops != hop }
 	// A fetch whose body nobody reads never finishes, and a medium is read at the player's pace.
 	if r.resource == "fetch" || r.resource == "media" {
-		p.await(ctx, takeLimit, func() bool { return r.responded || ended() })
-		if err := p.pollAll(ctx, pollOptions{}); err != nil {
+		l.await(ctx, takeLimit, func() bool { return r.responded || ended() })
+		if err := l.poller.poll(ctx); err != nil {
 			return err
 		}
-		if total := p.total(); r.resource == "media" || total.Work.Body == 0 && total.Bodies == bodiesBefore {
+		if total := l.poller.total(); r.resource == "media" || total.Work.Body == 0 && total.Bodies == bodiesBefore {
 			return nil
 		}
 	}
 	// A large body is waited for as long as it keeps coming.
 	for seen, progress := -1, 0; seen != progress; {
 		seen = progress
-		if p.await(ctx, takeLimit, func() bool { progress = r.progress; return ended() }) {
+		if l.await(ctx, takeLimit, func() bool { progress = r.progress; return ended() }) {
 			break
 		}
 	}
-	return p.pollAll(ctx, pollOptions{})
+	return l.poller.poll(ctx)
 }
 
-// announceBirth tells the documents that are created from now on what the page time is.
-func (p *Page) announceBirth(ctx context.Context) error {
-	if p.now == p.birthTime {
+// setStartTime tells the documents that are created from now on what the page time is.
+func (l *releaser) setStartTime(ctx context.Context) (err error) {
+	if l.now == l.startTime {
 		return nil
 	}
-	p.birthTime = p.now
-	if p.birthScript != "" {
-		p.session.Post("Page.removeScriptToEvaluateOnNewDocument", cdp.Params{"identifier": p.birthScript})
+	l.startTime = l.now
+	if l.startScript != "" {
+		l.session.RemoveScript(l.startScript)
 	}
-	var added struct{ Identifier string }
-	err := p.wait(ctx, p.session.Post("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": callText("begin", p.now)}), &added)
-	p.birthScript = added.Identifier
+	l.startScript, err = answer(ctx, l.tab, l.session.AddScript(callText("begin", l.now)).Wait)
 	return err
 }
 
-// streams returns the requests whose messages the driver is delivering.
-func (p *Page) streams() []*request {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	var open []*request
-	for _, r := range p.network.open {
-		if r.stream != nil && !r.stream.Over() {
-			open = append(open, r)
-		}
-	}
-	return open
-}
-
 // nextMessage finds the stream whose next message is due first, if that is no later than limit.
-func (p *Page) nextMessage(ctx context.Context, limit int64) (first *request, due int64) {
-	for _, r := range p.streams() {
-		p.mu.Lock()
+func (l *releaser) nextMessage(ctx context.Context, limit int64) (first *request, due int64) {
+	for _, r := range l.network.streams() {
+		l.mu.Lock()
 		sent := r.sent
-		p.mu.Unlock()
-		r.stream.Sync(ctx, sent, p.now)
-		if at, ok := r.stream.Due(ctx, limit); ok && (first == nil || max(at, p.now) < due) {
-			first, due = r, max(at, p.now)
+		l.mu.Unlock()
+		r.stream.Sync(ctx, sent, l.now)
+		if at, ok := r.stream.Due(ctx, limit); ok && (first == nil || max(at, l.now) < due) {
+			first, due = r, max(at, l.now)
 			limit = due
 		}
 	}
@@ -269,23 +235,23 @@ func (p *Page) nextMessage(ctx context.Context, limit int64) (first *request, du
 }
 
 // deliverNext gives the page one message that is due now. It is false if there is none.
-func (p *Page) deliverNext(ctx context.Context) (bool, error) {
-	r, _ := p.nextMessage(ctx, p.now)
+func (l *releaser) deliverNext(ctx context.Context) (bool, error) {
+	r, _ := l.nextMessage(ctx, l.now)
 	if r == nil {
 		return false, nil
 	}
-	p.mu.Lock()
+	l.mu.Lock()
 	before := r.progress
-	p.mu.Unlock()
-	_, last := r.stream.Deliver(p.now)
+	l.mu.Unlock()
+	_, last := r.stream.Deliver(l.now)
 	if last && r.resource == "eventsource" {
-		p.noteRetry(r)
+		l.network.noteRetry(r)
 	}
 	limit := showLimit
-	if r.unread || r.resource == "fetch" && p.total().Work.Body == 0 && p.total().Bodies == 0 {
+	if r.unread || r.resource == "fetch" && l.poller.total().Work.Body == 0 && l.poller.total().Bodies == 0 {
 		limit = 0
 	}
 	// A page that does not read a stream gives no sign, and is then not waited for again.
-	r.unread = !p.await(ctx, limit, func() bool { return r.ended || !last && r.progress > before })
-	return true, p.pollAll(ctx, pollOptions{})
+	r.unread = !l.await(ctx, limit, func() bool { return r.ended || !last && r.progress > before })
+	return true, l.poller.poll(ctx)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -13,9 +14,14 @@ import (
 	"github.com/clonegate/clonegate/internal/sys/phases"
 )
 
-// Run is one drive of a page: the load, and then a course of actions with a checkpoint after each.
+// RestMs is a wait long enough for whatever a step has set off to finish.
+const RestMs = 2048
+
+// Run takes a page through a journey: the load, and then the steps that it is given, with a checkpoint after each.
 type Run struct {
 	Page *Page
+	// Unread leaves the digest and the screenshot out of each checkpoint. The page goes through the same states.
+	Unread bool
 	// After, if set, is called after each checkpoint, with page time standing still.
 	After func(context.Context, *Page, archive.Action, evidence.Checkpoint) error
 	// Album, if set, is shared with other runs.
@@ -23,95 +29,70 @@ type Run struct {
 
 	Checkpoints []evidence.Checkpoint
 	Refusals    []archive.Refusal
-	// Stopped is why the drive ended early: a *BudgetError or ErrCrashed.
-	Stopped error
-	// Reach is filled in by Lead.
-	Reach archive.Reach
+}
 
-	interacting bool
+// Stops reports whether an error only ends a journey early, and leaves its evidence good: a *BudgetError or ErrCrashed.
+func Stops(err error) bool {
+	_, spent := errors.AsType[*BudgetError](err)
+	return spent || errors.Is(err, ErrCrashed)
 }
 
 // Load navigates and takes the first checkpoint.
 func (r *Run) Load(ctx context.Context) error {
-	err := r.Page.Navigate(ctx)
-	if err == nil {
-		err = r.Page.adoptDeclaredRoots(ctx)
-	}
-	if err == nil {
-		// A timer without a delay is as much part of the load as a promise is.
-		err = r.Page.Advance(ctx, 0)
-	}
-	if err == nil {
-		err = r.read(ctx, archive.Action{Do: explore.Wait}, evidence.Performed)
-	}
-	return r.absorb(err)
-}
-
-// absorb turns an error that still leaves evidence into Stopped.
-func (r *Run) absorb(err error) error {
-	var budget *BudgetError
-	if errors.As(err, &budget) {
-		r.Stopped = budget
-		return nil
-	}
-	if errors.Is(err, ErrCrashed) {
-		r.Stopped = ErrCrashed
-		return nil
-	}
-	return err
-}
-
-// Follow repeats a course, waiting for its leader where it must.
-func (r *Run) Follow(ctx context.Context, course *Course) error {
-	defer phases.Enter(ctx, "following")()
-	for i := 0; r.Stopped == nil; i++ {
-		waitingSince := time.Now()
-		action, ok := course.at(ctx, i)
-		r.Page.started = r.Page.started.Add(time.Since(waitingSince))
-		if !ok {
-			break
-		}
-		if err := r.do(ctx, action); err != nil {
-			return r.absorb(err)
-		}
-	}
-	return context.Cause(ctx)
-}
-
-func (r *Run) do(ctx context.Context, action archive.Action) error {
-	defer phases.Enter(ctx, "input")()
-	// The interaction has the time budget afresh, so that a long sweep does not starve it.
-	if !r.interacting && !action.Scripted && action.Do != explore.Wait && action.Do != explore.Scroll {
-		r.interacting, r.Page.started = true, time.Now()
-	}
-	outcome, objection, err := r.Page.Perform(ctx, action)
-	if err != nil {
+	if err := r.Page.Load(ctx); err != nil {
 		return err
 	}
-	if objection != nil {
-		r.refuse(action.N-1, action.On, *objection)
-	}
-	return r.read(ctx, action, outcome)
+	return r.read(ctx, archive.Action{Do: explore.Wait}, evidence.Performed)
 }
 
-func (r *Run) refuse(after int, control *archive.Control, objection explore.Objection) {
-	label := "page"
-	if control != nil {
-		label = control.Label
+// Take carries out one step, and takes its checkpoint.
+func (r *Run) Take(ctx context.Context, action archive.Action) (Outcome, error) {
+	outcome, err := r.Page.Step(ctx, action)
+	if err != nil {
+		return outcome, err
 	}
-	for _, known := range r.Refusals {
-		if known.Control == label && known.Rule == objection.Rule && known.Evidence == clip(objection.Evidence) {
-			return
+	if outcome.Objection != nil {
+		r.Refuse(action.N-1, labelOf(action), *outcome.Objection)
+	}
+	return outcome, r.read(ctx, action, outcome.Text)
+}
+
+// Repeat takes each step of a journey, waiting for its planner where it must.
+func (r *Run) Repeat(ctx context.Context, journey *Journey) error {
+	defer phases.Enter(ctx, "following")()
+	for i := 0; ; i++ {
+		waitingSince := time.Now()
+		action, ok := journey.at(ctx, i)
+		r.Page.budget.excuse(waitingSince)
+		if !ok {
+			return context.Cause(ctx)
+		}
+		if _, err := r.Take(ctx, action); err != nil {
+			return err
 		}
 	}
-	r.Page.mu.Lock()
-	defer r.Page.mu.Unlock()
-	r.Refusals = bounded(&r.Page.log, r.Refusals, archive.Refusal{After: after, Control: label, Rule: objection.Rule, Evidence: clip(objection.Evidence)})
 }
 
-func (r *Run) read(ctx context.Context, action archive.Action, outcome string) error {
-	// Reading every style is the main cost, so it is kept for the first checkpoint and those after a long wait.
-	checkpoint, err := r.Page.Read(ctx, action.N == 0 || action.WaitMs >= restMs)
+// Refuse notes, once, that a control was declined after the step with the given number.
+func (r *Run) Refuse(after int, label string, objection explore.Objection) {
+	refusal := archive.Refusal{After: after, Control: label, Rule: objection.Rule, Evidence: clip(objection.Evidence)}
+	isKnown := slices.ContainsFunc(r.Refusals, func(known archive.Refusal) bool {
+		known.After = after
+		return known == refusal
+	})
+	if !isKnown && len(r.Refusals) < maxListed {
+		r.Refusals = append(r.Refusals, refusal)
+	}
+}
+
+func (r *Run) read(ctx context.Context, action archive.Action, outcome string) (err error) {
+	var checkpoint evidence.Checkpoint
+	if r.Unread {
+		checkpoint, err = r.Page.Observer.Skip(ctx)
+	} else {
+		// Reading every style is the main cost, so it is kept for the first checkpoint and those after a long wait.
+		checkpoint, err = r.Page.Observer.Read(ctx, action.N == 0 || action.WaitMs >= RestMs)
+	}
 	if err != nil {
 		return err
 	}
@@ -132,12 +113,20 @@ func checkpointName(action archive.Action, atMs int64) string {
 	return fmt.Sprintf("step %d (%s)", action.N, Describe(action))
 }
 
+func labelOf(action archive.Action) string {
+	if action.On == nil {
+		return "page"
+	}
+	return action.On.Label
+}
+
 // Describe puts an action in words.
 func Describe(action archive.Action) string {
-	target := "page"
-	if action.On != nil {
-		target = action.On.Label
+	if action.Dialog == explore.Accept {
+		action.Dialog = ""
+		return Describe(action) + " and accept"
 	}
+	target := labelOf(action)
 	switch action.Do {
 	case explore.Wait:
 		return fmt.Sprintf("wait %d ms", action.WaitMs)
@@ -153,6 +142,12 @@ func Describe(action archive.Action) string {
 			return "widen the window again"
 		}
 		return "narrow the window"
+	case explore.Reload:
+		return "reload"
+	case explore.Back, explore.Forward:
+		return "go " + action.Do
+	case explore.Goto:
+		return "go to " + action.Text
 	case explore.Type:
 		return "type in " + target
 	}

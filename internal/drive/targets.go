@@ -2,7 +2,6 @@ package drive
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,276 +12,219 @@ import (
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
 
-// maxPopups is how many blank popups stay open.
-const maxPopups = 8
+const (
+	// maxPopups is how many blank popups stay open.
+	maxPopups = 8
+	// topTarget is the page's own row among the targets.
+	topTarget = 1
+)
+
+// targets follows the page's frames, documents, workers and popups. tab.mu guards it.
+type targets struct {
+	*tab
+	log *eventLog
+	// abandon ends the requests of what has gone.
+	abandon func(gone func(*request) bool)
+
+	frames   []*frame
+	realms   []*realm
+	sessions map[*cdp.Session]*archive.Target
+	popups   []cdp.Attached
+	// navigations counts the signs that the top frame goes to another address.
+	navigations int
+	// ordinals numbers workers, by target, in the order in which the page made them. They attach in any order.
+	ordinals map[string]int
+	// starting holds the workers that have not reached their first statement.
+	starting map[*cdp.Session]*startingWorker
+}
+
+func newTargets(t *tab, log *eventLog) *targets {
+	return &targets{tab: t, log: log, sessions: map[*cdp.Session]*archive.Target{}, ordinals: map[string]int{}, starting: map[*cdp.Session]*startingWorker{}}
+}
 
 // frame is the top frame or an iframe, which outlives the documents in it.
 type frame struct {
-	id     string
+	id     cdp.FrameID
 	parent *frame
 	target *archive.Target
 	// navigating is when the renderer asked for a navigation whose request has not shown yet.
 	navigating time.Time
+	// request is its latest request for a document, and refresh the Refresh header of the answer.
+	request *request
+	refresh string
 	// loaded is true once it holds a document from the network, and failed when that is the browser's error page.
 	loaded, failed bool
 	// owner is the protocol's handle on the frame's element, and ownerID its id. They belong to the driving goroutine.
-	owner   string
+	owner   cdp.ObjectID
 	ownerID int
 }
 
-// attached takes a new page or worker of this context. It runs as an event handler.
-func (p *Page) attached(target chromium.Target) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	defer p.signal()
-	p.adopt(target, 1)
-}
+func (f *frame) expectsRequest() bool { return time.Since(f.navigating) < showLimit/2 }
 
-func (p *Page) adopt(target chromium.Target, parent int) {
-	s := target.Session
-	switch {
-	case target.Type == "page" && p.session == nil:
-		p.session, p.TargetID = s, target.ID
-		s.Handle(func(method string, params json.RawMessage) {
-			p.handle(s, 1, method, params)
-			if p.config.Events != nil {
-				p.config.Events(method, params)
-			}
-		})
-	case target.Type == "page":
-		p.stallPopup(target)
-	case strings.HasSuffix(target.Type, "worker"):
-		p.adoptWorker(target, parent)
-	default:
-		p.network.sessions[s] = p.came(target.Type, target.URL, parent)
-		s.Post("Runtime.runIfWaitingForDebugger", nil)
-	}
-}
-
-// stallPopup keeps a popup blank. Closing it would let its request go, and tell its opener at a moment of the browser's choosing.
-// Page.windowOpen records it.
-func (p *Page) stallPopup(target chromium.Target) {
-	s := target.Session
-	s.Handle(func(method string, params json.RawMessage) {
-		var paused pausedRequest
-		switch _ = json.Unmarshal(params, &paused); method {
-		case "Fetch.requestPaused":
-			s.Post("Fetch.failRequest", cdp.Params{"requestId": paused.RequestID, "errorReason": "Aborted"})
-		case "Page.javascriptDialogOpening":
-			s.Post("Page.handleJavaScriptDialog", cdp.Params{"accept": false})
+func (t *targets) hear(s *cdp.Session, event any) {
+	switch event := event.(type) {
+	case cdp.FrameAttached:
+		t.ensureFrame(event.FrameID, event.ParentFrameID)
+	case cdp.FrameDetached:
+		t.detachFrames(func(f *frame) bool { return f.id == event.FrameID })
+	case cdp.NavigationRequested:
+		if f := t.frameByID(event.FrameID); f != nil && event.Disposition == "currentTab" && strings.HasPrefix(event.URL, "http") {
+			f.navigating = time.Now()
+			// A form or a link that targets an empty frame does not give it content: it acts.
+			f.loaded = f.loaded || strings.HasPrefix(string(event.Reason), "formSubmission") || event.Reason == "anchorClick"
 		}
-	})
-	s.Post("Page.enable", nil)
-	s.Post("Fetch.enable", cdp.Params{"patterns": []cdp.Params{{"urlPattern": "*"}}})
-	s.Post("Runtime.runIfWaitingForDebugger", nil)
-	if p.popups = append(p.popups, target.ID); len(p.popups) > maxPopups {
-		p.config.Browser.Root.Post("Target.closeTarget", cdp.Params{"targetId": p.popups[0]})
-		p.popups = p.popups[1:]
-	}
-}
-
-// handle takes an event from the page's session or a worker's, whose row in the targets is owner.
-func (p *Page) handle(s *cdp.Session, owner int, method string, params json.RawMessage) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	defer p.signal()
-	switch domain, _, _ := strings.Cut(method, "."); domain {
-	case "Network":
-		p.onNetwork(s, method, params)
-	case "Fetch":
-		p.onFetch(s, method, params)
-	case "Page":
-		p.onPage(method, params)
-	case "Runtime":
-		p.onRuntime(s, method, params)
-	case "Debugger":
-		if method == "Debugger.paused" {
-			p.atPageTime(func(int64) { p.hookWorker(s) })
+	case cdp.NavigatedWithinDocument:
+		t.noteNavigation(event.FrameID)
+	case cdp.Navigated:
+		t.navigated(event)
+	case cdp.ContextCreated:
+		if id := cdp.DocumentFrame(event); s == t.session && id != "" {
+			f := t.ensureFrame(id, "")
+			t.drop(func(r *realm) bool { return r.frame == f })
+			t.realms = append(t.realms, &realm{Realm: cdp.Realm{Session: s, ContextID: event.Context.UniqueID}, frame: f, refresh: f.refresh, status: status{Next: never}})
 		}
-	case "Input":
-		var event struct{ Data json.RawMessage }
-		_ = json.Unmarshal(params, &event)
-		p.dragged = event.Data
-	case "Inspector":
-		if method != "Inspector.targetCrashed" {
-			return
-		}
-		p.crashed = p.crashed || s == p.session
-		p.forgetSession(s)
-	case "Target":
-		switch method {
-		case "Target.attachedToTarget":
-			p.adopt(chromium.Attached(s, params), owner)
-		case "Target.detachedFromTarget":
-			var event struct{ SessionID string }
-			_ = json.Unmarshal(params, &event)
-			for session := range p.network.sessions {
-				if session.ID() == event.SessionID {
-					p.forgetSession(session)
-				}
+	case cdp.ContextDestroyed:
+		t.drop(func(r *realm) bool { return r.frame != nil && r.ContextID == event.ExecutionContextUniqueID })
+	case cdp.ContextsCleared:
+		t.drop(func(r *realm) bool { return r.Session == s && r.frame != nil })
+	case cdp.Paused:
+		t.atPageTime(func(int64) { t.hookWorker(s) })
+	case cdp.Crashed:
+		t.crashed = t.crashed || s == t.session
+		t.forgetSession(s)
+	case cdp.Detached:
+		for session := range t.sessions {
+			if session.ID() == string(event.SessionID) {
+				t.forgetSession(session)
 			}
 		}
 	}
 }
 
-func (p *Page) forgetSession(s *cdp.Session) {
-	if record := p.network.sessions[s]; record != nil {
-		p.went(record)
+// noteNavigation hears that a navigation has shown its request, or needs none. It returns the frame, or nil.
+func (t *targets) noteNavigation(id cdp.FrameID) *frame {
+	f := t.frameByID(id)
+	if f != nil {
+		f.navigating = time.Time{}
 	}
-	delete(p.workers.starting, s)
-	p.drop(func(r *realm) bool { return r.session == s })
-	p.network.abandon(func(r *request) bool { return r.session == s })
-}
-
-func (p *Page) frameByID(id string) *frame {
-	if at := slices.IndexFunc(p.frames, func(f *frame) bool { return f.id == id }); at >= 0 {
-		return p.frames[at]
-	}
-	return nil
-}
-
-func (p *Page) ensureFrame(id, parentID string) *frame {
-	f := p.frameByID(id)
-	if f == nil {
-		f = &frame{id: id, parent: p.frameByID(parentID)}
-		if f.parent != nil {
-			f.target = p.came("frame", "about:blank", f.parent.target.ID)
-		} else {
-			f.target = &archive.Target{ID: 1, Kind: "page"}
-		}
-		p.frames = append(p.frames, f)
+	if id == t.topID {
+		t.navigations++
 	}
 	return f
 }
 
-func (p *Page) onPage(method string, params json.RawMessage) {
-	var event struct {
-		FrameID, ParentFrameID, URL, Type, Message, Disposition, Reason string
-		Delay                                                           float64
-		Frame                                                           struct{ ID, ParentID, URL, LoaderID, UnreachableURL string }
+func (t *targets) navigated(event cdp.Navigated) {
+	document := event.Frame
+	f := t.ensureFrame(document.ID, document.ParentID)
+	f.target.URL, f.failed = document.URL, document.UnreachableURL != ""
+	f.loaded = f.loaded || strings.HasPrefix(document.URL, "http")
+	if f.failed {
+		f.target.URL = document.UnreachableURL
 	}
-	_ = json.Unmarshal(params, &event)
-	switch f := p.frameByID(event.FrameID); method {
-	case "Page.frameAttached":
-		p.ensureFrame(event.FrameID, event.ParentFrameID)
-	case "Page.frameRequestedNavigation":
-		if f != nil && event.Disposition == "currentTab" && strings.HasPrefix(event.URL, "http") {
-			f.navigating = time.Now()
-			// A form or a link that targets an empty frame does not give it content: it acts.
-			f.loaded = f.loaded || strings.HasPrefix(event.Reason, "formSubmission") || event.Reason == "anchorClick"
-		}
-	case "Page.frameScheduledNavigation":
-		if f != nil && strings.HasSuffix(event.Reason, "Refresh") {
-			p.scheduleRefresh(f, event.URL, event.Delay)
-		}
-	case "Page.navigatedWithinDocument":
-		if f != nil {
-			f.navigating = time.Time{}
-		}
-	case "Page.frameNavigated":
-		f = p.ensureFrame(event.Frame.ID, event.Frame.ParentID)
-		f.target.URL, f.failed = event.Frame.URL, event.Frame.UnreachableURL != ""
-		f.loaded = f.loaded || strings.HasPrefix(event.Frame.URL, "http")
-		if f.failed {
-			f.target.URL = event.Frame.UnreachableURL
-		}
-		// The browser does not say that the requests of the document before were dropped.
-		p.network.abandon(func(r *request) bool {
-			return r.frameID == f.id && r.loaderID != "" && r.loaderID != event.Frame.LoaderID && r.resource != "document"
-		})
-		if f.parent == nil {
-			for _, child := range slices.Clone(p.frames) {
-				if child.parent == f {
-					p.detachFrame(child)
-				}
-			}
-		}
-	case "Page.frameDetached":
-		if f != nil {
-			p.detachFrame(f)
-		}
-	case "Page.windowOpen":
-		p.came("popup", event.URL, 1)
-		p.log.addHeld(archive.Held{Action: p.guard.step, Kind: "navigation", Method: "GET", URL: event.URL})
-	case "Page.javascriptDialogOpening":
-		p.atPageTime(func(now int64) { p.log.addDialog(archive.Dialog{AtMs: now, Kind: event.Type, Message: event.Message}) })
-		p.session.Post("Page.handleJavaScriptDialog", cdp.Params{"accept": false})
+	// The browser does not say that the requests of the document before were dropped.
+	t.abandon(func(r *request) bool {
+		return r.frameID == f.id && r.loaderID != "" && r.loaderID != document.LoaderID && r.resource != "document"
+	})
+	if f.parent == nil {
+		t.detachFrames(func(child *frame) bool { return child.parent == f })
 	}
 }
 
-// scheduleRefresh moves a meta tag's or header's refresh from the real clock to the page's.
-func (p *Page) scheduleRefresh(f *frame, url string, seconds float64) {
-	if seconds == 0 {
-		f.navigating = time.Now()
-		return
-	}
-	for _, r := range p.realms {
-		if r.frame == f && p.virtual() {
-			r.post("refreshAfter", url, seconds*1000)
+func (t *targets) detachFrames(gone func(*frame) bool) {
+	for _, f := range slices.Clone(t.frames) {
+		if !gone(f) {
+			continue
 		}
-	}
-}
-
-func (p *Page) detachFrame(f *frame) {
-	p.went(f.target)
-	p.frames = slices.DeleteFunc(p.frames, func(other *frame) bool { return other == f })
-	p.drop(func(r *realm) bool { return r.frame == f })
-	p.network.abandon(func(r *request) bool { return r.frameID == f.id })
-	for _, child := range slices.Clone(p.frames) {
-		if child.parent == f {
-			p.detachFrame(child)
-		}
+		t.log.went(f.target)
+		t.frames = slices.DeleteFunc(t.frames, func(other *frame) bool { return other == f })
+		t.drop(func(r *realm) bool { return r.frame == f })
+		t.abandon(func(r *request) bool { return r.frameID == f.id })
+		t.detachFrames(func(child *frame) bool { return child.parent == f })
 	}
 }
 
-func (p *Page) onRuntime(s *cdp.Session, method string, params json.RawMessage) {
-	var event struct {
-		ExecutionContextID int
-		Payload            string
-		Context            struct {
-			ID      int
-			AuxData struct {
-				IsDefault bool
-				FrameID   string
-			}
-		}
+// addSession notes a worker or worklet, and returns its row.
+func (t *targets) addSession(target cdp.Attached, parent int) int {
+	row := t.log.came(strings.ReplaceAll(target.Type, "_", "-"), target.URL, parent)
+	t.sessions[target.Session] = row
+	return row.ID
+}
+
+func (t *targets) forgetSession(s *cdp.Session) {
+	if row := t.sessions[s]; row != nil {
+		t.log.went(row)
 	}
-	_ = json.Unmarshal(params, &event)
-	switch method {
-	case "Runtime.executionContextCreated":
-		if s == p.session && event.Context.AuxData.IsDefault {
-			f := p.ensureFrame(event.Context.AuxData.FrameID, "")
-			p.drop(func(r *realm) bool { return r.frame == f })
-			p.realms = append(p.realms, &realm{session: s, frame: f, contextID: event.Context.ID, status: status{Next: never}})
+	delete(t.starting, s)
+	t.drop(func(r *realm) bool { return r.Session == s })
+	t.abandon(func(r *request) bool { return r.session == s })
+}
+
+// stallPopup keeps a popup blank. Closing it would let its request go, and tell its opener at a moment of the browser's choosing.
+func (t *targets) stallPopup(popup cdp.Attached, in *chromium.Incognito) {
+	s := popup.Session
+	s.Handle(func(event any) {
+		switch event := event.(type) {
+		case cdp.RequestPaused:
+			s.Abort(event)
+		case cdp.DialogOpened:
+			s.AnswerDialog(false, "")
 		}
-	case "Runtime.executionContextDestroyed":
-		p.drop(func(r *realm) bool { return r.session == s && r.contextID == event.ExecutionContextID })
-	case "Runtime.executionContextsCleared":
-		p.drop(func(r *realm) bool { return r.session == s && r.frame != nil })
-	case "Runtime.bindingCalled":
-		switch what, url, _ := strings.Cut(event.Payload, " "); what {
-		case "blocking":
-			p.releaseBlocking(url)
-		case "fullscreen":
-			p.atPageTime(func(now int64) { p.log.addDialog(archive.Dialog{AtMs: now, Kind: what, Message: url}) })
-		case "reconnecting":
-			p.noteReconnecting(url)
-		default:
-			p.log.addHeld(archive.Held{Action: p.guard.step, Kind: "navigation", Method: "GET", URL: url})
-		}
-	default:
-		p.log.onConsole(method, params, p.origin)
+	})
+	s.WatchPage()
+	s.PauseRequests()
+	s.Start()
+	t.popups = append(t.popups, popup)
+	if len(t.popups) > maxPopups {
+		in.ClosePage(t.popups[0])
+		t.popups = t.popups[1:]
 	}
+}
+
+func (t *targets) frameByID(id cdp.FrameID) *frame {
+	if at := slices.IndexFunc(t.frames, func(f *frame) bool { return f.id == id }); at >= 0 {
+		return t.frames[at]
+	}
+	return nil
+}
+
+func (t *targets) ensureFrame(id, parentID cdp.FrameID) *frame {
+	f := t.frameByID(id)
+	if f == nil {
+		f = &frame{id: id, parent: t.frameByID(parentID), target: &archive.Target{ID: topTarget, Kind: "page"}}
+		if f.parent != nil {
+			f.target = t.log.came("frame", "about:blank", f.parent.target.ID)
+		}
+		t.frames = append(t.frames, f)
+	}
+	return f
+}
+
+// leaving reports whether the top frame is waiting for a new document. t.mu is held, as it is for the methods above.
+func (t *targets) leaving() bool {
+	top := t.frameByID(t.topID)
+	return top != nil && (top.expectsRequest() || top.request != nil && !top.request.responded && !top.request.ended)
+}
+
+func (t *targets) topIsLeaving() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.leaving()
+}
+
+func (t *targets) forgetBlankPage() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.realms, t.log.targets = nil, nil
 }
 
 // pathOf gives a frame's place as indexes among its living siblings. The top frame's is empty.
-func (p *Page) pathOf(f *frame) string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+func (t *targets) pathOf(f *frame) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	var path []string
 	for ; f.parent != nil; f = f.parent {
 		index := 0
-		for _, other := range p.frames {
+		for _, other := range t.frames {
 			if other.parent == f.parent && other.target.ID < f.target.ID {
 				index++
 			}
@@ -290,15 +232,6 @@ func (p *Page) pathOf(f *frame) string {
 		path = append([]string{fmt.Sprint(index)}, path...)
 	}
 	return strings.Join(path, "/")
-}
-
-func (p *Page) documentAt(path string) *realm {
-	for _, r := range p.documents() {
-		if p.pathOf(r.frame) == path {
-			return r
-		}
-	}
-	return nil
 }
 
 // owner describes the element that holds a frame, in its own document's viewport.
@@ -310,20 +243,12 @@ type owner struct {
 }
 
 // ownerOf finds the element that holds f, and with show scrolls it into view.
-func (p *Page) ownerOf(ctx context.Context, f *frame, show bool) (found owner, err error) {
+func (t *targets) ownerOf(ctx context.Context, f *frame, show bool) (found owner, err error) {
 	if f.owner == "" {
-		var node struct{ BackendNodeID int }
-		var resolved struct{ Object struct{ ObjectID string } }
-		if err := p.wait(ctx, p.session.Post("DOM.getFrameOwner", cdp.Params{"frameId": f.id}), &node); err != nil {
-			return found, err
-		}
-		if err := p.wait(ctx, p.session.Post("DOM.resolveNode", cdp.Params{"backendNodeId": node.BackendNodeID}), &resolved); err != nil {
-			return found, err
-		}
-		f.owner = resolved.Object.ObjectID
+		f.owner, err = answer(ctx, t.tab, func(ctx context.Context) (cdp.ObjectID, error) { return t.session.FrameOwner(ctx, f.id) })
 	}
-	err = p.value(ctx, p.session.Post("Runtime.callFunctionOn", cdp.Params{
-		"objectId": f.owner, "returnByValue": true, "functionDeclaration": fmt.Sprintf("function () { return __clonegate.frameOwner(this, %t) }", show),
-	}), &found)
+	if err == nil {
+		err = t.value(ctx, t.session.CallOn(f.owner, fmt.Sprintf("function () { return __clonegate.frameOwner(this, %t) }", show)), &found)
+	}
 	return found, err
 }

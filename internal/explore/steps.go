@@ -21,7 +21,24 @@ const (
 	Resize = "resize"
 	// Leave takes the pointer and the focus off the page.
 	Leave = "leave"
+	// These are the browser's own buttons. Goto opens its text, which is an address or a path on the side's own origin.
+	Reload  = "reload"
+	Back    = "back"
+	Forward = "forward"
+	Goto    = "goto"
 )
+
+// The answers that a step can give to the dialogs that open during it. With none, it dismisses them.
+const (
+	Accept  = "accept"
+	Dismiss = "dismiss"
+)
+
+// Operates is false for the steps that only look at a page.
+func Operates(do string) bool { return do != Wait && do != Scroll }
+
+// Navigates is true for the browser's own buttons.
+func Navigates(do string) bool { return slices.Contains([]string{Reload, Back, Forward, Goto}, do) }
 
 // The texts that vary a Swipe and a Resize.
 const (

@@ -2,6 +2,7 @@ package explore
 
 // Scroller is the window or an element, and how far it can scroll. RangeX is negative where text runs right to left.
 type Scroller struct {
+	Frame          string
 	ID             int
 	RangeX, RangeY int
 	Width, Height  int

@@ -40,9 +40,9 @@ func TestCrashedPageIsNotHandedOn(t *testing.T) {
 	setup, err := pass.NewSetup(pass.Options{AllowPrivateNetwork: true}, nil)
 	g.Expect(err).NotTo(HaveOccurred())
 	_, err = pass.Run(ctx, pass.Spec{
-		Source: pass.Source{URL: address}, Setup: setup, Course: drive.NewCourse(), Lead: true,
+		Source: pass.Source{URL: address}, Setup: setup, Journey: drive.NewJourney(), Plans: true,
 		After: func(ctx context.Context, page *drive.Page, _ archive.Action, _ evidence.Checkpoint) error {
-			_ = page.Session().Call(ctx, "Page.crash", nil, nil)
+			_ = page.Session().Crash().Err(ctx)
 			return nil
 		},
 		Then: func(context.Context, *drive.Page) error { return nil },

@@ -47,7 +47,7 @@ type Setup struct {
 	// Requested are the settings that the user gave.
 	Requested archive.Settings
 	Rules     redact.Rules
-	Intent    drive.Intent
+	Intent    Intent
 	Hosts     upstream.Hosts
 
 	storage    *storagestate.State
@@ -66,7 +66,7 @@ func NewSetup(options Options, like *archive.Archive) (s *Setup, err error) {
 	}
 	s = &Setup{Options: options, Requested: options.Settings, Hosts: upstream.Hosts{Only: options.OnlyHosts, Block: options.BlockHosts}}
 	s.Rules = redact.Rules{VolatileQueryKeys: options.VolatileQueryKeys, KeptCookies: options.KeepCookies, Salt: redact.NewSalt()}
-	s.Intent = drive.Intent{Steps: options.Steps, Interact: options.StorageState == ""}
+	s.Intent = Intent{Steps: options.Steps, Interact: options.StorageState == ""}
 	if like != nil {
 		s.inherit(like)
 	}

@@ -44,15 +44,15 @@ func (s Source) Address() string {
 type Spec struct {
 	Source
 	Setup *Setup
-	// Course is written by the pass if Lead is set, and followed otherwise. Nil means the archive's own drive.
-	Course *drive.Course
-	Lead   bool
+	// Journey is planned by the pass if Plans is set, and repeated otherwise. Nil means the archive's own drive.
+	Journey *drive.Journey
+	Plans   bool
 	// Reference makes an error status for the page itself an error of the pass.
 	Reference bool
 	// Store, if set, records a live pass's bodies.
 	Store *archive.Writer
-	// Guide gives a live pass the page times of an earlier pass's stream messages.
-	Guide Guide
+	// StreamTimes gives a live pass the page times of an earlier pass's stream messages.
+	StreamTimes StreamTimes
 	// OnSchedule has a replay keep the recorded times of its responses.
 	OnSchedule bool
 
@@ -61,6 +61,7 @@ type Spec struct {
 	// Plain runs on the real clock with no hooks on listeners, canvases or shadow roots.
 	Plain bool
 	// These are as in drive.Config and drive.Run.
+	Unread        bool
 	NoScreenshots bool
 	Scripts       []string
 	Album         *evidence.Album
@@ -91,16 +92,16 @@ type Result struct {
 	Secrets *redact.Secrets
 }
 
-// followerSlack is how much more than the leader's budgets a follower gets. Its course is bounded already.
-const followerSlack = 4
+// repeatSlack is how much more than the planning pass's budgets one that repeats it gets. Its journey is bounded already.
+const repeatSlack = 4
 
 // Run makes one pass. ctx must carry a browser pool.
 func Run(ctx context.Context, spec Spec) (*Result, error) {
-	if spec.Course == nil {
-		spec.Course, spec.Lead = RecordedDrive(spec.Archive)
+	if spec.Journey == nil {
+		spec.Journey, spec.Plans = RecordedDrive(spec.Archive)
 	}
-	if spec.Lead {
-		defer spec.Course.End()
+	if spec.Plans {
+		defer spec.Journey.End()
 	}
 	result, err := run(ctx, spec)
 	if err != nil {
@@ -113,12 +114,12 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	return result, nil
 }
 
-// RecordedDrive returns an archive's own course. An imported archive has none, and a pass must lead.
-func RecordedDrive(a *archive.Archive) (course *drive.Course, lead bool) {
+// RecordedDrive returns an archive's own journey. An imported archive has none, and a pass must plan one.
+func RecordedDrive(a *archive.Archive) (journey *drive.Journey, plans bool) {
 	if !a.Transcript.Driven {
-		return drive.NewCourse(), true
+		return drive.NewJourney(), true
 	}
-	return drive.RecordedCourse(a.Transcript.Actions), false
+	return drive.RecordedJourney(a.Transcript.Actions), false
 }
 
 func run(ctx context.Context, spec Spec) (_ *Result, err error) {
@@ -174,7 +175,7 @@ func (spec Spec) config() drive.Config {
 	config := drive.Config{
 		URL: spec.Address(), Settings: setup.Settings, RealClock: setup.RealClock || spec.Plain || spec.Mode == chromium.Visible, Plain: spec.Plain,
 		NoScreenshots: spec.NoScreenshots, Scripts: spec.Scripts, Prepare: spec.Prepare, Events: spec.Events,
-		Exemptions: setup.exemptions, Budgets: setup.Budgets,
+		Budgets: setup.Budgets,
 	}
 	if spec.Archive == nil {
 		config.Storage = setup.storage
@@ -183,19 +184,21 @@ func (spec Spec) config() drive.Config {
 		recorded := spec.Archive.Environment.Replay
 		config.Settings.Epoch, config.Settings.Seed = recorded.Epoch, recorded.Seed
 	}
-	if b := &config.Budgets; !spec.Lead {
-		b.WallMs, b.Bytes, b.Events = b.WallMs*followerSlack, b.Bytes*followerSlack, b.Events*followerSlack
+	if b := &config.Budgets; !spec.Plans {
+		b.WallMs, b.Bytes, b.Events = b.WallMs*repeatSlack, b.Bytes*repeatSlack, b.Events*repeatSlack
 	}
 	// On the real clock the drive's own waits would use the budget up.
 	if config.RealClock || spec.OnSchedule {
-		config.Budgets.WallMs *= followerSlack
+		config.Budgets.WallMs *= repeatSlack
 	}
 	return config
 }
 
 func (spec Spec) startProxy(config drive.Config, fail func(error)) (*traffic.Proxy, func(), error) {
+	proxy := traffic.Config{Certificate: config.Browser.Certificate, Rules: spec.Setup.Rules, Exemptions: spec.Setup.exemptions}
 	if spec.Archive != nil {
-		p, err := traffic.Replay(config.Browser.Certificate, spec.Archive, spec.Setup.Hosts, spec.OnSchedule)
+		proxy.Stored = &traffic.StoredConfig{Archive: spec.Archive, Hosts: spec.Setup.Hosts, OnSchedule: spec.OnSchedule}
+		p, err := traffic.Start(proxy)
 		return p, func() {}, err
 	}
 	client, err := upstream.New(upstream.Rules{Hosts: spec.Setup.Hosts, AllowPrivate: spec.Setup.AllowPrivateNetwork, CAFile: spec.Setup.CAFile})
@@ -203,14 +206,15 @@ func (spec Spec) startProxy(config drive.Config, fail func(error)) (*traffic.Pro
 		return nil, nil, err
 	}
 	scratch := &scratchStore{}
-	live := traffic.LiveConfig{Upstream: client, Rules: spec.Setup.Rules, Store: scratch.open, MaxBytes: config.Budgets.Bytes, Guide: spec.Guide, Fail: fail}
+	live := traffic.LiveConfig{Upstream: client, Store: scratch.open, MaxBytes: config.Budgets.Bytes, StreamTimes: spec.StreamTimes, Fail: fail}
 	if spec.Store != nil {
 		live.Record, live.Store = true, func() (*archive.Writer, error) { return spec.Store, nil }
 	}
 	if spec.URL.User != nil {
 		live.Login = spec.URL
 	}
-	p, err := traffic.Live(config.Browser.Certificate, live)
+	proxy.Live = &live
+	p, err := traffic.Start(proxy)
 	return p, func() { client.Close(); scratch.remove() }, err
 }
 
@@ -231,21 +235,14 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 			err = page.ExplainHang(ctx)
 		}
 	}()
-	run := &drive.Run{Page: page, After: spec.After, Album: spec.Album}
-	if err := run.Load(ctx); err != nil {
-		return err
-	}
-	if status := page.Status(); spec.Reference && status >= http.StatusBadRequest {
-		return fmt.Errorf("the server answered %d %s, and an error page is no reference; check the URL, or log in with --storage-state", status, http.StatusText(status))
-	}
-	if spec.Lead {
-		err = run.Lead(ctx, spec.Course, spec.Setup.Intent)
-	} else {
-		err = run.Follow(ctx, spec.Course)
+	run := &drive.Run{Page: page, After: spec.After, Album: spec.Album, Unread: spec.Unread}
+	result.Reach, err = spec.takeJourney(ctx, run)
+	if drive.Stops(err) {
+		result.Stopped, err = err, nil
 	}
 	if err == nil && spec.Then != nil {
-		if errors.Is(run.Stopped, drive.ErrCrashed) {
-			return run.Stopped
+		if errors.Is(result.Stopped, drive.ErrCrashed) {
+			return result.Stopped
 		}
 		page.HandOver()
 		err = spec.Then(ctx, page)
@@ -253,9 +250,25 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 	if err != nil {
 		return err
 	}
-	result.Observed, result.Checkpoints, result.Actions = page.Observe(ctx), run.Checkpoints, spec.Course.Actions()
-	result.Refusals, result.Reach, result.Stopped = run.Refusals, run.Reach, run.Stopped
+	result.Observed, result.Checkpoints, result.Actions = page.Observer.Summary(ctx), run.Checkpoints, spec.Journey.Actions()
+	result.Refusals = run.Refusals
 	return nil
+}
+
+func (spec Spec) takeJourney(ctx context.Context, run *drive.Run) (archive.Reach, error) {
+	err := run.Load(ctx)
+	if status := run.Page.Status(); spec.Reference && status >= http.StatusBadRequest && (err == nil || drive.Stops(err)) {
+		err = fmt.Errorf("the server answered %d %s, and an error page is no reference; check the URL, or log in with --storage-state", status, http.StatusText(status))
+	}
+	if err != nil {
+		return archive.Reach{}, err
+	}
+	if !spec.Plans {
+		return archive.Reach{}, run.Repeat(ctx, spec.Journey)
+	}
+	p := &planner{run: run, finder: run.Page.Finder, journey: spec.Journey, settings: spec.Setup.Settings}
+	err = p.plan(ctx, spec.Setup.Intent)
+	return p.reach, err
 }
 
 // explain names the page in an error, and the fix where there is one.

@@ -127,7 +127,7 @@ func isClosed(c chan struct{}) bool {
 func (x *Exchange) Release(patience time.Duration) {
 	x.releasing.Do(func() {
 		x.proxy.mu.Lock()
-		x.patience, x.record.Step = patience, x.proxy.step
+		x.patience, x.record.Step = patience, x.proxy.stepNumber()
 		x.proxy.released = append(x.proxy.released, x)
 		close(x.release)
 		x.proxy.mu.Unlock()

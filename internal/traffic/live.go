@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -22,10 +21,9 @@ import (
 
 var errOverBudget = errors.New("the byte budget ran out")
 
-// LiveConfig describes a proxy that answers from the network.
+// LiveConfig says how a proxy answers from the network.
 type LiveConfig struct {
 	Upstream http.RoundTripper
-	Rules    redact.Rules
 	// Store gives the place for bodies. Unless Record is set, it is asked only for those too large for memory.
 	Store  func() (*archive.Writer, error)
 	Record bool
@@ -33,17 +31,10 @@ type LiveConfig struct {
 	MaxBytes int64
 	// Login holds a user and password to send to its origin alone.
 	Login *url.URL
-	// Guide gives the messages of the nth stream from url in an earlier pass, whose page times this pass then keeps.
-	Guide func(ctx context.Context, url string, nth int) []archive.Message
+	// StreamTimes gives the messages of the nth stream from url in an earlier pass, whose page times this pass then keeps.
+	StreamTimes func(ctx context.Context, url string, nth int) []archive.Message
 	// Fail hears of what must end the whole run: a private address, or a store that cannot be written.
 	Fail func(error)
-}
-
-// Live starts a proxy that answers from the network.
-func Live(certificate tls.Certificate, config LiveConfig) (*Proxy, error) {
-	return start(certificate, config.Rules, func(p *Proxy) source {
-		return &live{proxy: p, config: config, ranged: map[string]archive.Entry{}, streams: map[string]int{}}
-	})
 }
 
 type live struct {
@@ -53,6 +44,7 @@ type live struct {
 	// lastResponse is when the origin last answered, in Unix nanoseconds.
 	lastResponse atomic.Int64
 
+	// mu guards the rest.
 	mu      sync.Mutex
 	ranged  map[string]archive.Entry
 	streams map[string]int
@@ -60,7 +52,7 @@ type live struct {
 
 // Bytes returns how many response bytes have come from the network, and whether that is more than the budget.
 func (p *Proxy) Bytes() (spent int64, over bool) {
-	if s, ok := p.source.(*live); ok {
+	if s := p.live; s != nil {
 		return s.bytes.Load(), s.bytes.Load() > s.config.MaxBytes
 	}
 	return 0, false
@@ -200,7 +192,7 @@ func (s *live) take(ctx context.Context, x *Exchange, d *download) answer {
 	if d.file == nil && (d.separators() != nil || scriptReads && (!d.ended || len(d.pieces) > 1)) {
 		stream := d.toStream()
 		if !d.ended || d.separators() != nil {
-			s.guide(stream, record.URL)
+			s.keepTimes(stream, record.URL)
 		}
 		return answer{stream: stream, finish: func() { s.recordStream(record, stream) }}
 	}
@@ -271,8 +263,8 @@ func (s *live) storeFailed(x *Exchange, err error) answer {
 	return answer{}
 }
 
-func (s *live) guide(stream *Stream, url string) {
-	if s.config.Guide == nil {
+func (s *live) keepTimes(stream *Stream, url string) {
+	if s.config.StreamTimes == nil {
 		return
 	}
 	s.mu.Lock()
@@ -280,7 +272,7 @@ func (s *live) guide(stream *Stream, url string) {
 	nth := s.streams[key]
 	s.streams[key]++
 	s.mu.Unlock()
-	stream.script = func(ctx context.Context) []archive.Message { return s.config.Guide(ctx, url, nth) }
+	stream.script = func(ctx context.Context) []archive.Message { return s.config.StreamTimes(ctx, url, nth) }
 }
 
 // StreamKey is what the streams of two passes have in common, whatever their origins.

@@ -46,7 +46,7 @@ func (s *live) socket(x *Exchange, r *http.Request) socketAnswer {
 	record.Outcome = archive.LeftOpen
 	server.SetReadLimit(maxSocketMessage)
 	stream := newStream()
-	s.guide(stream, record.URL)
+	s.keepTimes(stream, record.URL)
 	s.proxy.handlers.Go(func() { s.readServer(r.Context(), server, stream) })
 	return socketAnswer{
 		stream: stream,

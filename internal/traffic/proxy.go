@@ -1,5 +1,5 @@
 // Package traffic stands between one browser context and its answers, which come
-// from the network (Live) or from an archive (Replay). It holds each response
+// from the network or from an archive. It decides what may go out, and holds each response
 // until the driver releases it, so that a page gets its answers in a fixed order.
 package traffic
 
@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/redact"
 )
 
@@ -28,12 +29,25 @@ type source interface {
 	socket(x *Exchange, r *http.Request) socketAnswer
 }
 
+// Config describes a proxy. It needs Live, Stored or both.
+type Config struct {
+	Certificate tls.Certificate
+	// Rules are those of the archive if there is no Live.
+	Rules      redact.Rules
+	Exemptions explore.Exemptions
+	// Without Live the proxy has no means of reaching the network.
+	Live   *LiveConfig
+	Stored *StoredConfig
+}
+
 // Proxy serves one browser context.
 type Proxy struct {
 	// Password, with User, is the credential without which the proxy serves nobody.
 	Password string
 
-	source      source
+	outbox
+	live        *live
+	stored      *replayed
 	rules       redact.Rules
 	secrets     *redact.Secrets
 	certificate tls.Certificate
@@ -44,28 +58,37 @@ type Proxy struct {
 	stop        context.CancelFunc
 	handlers    sync.WaitGroup
 
-	mu        sync.Mutex
-	closed    bool
-	gated     bool
-	step      int
-	started   time.Time
-	tagged    map[string]*Exchange
-	sockets   map[string]int
-	released  []*Exchange
-	holdsBack func(archive.Held) bool
+	// mu guards the rest, and what an Exchange shares with the driver.
+	mu       sync.Mutex
+	closed   bool
+	gated    bool
+	started  time.Time
+	tagged   map[string]*Exchange
+	sockets  map[string]int
+	released []*Exchange
 }
 
-func start(certificate tls.Certificate, rules redact.Rules, newSource func(*Proxy) source) (*Proxy, error) {
+// Start starts a proxy.
+func Start(config Config) (*Proxy, error) {
+	rules := config.Rules
+	if config.Live == nil {
+		rules = RulesOf(config.Stored.Archive)
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	p := &Proxy{
-		Password: rand.Text(), rules: rules, certificate: certificate, listener: listener, tunnels: newTunnelListener(listener.Addr()),
+		Password: rand.Text(), rules: rules, outbox: outbox{exemptions: config.Exemptions}, certificate: config.Certificate, listener: listener, tunnels: newTunnelListener(listener.Addr()),
 		secrets: redact.NewSecrets(rules.KeptCookies), started: time.Now(), tagged: map[string]*Exchange{}, sockets: map[string]int{},
 	}
 	p.ctx, p.stop = context.WithCancel(context.Background())
-	p.source = newSource(p)
+	if config.Live != nil {
+		p.live = &live{proxy: p, config: *config.Live, ranged: map[string]archive.Entry{}, streams: map[string]int{}}
+	}
+	if config.Stored != nil {
+		p.stored = newReplayed(p, *config.Stored)
+	}
 	p.serve(listener, p.serveFront)
 	p.serve(p.tunnels, p.serveRequest)
 	return p, nil
@@ -114,25 +137,11 @@ func (p *Proxy) isGated() bool {
 	return p.gated
 }
 
-// Mark sets the Step of the exchanges released from now on.
-func (p *Proxy) Mark(step int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.step = step
-}
-
-// HoldBack has holds decide on each request and WebSocket message that the driver cannot stop in the browser.
-func (p *Proxy) HoldBack(holds func(archive.Held) bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.holdsBack = holds
-}
-
-func (p *Proxy) holds(candidate archive.Held) bool {
-	p.mu.Lock()
-	holds := p.holdsBack
-	p.mu.Unlock()
-	return holds != nil && holds(candidate)
+func (p *Proxy) sourceFor(r *http.Request) source {
+	if p.live == nil || p.stored != nil && p.stored.Answers(r) {
+		return p.stored
+	}
+	return p.live
 }
 
 // Close ends every exchange. Traffic is final afterwards.

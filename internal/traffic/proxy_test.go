@@ -6,7 +6,6 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"context"
-	"crypto/tls"
 	"io"
 	"net/http"
 	"net/url"
@@ -21,7 +20,6 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
 func TestProxy(t *testing.T) {
@@ -53,7 +51,7 @@ func replayOf(exchanges ...recorded) *Proxy {
 		URL: origin + "/", Normalization: archive.Normalization{Salt: salted.Salt}, Termination: archive.Termination{Outcome: archive.Complete},
 	}, entries)
 	Expect(err).NotTo(HaveOccurred())
-	p, err := Replay(tls.Certificate{}, a, upstream.Hosts{}, false)
+	p, err := Start(Config{Stored: &StoredConfig{Archive: a}})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(p.Close)
 	return p

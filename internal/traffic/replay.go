@@ -3,7 +3,6 @@ package traffic
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
 	"io"
 	"maps"
 	"net/http"
@@ -23,26 +22,33 @@ func RulesOf(a *archive.Archive) redact.Rules {
 	return redact.Rules{VolatileQueryKeys: n.VolatileQueryKeys, KeptCookies: n.KeptCookies, Salt: n.Salt}
 }
 
-// Replay starts a proxy that answers from a alone. It has no means of reaching the network.
-// Requests that hosts blocks fail, as they do live. With onSchedule, no response is ready before its recorded time after the navigation.
-func Replay(certificate tls.Certificate, a *archive.Archive, hosts upstream.Hosts, onSchedule bool) (*Proxy, error) {
-	return start(certificate, RulesOf(a), func(p *Proxy) source {
-		source := &replayed{proxy: p, archive: a, hosts: hosts, onSchedule: onSchedule, byKey: map[string][]*archive.Entry{}, used: map[*archive.Entry]bool{}}
-		for i := range a.Entries {
-			key := p.rules.Key(a.Entries[i].Method, a.Entries[i].URL)
-			source.byKey[key] = append(source.byKey[key], &a.Entries[i])
-		}
-		return source
-	})
+// StoredConfig says how a proxy answers from an archive.
+type StoredConfig struct {
+	Archive *archive.Archive
+	// Answers chooses the requests that the archive answers, in a proxy that sends the others on.
+	Answers func(*http.Request) bool
+	// Hosts fails the requests that it blocks, as it does live.
+	Hosts upstream.Hosts
+	// OnSchedule has no response ready before its recorded time after the navigation.
+	OnSchedule bool
+}
+
+func newReplayed(p *Proxy, config StoredConfig) *replayed {
+	s := &replayed{StoredConfig: config, proxy: p, byKey: map[string][]*archive.Entry{}, used: map[*archive.Entry]bool{}}
+	for i := range s.Archive.Entries {
+		entry := &s.Archive.Entries[i]
+		key := p.rules.Key(entry.Method, entry.URL)
+		s.byKey[key] = append(s.byKey[key], entry)
+	}
+	return s
 }
 
 type replayed struct {
-	proxy      *Proxy
-	archive    *archive.Archive
-	hosts      upstream.Hosts
-	onSchedule bool
-	byKey      map[string][]*archive.Entry
+	StoredConfig
+	proxy *Proxy
+	byKey map[string][]*archive.Entry
 
+	// mu guards used.
 	mu   sync.Mutex
 	used map[*archive.Entry]bool
 }
@@ -81,9 +87,9 @@ func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entr
 	entry := s.pick(key, func(e *archive.Entry) bool {
 		return (e.RequestDigest == record.RequestDigest || e.RequestDigest == asSent) && fitsRange(e, r.Header.Get("Range"))
 	}, true)
-	environment := s.archive.Environment
+	environment := s.Archive.Environment
 	switch {
-	case s.hosts.Blocks(r.URL), entry == nil && (upstream.Hosts{Only: environment.OnlyHosts, Block: environment.BlockHosts}).Blocks(r.URL):
+	case s.Hosts.Blocks(r.URL), entry == nil && (upstream.Hosts{Only: environment.OnlyHosts, Block: environment.BlockHosts}).Blocks(r.URL):
 		record.Outcome, record.Error = archive.Failed, upstream.ErrBlocked.Error()
 	case entry == nil && len(s.byKey[key]) > 0:
 		s.miss(x, "recorded only with another body or range").Nearest = key
@@ -115,7 +121,7 @@ func arrival(entry *archive.Entry) time.Duration {
 }
 
 func (s *replayed) keepSchedule(ctx context.Context, record *Record, entry *archive.Entry) {
-	if !s.onSchedule || entry.Outcome == archive.Unanswered {
+	if !s.OnSchedule || entry.Outcome == archive.Unanswered {
 		return
 	}
 	select {
@@ -126,15 +132,15 @@ func (s *replayed) keepSchedule(ctx context.Context, record *Record, entry *arch
 
 // Scheduled returns how long after the first document the next answer to a request arrived, if a recorded schedule is being kept.
 func (p *Proxy) Scheduled(method, url string) (time.Duration, bool) {
-	s, ok := p.source.(*replayed)
-	if !ok || !s.onSchedule {
+	s := p.stored
+	if s == nil || !s.OnSchedule {
 		return 0, false
 	}
 	entry := s.pick(p.rules.Key(method, url), func(*archive.Entry) bool { return true }, false)
 	if entry == nil || entry.Outcome == archive.Unanswered {
 		return 0, false
 	}
-	return arrival(entry) - arrival(&s.archive.Entries[0]), true
+	return arrival(entry) - arrival(&s.Archive.Entries[0]), true
 }
 
 func (s *replayed) prepare(x *Exchange, r *http.Request, sent []byte) func() answer {
@@ -149,7 +155,7 @@ func (s *replayed) prepare(x *Exchange, r *http.Request, sent []byte) func() ans
 		if entry.Body.Size == 0 {
 			return answer{body: bytes.NewReader(nil)}
 		}
-		body, err := s.archive.OpenBody(entry.Body)
+		body, err := s.Archive.OpenBody(entry.Body)
 		if err != nil {
 			s.miss(x, err.Error())
 			return answer{}
@@ -171,7 +177,7 @@ func (s *replayed) socket(x *Exchange, r *http.Request) socketAnswer {
 func (s *replayed) stream(x *Exchange, entry *archive.Entry) *Stream {
 	var data []byte
 	if entry.Body.Size > 0 {
-		body, err := s.archive.OpenBody(entry.Body)
+		body, err := s.Archive.OpenBody(entry.Body)
 		if err == nil {
 			data, err = io.ReadAll(body)
 			body.Close()

@@ -46,7 +46,7 @@ func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
 	method := explore.EffectiveMethod(r.Method, r.URL.String(), r.Header)
 	if !announced {
 		x = p.newExchange(guessResource(r))
-		if p.holds(archive.Held{Kind: heldKind(x.resource), Method: method, URL: r.URL.String()}) {
+		if p.Holds(archive.Held{Kind: heldKind(x.resource), Method: method, URL: r.URL.String()}, "") {
 			fail(w)
 			return
 		}
@@ -67,10 +67,10 @@ func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// A request can have waited in the browser since before the holding began.
-	held := announced && p.holds(archive.Held{Kind: "request", Method: method, URL: r.URL.String(), Digest: x.record.RequestDigest})
+	held := announced && p.Holds(archive.Held{Kind: "request", Method: method, URL: r.URL.String(), Digest: x.record.RequestDigest}, "")
 	var obtain func() answer
 	if !held {
-		obtain = p.source.prepare(x, r, body)
+		obtain = p.sourceFor(r).prepare(x, r, body)
 	}
 	select {
 	case <-x.release:

@@ -44,7 +44,7 @@ func (p *Proxy) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 
 	x.describe(r, url, nil)
-	got := p.source.socket(x, r)
+	got := p.sourceFor(r).socket(x, r)
 	if got.stream == nil {
 		x.respond(w, r, answer{body: bytes.NewReader(nil)}, driven)
 		return
@@ -104,7 +104,7 @@ func (p *Proxy) readPage(ctx context.Context, conn *websocket.Conn, url string, 
 			return
 		}
 		digest := p.BodyDigest("", data)
-		held := p.holds(archive.Held{Kind: "websocket-message", URL: url, Digest: digest})
+		held := p.Holds(archive.Held{Kind: "websocket-message", URL: url, Digest: digest}, "")
 		got.stream.notePageMessage(digest, p.digestAsSent("", data), held)
 		if !held && got.forward != nil {
 			got.forward(ctx, kind, data)

@@ -26,8 +26,8 @@ var mapComment = regexp.MustCompile(`/[/*][#@]\s*sourceMappingURL=([^\s*'"<` + "
 
 // FetchSourceMaps records the maps that the recorded code declares, and reports whether it declares any, inline ones included.
 func (p *Proxy) FetchSourceMaps(ctx context.Context) (declared bool) {
-	s, ok := p.source.(*live)
-	if !ok || !s.config.Record {
+	s := p.live
+	if s == nil || !s.config.Record {
 		return false
 	}
 	traffic := p.Traffic()

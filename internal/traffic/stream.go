@@ -12,8 +12,8 @@ import (
 const (
 	listenFor   = 8 * time.Second
 	listenQuiet = 2500 * time.Millisecond
-	// A pass that follows a guide takes only those further messages that the guide could not have missed by a hair.
-	guideMargin = 700 * time.Millisecond
+	// A pass that repeats another takes only those further messages that the other could not have missed by a hair.
+	repeatMargin = 700 * time.Millisecond
 )
 
 type message struct {
@@ -188,7 +188,7 @@ func (s *Stream) dueAsHeard(ctx context.Context, untilMs int64) (int64, bool) {
 	closes = latest(closes, s.anchors[0].real.Add(listenFor))
 	var margin time.Duration
 	if s.plan != nil {
-		margin = guideMargin
+		margin = repeatMargin
 	}
 	closes = closes.Add(-margin)
 	reached := from.real.Add(time.Duration(untilMs-from.pageMs)*time.Millisecond - margin)
@@ -198,7 +198,7 @@ func (s *Stream) dueAsHeard(ctx context.Context, untilMs int64) (int64, bool) {
 		return 0, false
 	}
 	after := s.inbox[0].heard.Sub(from.real)
-	// What piled up while this pass was waiting for its guide says nothing about the server.
+	// What piled up while this pass was waiting for the earlier one says nothing about the server.
 	if s.plan != nil && s.anchored > 1 && after < 0 {
 		return 0, false
 	}

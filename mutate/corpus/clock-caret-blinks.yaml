@@ -1,6 +1,6 @@
 id: clock-caret-blinks
 why: "Rule: the caret is held still for a screenshot."
-file: internal/drive/page/posing.js
+file: internal/drive/page/stillness.js
 find: |-
   caret-animation: manual; 
 replace: ""

@@ -1,7 +1,7 @@
 id: clock-old-screenshot-reused
 why: "Rule: a screenshot is reused only while nothing has been painted."
-file: internal/drive/clock.go
-in: "(*Page).drawFrame"
+file: internal/drive/screen.go
+in: "(*screen).drawFrame"
 find: "frame.HasDamage"
 replace: "false"
 package: ./internal/drive/clocktest

@@ -1,7 +1,7 @@
 id: clock-video-picture-stale
 why: "Rule: a video shows the picture for its page time."
 file: internal/drive/read.go
-in: "(*Page).pose"
+in: "(*Observer).holdStill"
 find: |-
   err == nil && video
 replace: |-

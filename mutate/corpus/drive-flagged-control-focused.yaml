@@ -1,7 +1,7 @@
 id: drive-flagged-control-focused
 why: "Fixed bug: a transcript that focuses a declined link was followed."
 file: internal/drive/act.go
-in: "(*Page).focus"
+in: "(*actor).focus"
 find: |-
   explore.Refuse(explore.Focus, "", facts)
 replace: |-

@@ -1,7 +1,7 @@
 id: drive-flagged-control-under-pointer
 why: "Fixed bug: a declined link that scrolled under the resting pointer was hovered."
 file: internal/drive/shield.go
-in: "(*Page).judgeIntercepted"
+in: "(*shield).judgeIntercepted"
 find: |-
   explore.Refuse(explore.Hover, "", f)
 replace: |-

@@ -1,7 +1,7 @@
 id: drive-responses-reversed
 why: "Rule: responses of one kind are released in the order of asking."
-file: internal/drive/release.go
-in: "(*Page).waiting"
+file: internal/drive/network.go
+in: "(*network).waiting"
 find: |-
   slices.SortStableFunc(all, func(a, b *request) int { return a.rank - b.rank })
 replace: |-

@@ -1,8 +1,8 @@
 id: jsjoin-module-twice
 why: 'Rule: a module that two others import is joined once, or its names are declared twice and no hook is installed.'
-file: internal/drive/jsjoin/jsjoin.go
-in: Join
+file: internal/drive/script.go
+in: "JoinModules"
 find: 'added[name] = true'
 replace: 'added[name] = false'
-package: ./internal/drive/jsjoin
+package: ./internal/drive
 expect: TestEachModuleComesOnceAfterItsImports

@@ -1,7 +1,7 @@
 id: replay-reconnects-at-once
 why: 'Fixed bug: an event source reconnected at a page time that differed between passes.'
 file: internal/drive/reconnect.go
-in: (*Page).delayReconnection
+in: "(*network).delayReconnection"
 find: 'max(delay, gridMs)'
 replace: 'min(delay, gridMs)'
 package: ./replay

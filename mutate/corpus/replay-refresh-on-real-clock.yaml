@@ -1,8 +1,7 @@
 id: replay-refresh-on-real-clock
 why: 'Fixed bug: a meta refresh fired on the real clock, often after the drive had ended.'
-file: internal/drive/targets.go
-in: (*Page).scheduleRefresh
-find: 'r.frame == f'
-replace: 'false'
+file: internal/drive/page/delays.js
+find: "Number(seconds) > 0"
+replace: "false"
 package: ./replay
 expect: A replay follows late redirects at their page time

@@ -76,12 +76,12 @@ var _ = Describe("A gate's HTML", func() {
 				Expect(json.Unmarshal(text, &value)).To(Succeed())
 				return value
 			}, func(verb, selector, key string) {
-				outcome, _, err := page.Perform(ctx, archive.Action{Do: verb, On: &archive.Control{Selector: selector}, Text: key, Scripted: true, WaitMs: 16})
-				Expect(outcome, err).To(Equal("done"))
+				outcome, err := page.Step(ctx, archive.Action{Do: verb, On: &archive.Control{Selector: selector}, Text: key, Scripted: true, WaitMs: 16})
+				Expect(outcome.Text, err).To(Equal("done"))
 			})
 			return nil
 		}
-		result, err := pass.Run(gatetest.Context(ctx), pass.Spec{Source: pass.Source{URL: address}, Setup: setup, Course: drive.RecordedCourse(nil), NoScreenshots: true, Then: then})
+		result, err := pass.Run(gatetest.Context(ctx), pass.Spec{Source: pass.Source{URL: address}, Setup: setup, Journey: drive.RecordedJourney(nil), NoScreenshots: true, Then: then})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(result.Checkpoints[0].Errors).To(BeEmpty())
 		return site

@@ -126,7 +126,7 @@ func BenchmarkReplayLoad(b *testing.B) {
 		setup := orFatal(pass.NewSetup(options, a))(b)
 		started := time.Now()
 		orFatal(pass.Run(ctx, pass.Spec{
-			Source: pass.Source{Archive: a}, Setup: setup, Course: drive.RecordedCourse(nil), NoScreenshots: true,
+			Source: pass.Source{Archive: a}, Setup: setup, Journey: drive.RecordedJourney(nil), NoScreenshots: true,
 			Then: func(ctx context.Context, page *drive.Page) error {
 				took = time.Since(started)
 				expectAll(orFatal(page.Eval(ctx, arrived))(b))
@@ -159,18 +159,18 @@ func BenchmarkReplayLoad(b *testing.B) {
 // blankPage opens a page through internal/chromium/cdp alone.
 func blankPage(b *testing.B) (page *cdp.Session, stop func()) {
 	browser := orFatal(chromium.Launch(b.Context(), chromium.FreeRunning))(b)
-	var target struct{ TargetID, SessionID string }
-	err := browser.Root.Call(b.Context(), "Target.createTarget", cdp.Params{"url": "about:blank"}, &target)
-	if err == nil {
-		err = browser.Root.Call(b.Context(), "Target.attachToTarget", cdp.Params{"targetId": target.TargetID, "flatten": true}, &target)
-	}
-	return orFatal(browser.Root.Child(target.SessionID), err)(b), browser.Close
+	opened := make(chan *cdp.Session, 1)
+	profile := orFatal(browser.NewContext(b.Context(), "", func(target cdp.Attached) {
+		target.Session.Start()
+		opened <- target.Session
+	}))(b)
+	orFatal(page, profile.OpenPage(1280, 720).Err(b.Context()))(b)
+	return <-opened, browser.Close
 }
 
 func sumByCDP(b *testing.B, page *cdp.Session, n int) {
-	var answer struct{ Result struct{ Value int } }
-	err := page.Call(b.Context(), "Runtime.evaluate", cdp.Params{"expression": fmt.Sprint(n, "+1"), "returnByValue": true}, &answer)
-	if err != nil || answer.Result.Value != n+1 {
+	answer, err := cdp.Realm{Session: page}.Evaluate(fmt.Sprint(n, "+1")).Wait(b.Context())
+	if err != nil || string(answer) != strconv.Itoa(n+1) {
 		b.Fatalf("%d+1 gave %v, %v", n, answer, err)
 	}
 }

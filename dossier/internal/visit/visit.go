@@ -56,7 +56,7 @@ func (v *Visitor) Visit(ctx context.Context, url string) (*Page, error) {
 	visit := &Page{}
 	result, err := pass.Run(chromium.WithFallbackPool(ctx, &v.pool), pass.Spec{
 		Source: pass.Source{URL: address}, Setup: setup,
-		Course: drive.RecordedCourse([]archive.Action{{N: 1, Do: explore.Wait, WaitMs: visitMs}}),
+		Journey: drive.RecordedJourney([]archive.Action{{N: 1, Do: explore.Wait, WaitMs: visitMs}}),
 		Then: func(ctx context.Context, page *drive.Page) error {
 			visit.Status = page.Status()
 			value, err := page.Eval(ctx, visitScript)

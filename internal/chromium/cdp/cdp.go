@@ -1,10 +1,10 @@
 // Package cdp speaks the Chrome DevTools Protocol over a pair of pipes, with flat sessions.
+// Its commands and events have cdproto's types. Packages outside internal/chromium use the methods of Session, and not Send.
 package cdp
 
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,12 +20,9 @@ var ErrClosed = errors.New("the browser ended unexpectedly; it may have been kil
 // ErrDetached fails the calls of a page or worker that has gone or crashed.
 var ErrDetached = errors.New("the page or worker is gone")
 
-// Params are a command's arguments.
-type Params = map[string]any
-
-// Handler receives a session's events on the connection's only reader. It may Post,
+// Handler receives a session's events, as the types in events.go, on the connection's only reader. It may send a command,
 // but must not wait for a reply. In exchange, a call returns only after every earlier event was handled.
-type Handler func(method string, params json.RawMessage)
+type Handler func(event any)
 
 // Error is the browser's refusal of a command.
 type Error struct {
@@ -37,12 +34,14 @@ func (e *Error) Error() string { return e.Method + ": " + e.Message }
 
 // Conn is one connection to a browser.
 type Conn struct {
+	// writing guards out.
 	writing sync.Mutex
 	out     io.Writer
 
+	// mu guards the rest, and each session's handler and gone.
 	mu       sync.Mutex
 	lastID   int64
-	pending  map[int64]*Reply
+	pending  map[int64]*Call
 	sessions map[string]*Session
 	closed   chan struct{}
 	cause    error
@@ -56,18 +55,9 @@ type Session struct {
 	gone    error
 }
 
-// Reply is the future answer to a command.
-type Reply struct {
-	session *Session
-	method  string
-	done    chan struct{}
-	result  json.RawMessage
-	err     error
-}
-
 // Connect starts reading in, and returns the browser's own session.
 func Connect(in io.Reader, out io.Writer) *Session {
-	conn := &Conn{out: out, pending: map[int64]*Reply{}, sessions: map[string]*Session{}, closed: make(chan struct{})}
+	conn := &Conn{out: out, pending: map[int64]*Call{}, sessions: map[string]*Session{}, closed: make(chan struct{})}
 	root := &Session{conn: conn}
 	conn.sessions[""] = root
 	go conn.read(in)
@@ -106,8 +96,8 @@ func (s *Session) Err() error {
 	return s.conn.cause
 }
 
-// Abort ends the connection, and fails all of its pending and future calls with cause. The first cause stands.
-func (s *Session) Abort(cause error) { s.conn.abort(cause) }
+// Disconnect ends the connection, and fails all of its pending and future calls with cause. The first cause stands.
+func (s *Session) Disconnect(cause error) { s.conn.abort(cause) }
 
 func (c *Conn) abort(cause error) {
 	c.mu.Lock()
@@ -122,26 +112,25 @@ func (c *Conn) abort(cause error) {
 	close(c.closed)
 }
 
-// Post sends a command without waiting. A session runs its commands in the order posted.
-func (s *Session) Post(method string, params Params) *Reply {
+func (s *Session) post(method string, params any) *Call {
 	c := s.conn
-	reply := &Reply{session: s, method: method, done: make(chan struct{})}
+	call := &Call{session: s, method: method, done: make(chan struct{})}
 	c.mu.Lock()
 	if s.gone != nil {
-		reply.finish(nil, s.gone)
+		call.finish(nil, s.gone)
 		c.mu.Unlock()
-		return reply
+		return call
 	}
 	c.lastID++
 	id := c.lastID
-	c.pending[id] = reply
+	c.pending[id] = call
 	c.mu.Unlock()
 
 	message, err := json.Marshal(struct {
 		ID      int64  `json:"id"`
 		Session string `json:"sessionId,omitempty"`
 		Method  string `json:"method"`
-		Params  Params `json:"params,omitempty"`
+		Params  any    `json:"params"`
 	}{id, s.id, method, params})
 	if err == nil {
 		c.writing.Lock()
@@ -153,64 +142,31 @@ func (s *Session) Post(method string, params Params) *Reply {
 	if err != nil {
 		c.settle(id, nil, err)
 	}
-	return reply
-}
-
-// Call sends a command and decodes its answer into result, which may be nil.
-func (s *Session) Call(ctx context.Context, method string, params Params, result any) error {
-	return s.Post(method, params).Wait(ctx, result)
-}
-
-// Done is closed when the answer is in.
-func (r *Reply) Done() <-chan struct{} { return r.done }
-
-// Wait decodes the answer into result, which may be nil.
-func (r *Reply) Wait(ctx context.Context, result any) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-r.done:
-	}
-	if r.err != nil || result == nil {
-		return r.err
-	}
-	if raw, unparsed := result.(*json.RawMessage); unparsed {
-		*raw = r.result
-		return nil
-	}
-	if err := json.Unmarshal(r.result, result); err != nil {
-		return fmt.Errorf("reading the answer to %s: %w", r.method, err)
-	}
-	return nil
-}
-
-func (r *Reply) finish(result json.RawMessage, err error) {
-	r.result, r.err = result, err
-	close(r.done)
+	return call
 }
 
 func (c *Conn) settle(id int64, result json.RawMessage, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	reply := c.pending[id]
-	if reply == nil {
+	call := c.pending[id]
+	if call == nil {
 		return
 	}
 	delete(c.pending, id)
 	var refusal *Error
 	if errors.As(err, &refusal) {
-		refusal.Method = reply.method
+		refusal.Method = call.method
 	}
-	reply.finish(result, err)
+	call.finish(result, err)
 }
 
 // end fails a session's pending and future calls, which the browser would never answer.
 func (c *Conn) end(session *Session, cause error) {
 	session.gone = cause
-	for id, reply := range c.pending {
-		if reply.session == session {
+	for id, call := range c.pending {
+		if call.session == session {
 			delete(c.pending, id)
-			reply.finish(nil, cause)
+			call.finish(nil, cause)
 		}
 	}
 }
@@ -272,24 +228,27 @@ func splitAnswer(raw []byte) (id int64, result []byte, ok bool) {
 	return id, result[:max(session, 0)], session > 0
 }
 
-func (c *Conn) dispatch(event incoming) {
+func (c *Conn) dispatch(message incoming) {
 	c.mu.Lock()
-	var handler Handler
-	if session := c.sessions[event.Session]; session != nil {
-		handler = session.handler
-		if event.Method == "Inspector.targetCrashed" {
-			c.end(session, ErrDetached)
-		}
+	session := c.sessions[message.Session]
+	c.mu.Unlock()
+	if session == nil {
+		return
 	}
-	if event.Method == "Target.detachedFromTarget" {
-		var detached struct{ SessionID string }
-		if json.Unmarshal(event.Params, &detached) == nil && detached.SessionID != "" && c.sessions[detached.SessionID] != nil {
-			c.end(c.sessions[detached.SessionID], ErrDetached)
-			delete(c.sessions, detached.SessionID)
+	event := session.decodeEvent(message.Method, message.Params)
+	c.mu.Lock()
+	handler := session.handler
+	switch event := event.(type) {
+	case Crashed:
+		c.end(session, ErrDetached)
+	case Detached:
+		if child := c.sessions[string(event.SessionID)]; child != nil && child.id != "" {
+			c.end(child, ErrDetached)
+			delete(c.sessions, child.id)
 		}
 	}
 	c.mu.Unlock()
-	if handler != nil {
-		handler(event.Method, event.Params)
+	if handler != nil && event != nil {
+		handler(event)
 	}
 }

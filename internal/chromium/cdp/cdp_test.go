@@ -2,12 +2,13 @@ package cdp_test
 
 import (
 	"bufio"
-	"encoding/json"
 	"io"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	protocol "github.com/chromedp/cdproto/cdp"
 
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
@@ -15,6 +16,12 @@ import (
 func TestCDP(t *testing.T) {
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "cdp")
+}
+
+type text struct{ Text string }
+
+func send(s *cdp.Session) cdp.Reply[text] {
+	return cdp.Send(s, protocol.Command[protocol.Empty, text]{Method: "A.b"}, protocol.Empty{})
 }
 
 var _ = Describe("A connection", func() {
@@ -33,11 +40,9 @@ var _ = Describe("A connection", func() {
 	})
 
 	DescribeTable("gives each call its own result", func(ctx SpecContext, answer string) {
-		other, reply := root.Post("A.other", nil), root.Post("A.wanted", nil)
+		other, reply := send(root), send(root)
 		say(answer)
-		var result struct{ Text string }
-		Expect(reply.Wait(ctx, &result)).To(Succeed())
-		Expect(result.Text).To(Equal(`,"sessionId":"x"}`))
+		Expect(reply.Wait(ctx)).To(Equal(text{`,"sessionId":"x"}`}))
 		Expect(other.Done()).NotTo(BeClosed())
 	},
 		Entry("from the browser", `{"id":2,"result":{"text":",\"sessionId\":\"x\"}"}}`),
@@ -46,40 +51,51 @@ var _ = Describe("A connection", func() {
 	)
 
 	It("names the command that the browser refuses", func(ctx SpecContext) {
-		reply := root.Post("A.b", nil)
+		reply := send(root)
 		say(`{"id":1,"error":{"code":-32000,"message":"no"}}`)
-		Expect(reply.Wait(ctx, nil)).To(MatchError("A.b: no"))
+		Expect(reply.Err(ctx)).To(MatchError("A.b: no"))
 	})
 
 	It("handles earlier events before a call returns", func(ctx SpecContext) {
-		var heard []string
+		var heard []any
 		page := root.Child("S")
-		page.Handle(func(method string, _ json.RawMessage) { heard = append(heard, method) })
-		reply := page.Post("A.b", nil)
-		say(`{"method":"A.elsewhere","params":{},"sessionId":"T"}`)
-		say(`{"method":"A.happened","params":{"id":1,"result":{}},"sessionId":"S"}`)
+		page.Handle(func(event any) { heard = append(heard, event) })
+		reply := send(page)
+		say(`{"method":"Page.frameDetached","params":{},"sessionId":"T"}`)
+		say(`{"method":"Page.windowOpen","params":{"id":1,"result":{}},"sessionId":"S"}`)
 		say(`{"id":1,"result":{},"sessionId":"S"}`)
-		Expect(reply.Wait(ctx, nil)).To(Succeed())
-		Expect(heard).To(HaveExactElements("A.happened"))
+		Expect(reply.Err(ctx)).To(Succeed())
+		Expect(heard).To(HaveExactElements(cdp.WindowOpened{}))
+	})
+
+	It("takes the events, fields and values of a newer browser", func(ctx SpecContext) {
+		var heard []any
+		root.Handle(func(event any) { heard = append(heard, event) })
+		reply := send(root)
+		say(`{"method":"Page.invented","params":{}}`)
+		say(`{"method":"Page.javascriptDialogOpening","params":{"added":[1],"hasBrowserHandler":{"now":"an object"},"type":"quiz","message":"half \ud83d"}}`)
+		say(`{"id":1,"result":{"added":1,"text":"a"}}`)
+		Expect(reply.Wait(ctx)).To(Equal(text{"a"}))
+		Expect(heard).To(HaveExactElements(cdp.DialogOpened{Type: "quiz", Message: "half \ufffd"}))
 	})
 
 	It("turns a handler's panic into an error", func(ctx SpecContext) {
-		root.Handle(func(string, json.RawMessage) { panic("oops") })
-		reply := root.Post("A.b", nil)
-		say(`{"method":"A.happened","params":{}}`)
-		Expect(reply.Wait(ctx, nil)).To(MatchError(HavePrefix("internal error, please report it: oops")))
+		root.Handle(func(any) { panic("oops") })
+		reply := send(root)
+		say(`{"method":"Page.windowOpen","params":{}}`)
+		Expect(reply.Err(ctx)).To(MatchError(HavePrefix("internal error, please report it: oops")))
 	})
 
 	DescribeTable("fails pending and later calls", func(ctx SpecContext, end func(), cause error) {
 		page := root.Child("S")
-		reply := page.Post("A.b", nil)
+		reply := send(page)
 		end()
 		Eventually(reply.Done()).Should(BeClosed())
-		Expect(reply.Wait(ctx, nil)).To(MatchError(cause))
-		Expect(page.Call(ctx, "A.c", nil, nil)).To(MatchError(cause))
+		Expect(reply.Err(ctx)).To(MatchError(cause))
+		Expect(send(page).Err(ctx)).To(MatchError(cause))
 	},
 		Entry("when the browser ends", func() { answers.Close() }, cdp.ErrClosed),
-		Entry("with the first cause of an abort", func() { root.Abort(io.ErrNoProgress); root.Abort(io.EOF) }, io.ErrNoProgress),
+		Entry("with the first cause of an abort", func() { root.Disconnect(io.ErrNoProgress); root.Disconnect(io.EOF) }, io.ErrNoProgress),
 		Entry("when the page crashes", func() { say(`{"method":"Inspector.targetCrashed","params":{},"sessionId":"S"}`) }, cdp.ErrDetached),
 		Entry("when the page closes", func() { say(`{"method":"Target.detachedFromTarget","params":{"sessionId":"S"}}`) }, cdp.ErrDetached),
 	)

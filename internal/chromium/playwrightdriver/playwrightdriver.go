@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chromedp/cdproto/target"
 	"github.com/mxschmitt/playwright-go"
 )
 
@@ -164,4 +165,18 @@ func abandonable[T any](ctx context.Context, work func() (T, error), discard fun
 	case <-ctx.Done():
 		return none, context.Cause(ctx)
 	}
+}
+
+// TargetID returns the browser's name for a page, or "".
+func TargetID(page playwright.Page) string {
+	session, err := page.Context().NewCDPSession(page)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = session.Detach() }()
+	answer, _ := session.Send(target.GetTargetInfo.Method, nil)
+	fields, _ := answer.(map[string]any)
+	info, _ := fields["targetInfo"].(map[string]any)
+	id, _ := info["targetId"].(string)
+	return id
 }

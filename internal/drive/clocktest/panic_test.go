@@ -16,7 +16,7 @@ var _ = It("turns a panic in a pass into an error", func(ctx SpecContext) {
 	address, _ := pass.ParseURL(testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{"/": "page"}}).URL)
 	setup, _ := pass.NewSetup(pass.Options{AllowPrivateNetwork: true}, nil)
 	Expect(pass.Run(gatetest.Context(ctx), pass.Spec{
-		Source: pass.Source{URL: address}, Setup: setup, Course: drive.RecordedCourse(nil),
+		Source: pass.Source{URL: address}, Setup: setup, Journey: drive.RecordedJourney(nil),
 		Then: func(context.Context, *drive.Page) error { panic("oops") },
 	})).Error().To(MatchError(ContainSubstring("internal error, please report it: oops")))
 })

@@ -27,6 +27,7 @@ type visit struct {
 	config       testsite.Config
 	seed         uint32
 	realClock    bool
+	unread       bool
 	// waits are the page times between checkpoints.
 	waits []int64
 	// then are the actions after them.
@@ -51,7 +52,7 @@ func (v visit) run(ctx context.Context) (log []any, result *pass.Result) {
 	}
 	actions = append(actions, v.then...)
 	result, err = pass.Run(gatetest.Context(ctx), pass.Spec{
-		Source: pass.Source{URL: address}, Setup: setup, Course: drive.RecordedCourse(actions),
+		Source: pass.Source{URL: address}, Setup: setup, Journey: drive.RecordedJourney(actions), Unread: v.unread,
 		Then: func(ctx context.Context, page *drive.Page) error {
 			value, err := page.Eval(ctx, "log")
 			if err != nil {

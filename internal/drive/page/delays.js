@@ -63,9 +63,31 @@ function installReconnection() {
   });
 }
 
-/** Has the refresh that the browser has just scheduled happen in page time. @param {string} url @param {number} ms */
-export function refreshAfter(url, ms) {
-  if (!realm.navigation) return;
+const REFRESH = /^\s*(\d+|(?=\.))[\d.]*(?:$|(?=[\s;,])\s*[;,]?\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*)))/is;
+let refreshHeader = '';
+/** @type {Set<string>} */
+const scheduledRefreshes = new Set();
+
+/** @param {string} value */
+export function noteRefreshHeader(value) {
+  refreshHeader = value;
+  collectRefreshes();
+}
+
+/** Moves each refresh to page time. The browser starts its own timer once the document has loaded. */
+export function collectRefreshes() {
+  if (document.readyState !== 'complete' || !realm.navigation) return;
+  const declared = [...document.querySelectorAll('meta[http-equiv=refresh i]')].map(meta => meta.getAttribute('content') ?? '');
+  for (const value of [refreshHeader, ...declared]) {
+    const [, seconds, ...address] = REFRESH.exec(value) ?? [];
+    const url = URL.parse(address.join('').trim() || location.href, document.baseURI);
+    if (Number(seconds) > 0 && url?.protocol.startsWith('http') && !scheduledRefreshes.has(value)) refreshAfter(url.href, Number(seconds) * 1000);
+    scheduledRefreshes.add(value);
+  }
+}
+
+/** @param {string} url @param {number} ms */
+function refreshAfter(url, ms) {
   let due = false;
   listen(realm.navigation, 'navigate', event => {
     if (!due && event.destination.url === url && !event.userInitiated && !event.sourceElement && calledByBrowser()) event.preventDefault();
@@ -85,6 +107,7 @@ function calledByBrowser() {
 export function installDelays() {
   installRequestTimeouts();
   installReconnection();
+  if (inWindow) listen(realm, 'load', collectRefreshes);
   // A document that is leaving must not run on to the driver's next turn.
   if (realm.navigation) listen(realm.navigation, 'navigate', event => void (clock.wantsDriver ||= !event.destination.sameDocument));
 }

@@ -4,7 +4,7 @@ import { elementAt, focusTarget, pointOn, resolveControl } from './aiming.js';
 import { animationWatchers, installAnimations } from './animations.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
 import { installDates, installStopwatches } from './dates.js';
-import { installDelays, refreshAfter, releasedAt } from './delays.js';
+import { installDelays, noteRefreshHeader, releasedAt } from './delays.js';
 import { describeDiscovered, discover, recall, remember } from './discovery.js';
 import { factsOf } from './facts.js';
 import { installFullscreen } from './fullscreen.js';
@@ -12,7 +12,7 @@ import { holdGestures } from './gestures.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
 import { installMedia, showMedia } from './media.js';
 import { installMessages } from './messages.js';
-import { guardNavigation, pose, unpose } from './posing.js';
+import { holdNavigation, holdStill, releaseStill } from './stillness.js';
 import { installRandom, seedRandom } from './random.js';
 import { measureView, takeRows } from './reading.js';
 import { bringIntoView, nestedScrollers, scrollRange } from './scrolling.js';
@@ -20,7 +20,7 @@ import { check, installShield, interceptedFacts, releaseIntercepted, shield } fr
 import { readDocument } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
 import { installSheetWatch, takeStyles } from './style.js';
-import { beBornAt, clock, installTimers } from './time.js';
+import { startAt, clock, installTimers } from './time.js';
 import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
 import { installWebGl, showHeldFrames, webgl } from './webgl.js';
 import { installWork, pendingWork } from './work.js';
@@ -34,7 +34,7 @@ let isPlaced = false;
 function begin(time) {
   if (isPlaced || !config.virtual) return;
   isPlaced = true;
-  beBornAt(time);
+  startAt(time);
   if (!config.ordinal && time) seedRandom(time);
 }
 
@@ -49,6 +49,13 @@ function snapshot(whole) {
   const rows = takeRows(), { styleNames, styles } = takeStyles();
   return `{"rows":${rows},"styleNames":${realStringify(styleNames?.map(names => names.join(' ')).join('\n') ?? '')},${
     realStringify({ root, url: location.href, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed }).slice(1)}`;
+}
+
+/** Does what a snapshot does to the page and to the record of its changes, and reads nothing. */
+function skipSnapshot() {
+  watchChanges();
+  survey();
+  takeHistories();
 }
 
 /** @param {Element | null} element */
@@ -84,19 +91,19 @@ export const lent = { hook, hookConstructor, hookProperty, listen, clock, allRoo
 
 const handle = {
   lent,
-  begin, poll, run, advanceTo, reportHandlers, adoptRoot, pose, unpose, holdGestures,
-  refreshAfter, showHeldFrames, showMedia, interceptedFacts, releaseIntercepted,
+  begin, poll, run, advanceTo, reportHandlers, adoptRoot, holdStill, releaseStill, skipSnapshot, holdGestures,
+  noteRefreshHeader, showHeldFrames, showMedia, interceptedFacts, releaseIntercepted,
   snapshot: reading(snapshot), discover: reading(discover), describeDiscovered: reading(describeDiscovered),
   /** @returns {string} what may have held the thread until the driver ended it */
   suspect: () => (isReading ? 'reading' : document.scripts.length || hasHandlerAttribute() ? 'script' : ''),
   width: () => innerWidth,
   now: () => clock.now,
   forgive: () => pendingWork.clear(),
-  /** @param {number} step @param {typeof shield} shielded @param {boolean} [guarding] */
-  setStep(step, shielded, guarding) {
-    Object.assign(shield, shielded);
+  /** @param {{step: number, shieldPointer: boolean, shieldFocus: boolean, holdsNavigation: boolean}} state */
+  setStep({ step, shieldPointer, shieldFocus, holdsNavigation }) {
+    Object.assign(shield, { pointer: shieldPointer, focus: shieldFocus });
     progress.step = step;
-    if (guarding) guardNavigation();
+    holdNavigation(holdsNavigation);
   },
   realFrame: () => (scriptless ? undefined : new RealPromise(drawn => realFrame(drawn)).then(idle).then(idle)),
   scrollers: reading(() => [null, ...nestedScrollers()].map(scroller)),
@@ -152,9 +159,9 @@ const handle = {
     return { id: idOf(owner), label: labelOf(owner), x, y, scrolled, shown: rect.width > 8 && rect.height > 8 && owner.checkVisibility() };
   },
 
-  /** @param {{origin: string, localStorage: {name: string, value: string}[] | null}[]} saved */
+  /** @param {{origin: string, localStorage: {name: string, value: string}[] | null}[] | null} saved */
   restoreStorage(saved) {
-    const items = saved.find(({ origin }) => origin === realm.origin)?.localStorage;
+    const items = saved?.find(({ origin }) => origin === realm.origin)?.localStorage;
     if (items && !localStorage.length) for (const { name, value } of items) localStorage.setItem(name, value);
   },
 
@@ -168,7 +175,7 @@ const handle = {
 
 function install() {
   defineProperty(realm, '__clonegate', { value: handle });
-  const bornAt = releasedAt();
+  const startTime = releasedAt();
   installRandom();
   installDates();
   if (inWindow) installFullscreen();
@@ -189,7 +196,7 @@ function install() {
   installStepping();
   if (!inWindow) return;
   installMedia();
-  if (bornAt) begin(bornAt);
+  if (startTime) begin(startTime);
   try {
     // A frame that a script has just made starts at its parent's time.
     if (realm.parent !== realm && /^(about|blob):/.test(location.href)) begin(realm.parent.__clonegate.now());

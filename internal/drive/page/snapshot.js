@@ -103,11 +103,11 @@ function walkPseudo(element, memo, which, reread) {
   return row ? [row.id] : [];
 }
 
-/** @param {ParentNode} parent @param {Walk} walk @param {import('./style.js').Style | undefined} style @param {boolean} drawn @param {boolean} stirred @returns {number[]} */
-function walkChildren(parent, walk, style, drawn, stirred) {
+/** @param {ParentNode} parent @param {Walk} walk @param {import('./style.js').Style | undefined} style @param {boolean} drawn @param {boolean} changedSinceRead @returns {number[]} */
+function walkChildren(parent, walk, style, drawn, changedSinceRead) {
   const ids = [];
   for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
-    if (!UNREAD.has(child.localName)) ids.push(walkElement(child, walk, style, drawn, stirred));
+    if (!UNREAD.has(child.localName)) ids.push(walkElement(child, walk, style, drawn, changedSinceRead));
   }
   return ids;
 }
@@ -115,10 +115,10 @@ function walkChildren(parent, walk, style, drawn, stirred) {
 /**
  * Styles are read for what is in view or has changed, and for everything in a whole snapshot.
  * @param {Element} element @param {Walk} walk @param {import('./style.js').Style | undefined} parentStyle
- * @param {boolean} parentDrawn @param {boolean} parentStirred @returns {number}
+ * @param {boolean} parentDrawn @param {boolean} parentChanged @returns {number}
  */
-function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
-  const stirred = parentStirred || mutations.dirty.has(element) && memos.get(element)?.kind !== memoOf(element).kind;
+function walkElement(element, walk, parentStyle, parentDrawn, parentChanged) {
+  const changedSinceRead = parentChanged || mutations.dirty.has(element) && memos.get(element)?.kind !== memoOf(element).kind;
   const memo = memoOf(element), history = walk.histories.get(element);
   adoptReactHandlers(element);
   const rect = parentDrawn ? element.getBoundingClientRect() : undefined;
@@ -126,7 +126,7 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
   if (rect) {
     const boxless = !rect.width && !rect.height && !rect.x && !rect.y;
     drawn = !boxless || getComputedStyle(element).display !== 'none';
-    reread = drawn && (walk.whole || stirred || !memo.style || inView(rect));
+    reread = drawn && (walk.whole || changedSinceRead || !memo.style || inView(rect));
     if (reread) memo.style = readStyle(getComputedStyle(element), memo.kind, parentStyle);
     const scrolled = element !== document.scrollingElement && (element.scrollTop || element.scrollLeft);
     layout = `box\x01${!drawn ? 'not displayed' : boxless ? 'none' : boxOf(rect)}\x02${scrolled ? `scroll\x01${element.scrollLeft} ${element.scrollTop}\x02` : ''}`;
@@ -140,12 +140,12 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentStirred) {
   const hasPseudo = reread && element instanceof HTMLElement;
   const root = shadowOf(element);
   if (root) {
-    const children = walkChildren(root, walk, memo.style, drawn, stirred);
+    const children = walkChildren(root, walk, memo.style, drawn, changedSinceRead);
     const flow = readFlow(root, drawn ? { x: -view.x, y: -view.y } : undefined, walk.histories);
     offerRow({ ...NOTHING, id: idOf(root), tag: '#shadow-root', text: bag({ '': ownText(root) }), listener: bag({ '': listenerTypes(root) }), flow, children }, realStringify);
   }
   const children = walkPseudo(element, memo, '::before', hasPseudo).concat(
-    root ? [idOf(root)] : [], walkChildren(element, walk, memo.style, drawn, stirred), walkPseudo(element, memo, '::after', hasPseudo));
+    root ? [idOf(root)] : [], walkChildren(element, walk, memo.style, drawn, changedSinceRead), walkPseudo(element, memo, '::after', hasPseudo));
   const state = stateOf(element);
   if (element === walk.focused) state[':focus'] = 'true';
   const id = idOf(element), types = listenerTypes(element);

@@ -2,6 +2,7 @@
 import { RealPromise, apply, config, construct, hookConstructor, idle, inWindow, realSetTimeout, realm } from './base.js';
 import { advanceAnimations, collectAnimations, collectSmil, nextPhaseChange, phases } from './animations.js';
 import { commitChanges, mutations, watchChanges } from './changes.js';
+import { collectRefreshes } from './delays.js';
 import { advanceMedia, collectMedia, nextMediaEvent } from './media.js';
 import { deliverReplies, messages, nextReply } from './messages.js';
 import { hasIntercepted } from './shield.js';
@@ -33,6 +34,7 @@ export function survey() {
   if (!mutations.unsearched || !config.virtual) return;
   collectSmil();
   collectMedia();
+  collectRefreshes();
   mutations.unsearched = document.readyState === 'loading';
 }
 

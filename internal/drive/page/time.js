@@ -123,7 +123,7 @@ export function setTime(time) {
 }
 
 /** Moves a document that has just been created to the page time of its creation. @param {number} time */
-export function beBornAt(time) {
+export function startAt(time) {
   const shift = time - clock.born;
   for (const timer of timers.values()) timer.due += shift;
   for (const request of frameCallbacks.values()) request.due = nextMultiple(time, FRAME_MS);

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/drive/jsjoin"
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
@@ -22,7 +21,7 @@ var pageScripts embed.FS
 const ScriptURL = "clonegate:observe"
 
 var script = sync.OnceValue(func() string {
-	return "(() => {'use strict';\n" + jsjoin.Join(pageScripts, "page/main.js") + "})();\n//# sourceURL=" + ScriptURL
+	return "(() => {'use strict';\n" + drive.JoinModules(pageScripts, "page/main.js") + "})();\n//# sourceURL=" + ScriptURL
 })
 
 // Instrument adds the hooks to a pass, in every document. Workers are left alone.

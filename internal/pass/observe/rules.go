@@ -3,7 +3,6 @@ package observe
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -21,7 +20,7 @@ type Rules struct {
 	mu      sync.Mutex
 	ctx     context.Context
 	session *cdp.Session
-	sheets  map[string]Sheet
+	sheets  map[cdp.StyleSheetID]Sheet
 	answers map[questionKey]Rule
 	asked   int
 }
@@ -62,7 +61,7 @@ type question struct {
 
 // WatchRules has a pass with the hooks look rules up. It takes the spec's Prepare and Events.
 func WatchRules(spec *pass.Spec) *Rules {
-	r := &Rules{sheets: map[string]Sheet{}, answers: map[questionKey]Rule{}}
+	r := &Rules{sheets: map[cdp.StyleSheetID]Sheet{}, answers: map[questionKey]Rule{}}
 	spec.Prepare, spec.Events = r.prepare, r.hear
 	return r
 }
@@ -79,155 +78,86 @@ func (r *Rules) prepare(ctx context.Context, session *cdp.Session) error {
 	r.mu.Lock()
 	r.ctx, r.session = ctx, session
 	r.mu.Unlock()
-	return errors.Join(session.Call(ctx, "DOM.enable", nil, nil), session.Call(ctx, "CSS.enable", nil, nil),
-		session.Call(ctx, "Debugger.enable", cdp.Params{"maxScriptsCacheSize": 0}, nil))
+	return session.StartDebugger().Err(ctx)
 }
 
-func (r *Rules) hear(method string, params json.RawMessage) {
+func (r *Rules) hear(event any) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch method {
-	case "CSS.styleSheetAdded":
-		var event struct{ Header Sheet }
-		_ = json.Unmarshal(params, &event)
-		r.sheets[event.Header.StyleSheetID] = event.Header
-	case "Debugger.paused":
-		var event struct {
-			CallFrames []struct{ CallFrameID, FunctionName string }
-		}
-		_ = json.Unmarshal(params, &event)
+	switch event := event.(type) {
+	case cdp.StyleSheetAdded:
+		h := event.Header
+		r.sheets[h.StyleSheetID] = Sheet{string(h.StyleSheetID), h.SourceURL, int(h.StartLine), int(h.StartColumn), h.IsInline, h.IsConstructed, h.IsMutable, h.HasSourceURL}
+	case cdp.Paused:
 		if len(event.CallFrames) == 0 || event.CallFrames[0].FunctionName != "askAboutRule" || r.asked == MaxQuestions {
-			r.session.Post("Debugger.resume", nil)
+			r.session.Resume()
 			return
 		}
 		r.asked++
-		go r.answer(event.CallFrames[0].CallFrameID)
+		go r.answer(event)
 	}
 }
 
-func (r *Rules) answer(frame string) {
-	defer r.session.Post("Debugger.resume", nil)
-	var asked struct{ Result struct{ Value question } }
-	element := r.session.Post("Debugger.evaluateOnCallFrame", cdp.Params{"callFrameId": frame, "expression": "_element"})
-	if r.session.Call(r.ctx, "Debugger.evaluateOnCallFrame", cdp.Params{"callFrameId": frame, "expression": "_question", "returnByValue": true}, &asked) != nil {
+func (r *Rules) answer(paused cdp.Paused) {
+	defer r.session.Resume()
+	var q question
+	asked, err := r.session.Local(r.ctx, paused, "_question", true)
+	if err != nil || json.Unmarshal(asked.Value, &q) != nil {
 		return
 	}
-	q := asked.Result.Value
-	styles, err := r.matchedStyles(element, q.Pseudo)
+	var styles cdp.MatchedStyles
+	element, err := r.session.Local(r.ctx, paused, "_element", false)
+	if err == nil {
+		styles, err = r.session.MatchedStyles(r.ctx, element.ObjectID, q.Pseudo)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	rule := Rule{Failure: "the browser names no rule for it"}
 	if err != nil {
 		rule.Failure = "the browser could not be asked for its rule: " + err.Error()
-	} else if found, ok := styles.find(q); ok {
+	} else if found, ok := findRule(styles, q); ok {
 		rule = found
-		rule.Sheet = r.sheets[rule.Sheet.StyleSheetID]
+		rule.Sheet = r.sheets[cdp.StyleSheetID(rule.Sheet.StyleSheetID)]
 	}
 	r.answers[q.questionKey] = rule
 }
 
-func (r *Rules) matchedStyles(element *cdp.Reply, pseudo string) (styles matchedStyles, err error) {
-	var object struct{ Result struct{ ObjectID string } }
-	if err := element.Wait(r.ctx, &object); err != nil {
-		return styles, err
-	}
-	// Asking for the document again also ends the events about nodes that earlier questions named.
-	r.session.Post("DOM.getDocument", cdp.Params{"depth": 0})
-	var described struct {
-		Node struct {
-			BackendNodeID  int
-			PseudoElements []struct {
-				BackendNodeID int
-				PseudoType    string
-			}
-		}
-	}
-	if err := r.session.Call(r.ctx, "DOM.describeNode", cdp.Params{"objectId": object.Result.ObjectID}, &described); err != nil {
-		return styles, err
-	}
-	node := described.Node.BackendNodeID
-	for _, child := range described.Node.PseudoElements {
-		if "::"+child.PseudoType == pseudo {
-			node = child.BackendNodeID
-		}
-	}
-	var pushed struct{ NodeIDs [1]int }
-	if err := r.session.Call(r.ctx, "DOM.pushNodesByBackendIdsToFrontend", cdp.Params{"backendNodeIds": []int{node}}, &pushed); err != nil {
-		return styles, err
-	}
-	err = r.session.Call(r.ctx, "CSS.getMatchedStylesForNode", cdp.Params{"nodeId": pushed.NodeIDs[0]}, &styles)
-	return styles, err
-}
-
-// matchedStyles is the answer to CSS.getMatchedStylesForNode. Rules come in the cascade's order, weakest first.
-type matchedStyles struct {
-	InlineStyle     style
-	MatchedCSSRules []struct {
-		Rule struct {
-			Origin       string
-			SelectorList struct{ Text string }
-			Style        style
-		}
-	}
-	CSSKeyframesRules []struct {
-		AnimationName struct {
-			Text  string
-			Range *span
-		}
-		Keyframes []struct{ StyleSheetID string }
-	}
-}
-
-type style struct {
-	StyleSheetID  string
-	CSSProperties []declaration
-}
-
-type declaration struct {
-	Name, Value, Text   string
-	Important, Disabled bool
-	ParsedOk            *bool
-	Range               *span
-}
-
-type span struct{ StartLine, StartColumn int }
-
-func (s *span) rule(sheet, text string) Rule {
-	rule := Rule{Sheet: Sheet{StyleSheetID: sheet}, Text: text}
+func ruleAt(s *cdp.SourceRange, sheet cdp.StyleSheetID, text string) Rule {
+	rule := Rule{Sheet: Sheet{StyleSheetID: string(sheet)}, Text: text}
 	if s != nil {
-		rule.Placed, rule.Line, rule.Column = true, s.StartLine, s.StartColumn
+		rule.Placed, rule.Line, rule.Column = true, int(s.StartLine), int(s.StartColumn)
 	}
 	return rule
 }
 
-func (m matchedStyles) find(q question) (Rule, bool) {
+func findRule(m cdp.MatchedStyles, q question) (Rule, bool) {
 	if q.Keyframes == "" {
-		return m.findTransition()
+		return findTransition(m)
 	}
 	for _, keyframes := range slices.Backward(m.CSSKeyframesRules) {
 		if keyframes.AnimationName.Text == q.Keyframes && len(keyframes.Keyframes) > 0 {
-			return keyframes.AnimationName.Range.rule(keyframes.Keyframes[0].StyleSheetID, q.Keyframes), true
+			return ruleAt(keyframes.AnimationName.Range, keyframes.Keyframes[0].StyleSheetID, q.Keyframes), true
 		}
 	}
 	return Rule{}, false
 }
 
 // findTransition returns the winning declaration of what transitions, or else of how long it takes, since everything does by default.
-func (m matchedStyles) findTransition() (best Rule, found bool) {
+func findTransition(m cdp.MatchedStyles) (best Rule, found bool) {
 	bestRank := 0
-	consider := func(s style, selector string, inAttribute bool) {
+	consider := func(s *cdp.Style, selector string, inAttribute bool) {
 		// The browser lists the declarations as they were written, and then their longhands with no position.
-		hasText := slices.ContainsFunc(s.CSSProperties, func(d declaration) bool { return d.Range != nil })
+		hasText := slices.ContainsFunc(s.CSSProperties, func(d *cdp.Declaration) bool { return d.Range != nil })
 		for _, d := range s.CSSProperties {
 			rank := map[string]int{"transition-duration": 1, "transition": 3, "transition-property": 3}[strings.TrimPrefix(strings.ToLower(d.Name), "-webkit-")]
-			if rank == 0 || d.Disabled || d.ParsedOk != nil && !*d.ParsedOk || hasText && d.Range == nil {
+			if rank == 0 || d.Disabled || !d.ParsedOk || hasText && d.Range == nil {
 				continue
 			}
 			if d.Important {
 				rank++
 			}
 			if rank >= bestRank {
-				best, bestRank = d.Range.rule(s.StyleSheetID, strings.TrimRight(d.Text, "; \n\r\t")), rank
+				best, bestRank = ruleAt(d.Range, s.StyleSheetID, strings.TrimRight(d.Text, "; \n\r\t")), rank
 				best.Selector, best.InAttribute = selector, inAttribute
 			}
 		}
@@ -237,6 +167,8 @@ func (m matchedStyles) findTransition() (best Rule, found bool) {
 			consider(match.Rule.Style, match.Rule.SelectorList.Text, false)
 		}
 	}
-	consider(m.InlineStyle, "", true)
+	if m.InlineStyle != nil {
+		consider(m.InlineStyle, "", true)
+	}
 	return best, bestRank > 0
 }

@@ -7,7 +7,7 @@ import { focusedElement } from './tree.js';
 let stillness;
 
 /** @param {boolean} movingPictures whether the page has a picture that may be animated @returns {{elements: number, video: boolean}} the document's size, and whether it has a video */
-export function pose(movingPictures) {
+export function holdStill(movingPictures) {
   // The caret blinks on the real clock, and GIFs play on it.
   if (movingPictures || focusedElement()?.matches(':read-write')) {
     if (!stillness) (stillness = new CSSStyleSheet()).replaceSync(':root { caret-animation: manual; image-animation: stopped }');
@@ -16,20 +16,21 @@ export function pose(movingPictures) {
   return { elements: document.getElementsByTagName('*').length, video: hasVideo() };
 }
 
-export function unpose() {
+export function releaseStill() {
   releaseMedia();
   const at = stillness ? document.adoptedStyleSheets.indexOf(stillness) : -1;
   if (at >= 0) document.adoptedStyleSheets.splice(at, 1);
 }
 
-let guardsNavigation = false;
+let listensForNavigation = false, holdsNavigation = false;
 
-/** A navigation that a service worker answers makes no request that the driver could hold back. */
-export function guardNavigation() {
-  if (guardsNavigation || !isSecureContext || origin === 'null' || !realm.navigation) return;
-  guardsNavigation = true;
+/** A navigation that a service worker answers makes no request that the driver could hold back. @param {boolean} holds */
+export function holdNavigation(holds) {
+  holdsNavigation = holds;
+  if (!holds || listensForNavigation || !isSecureContext || origin === 'null' || !realm.navigation) return;
+  listensForNavigation = true;
   listen(realm.navigation, 'navigate', event => {
-    if (event.destination.sameDocument || !event.cancelable || !navigator.serviceWorker.controller) return;
+    if (!holdsNavigation || event.destination.sameDocument || !event.cancelable || !navigator.serviceWorker.controller) return;
     event.preventDefault();
     tellDriver('navigation', event.destination.url);
   });

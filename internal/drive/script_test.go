@@ -1,4 +1,4 @@
-package jsjoin_test
+package drive_test
 
 import (
 	"strings"
@@ -7,11 +7,11 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/clonegate/clonegate/internal/drive/jsjoin"
+	"github.com/clonegate/clonegate/internal/drive"
 )
 
 func TestEachModuleComesOnceAfterItsImports(t *testing.T) {
-	joined := jsjoin.Join(fstest.MapFS{
+	joined := drive.JoinModules(fstest.MapFS{
 		"page/main.js":  {Data: []byte("import { base } from './base.js';\r\nimport { clock } from './clock.js';\r\nmain;\r\n")},
 		"page/clock.js": {Data: []byte("import { base } from './base.js';\nexport clock;\n")},
 		"page/base.js":  {Data: []byte("export base;\n")},

@@ -8,12 +8,12 @@ import (
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
-// Guide returns the messages of the nth stream from url in an earlier pass.
+// StreamTimes returns the messages of the nth stream from url in an earlier pass.
 // A live server sends on the real clock, so only one pass can decide on their page times.
-type Guide func(ctx context.Context, url string, nth int) []archive.Message
+type StreamTimes func(ctx context.Context, url string, nth int) []archive.Message
 
-// NewGuide makes a guide that waits until tell has been given the earlier pass's entries.
-func NewGuide(rules redact.Rules) (guide Guide, tell func([]archive.Entry)) {
+// NewStreamTimes makes times that wait until tell has been given the earlier pass's entries.
+func NewStreamTimes(rules redact.Rules) (times StreamTimes, tell func([]archive.Entry)) {
 	told := make(chan struct{})
 	streams := map[string][][]archive.Message{}
 	tell = func(entries []archive.Entry) {

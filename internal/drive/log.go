@@ -1,0 +1,152 @@
+package drive
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/explore"
+)
+
+// maxListed bounds each list of a transcript, and the errors of one checkpoint.
+const maxListed = 500
+
+// promptAnswer is typed into a prompt that suggests nothing.
+const promptAnswer = "test"
+
+// eventLog notes what the page does by itself, and answers its dialogs. tab.mu guards it.
+type eventLog struct {
+	*tab
+	// step is the one in progress, which says how a dialog is answered.
+	step    archive.Action
+	targets []*archive.Target
+	dialogs []archive.Dialog
+	// events counts requests, messages and dialogs, for the budget.
+	events int64
+
+	// These are emptied at each checkpoint.
+	newErrors  []pageError
+	newDialogs []string
+}
+
+type pageError struct {
+	id   int64
+	text string
+}
+
+func (l *eventLog) beginStep(action archive.Action) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.step = action
+}
+
+func (l *eventLog) hear(event any) {
+	switch event := event.(type) {
+	case cdp.WindowOpened:
+		l.came("popup", event.URL, topTarget)
+	case cdp.DialogOpened:
+		l.addDialog(string(event.Type), event.Message)
+		// A step that goes to another page has chosen to leave this one.
+		leaves := event.Type == "beforeunload" && explore.Navigates(l.step.Do) && l.step.Dialog == ""
+		l.session.AnswerDialog(l.step.Dialog == explore.Accept || leaves, cmp.Or(event.DefaultPrompt, promptAnswer))
+	case cdp.BindingCalled:
+		if element, asked := strings.CutPrefix(event.Payload, "fullscreen "); asked {
+			l.addDialog("fullscreen", element)
+		}
+	case cdp.ExceptionThrown:
+		details := event.ExceptionDetails
+		if details.Exception != nil {
+			details.Text = "Uncaught " + describeValue(details.Exception)
+		}
+		l.addError(details.ExceptionID, details.Text)
+	case cdp.ExceptionRevoked:
+		l.newErrors = slices.DeleteFunc(l.newErrors, func(known pageError) bool { return known.id == event.ExceptionID })
+	case cdp.ConsoleCalled:
+		if event.Type == "error" || event.Type == "assert" {
+			var parts []string
+			for _, arg := range event.Args {
+				parts = append(parts, describeValue(arg))
+			}
+			l.addError(0, strings.Join(parts, " "))
+		}
+	}
+}
+
+func (l *eventLog) came(kind, url string, parent int) *archive.Target {
+	target := &archive.Target{ID: topTarget + 1 + len(l.targets), Parent: parent, Kind: kind, URL: clip(url), CameMs: l.now}
+	l.targets = append(l.targets, target)
+	l.atPageTime(func(now int64) { target.CameMs = now })
+	return target
+}
+
+func (l *eventLog) went(target *archive.Target) {
+	l.atPageTime(func(now int64) { target.WentMs = &now })
+}
+
+func (l *eventLog) addDialog(kind, message string) {
+	l.events++
+	l.newDialogs = append(l.newDialogs, kind+": "+clip(message))
+	l.atPageTime(func(now int64) {
+		l.dialogs = append(l.dialogs, archive.Dialog{AtMs: now, Kind: kind, Message: clip(message)})
+	})
+}
+
+func describeValue(v *cdp.Value) string {
+	var text string
+	switch {
+	case v.Type == "string" && json.Unmarshal(v.Value, &text) == nil:
+		return text
+	case v.Type == "function", v.Type == "object" && v.Subtype == "":
+		// A class's name is the minifier's choice.
+		return string(v.Type)
+	}
+	return cmp.Or(v.Description, string(v.Value), string(v.Type))
+}
+
+var stackLine = regexp.MustCompile(`\n\s+at [^\n]*`)
+
+func (l *eventLog) addError(id int64, text string) {
+	// Where a script stands is not behaviour, so stacks are left out.
+	text = strings.ReplaceAll(stackLine.ReplaceAllString(text, ""), l.origin+"/", "/")
+	if len(l.newErrors) < maxListed {
+		l.newErrors = append(l.newErrors, pageError{id, clip(text)})
+	}
+}
+
+// take moves what is new into a checkpoint.
+func (l *eventLog) take(checkpoint *evidence.Checkpoint) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, thrown := range l.newErrors {
+		checkpoint.Errors = append(checkpoint.Errors, thrown.text)
+	}
+	checkpoint.Dialogs, checkpoint.Held = l.newDialogs, clipURLs(l.config.Proxy.TakeHeld())
+	l.newErrors, l.newDialogs = nil, nil
+}
+
+func clipURLs(held []archive.Held) []archive.Held {
+	for i := range held {
+		held[i].URL = clip(held[i].URL)
+	}
+	return held
+}
+
+// bounded cuts a list of the transcript short, and counts what that drops.
+func bounded[T any](list []T, dropped *int) []T {
+	*dropped += max(0, len(list)-maxListed)
+	return slices.Clone(list[:min(len(list), maxListed)])
+}
+
+func clip(text string) string {
+	const limit = 2000
+	if len(text) <= limit {
+		return text
+	}
+	return fmt.Sprintf("%s… (%d bytes)", strings.ToValidUTF8(text[:limit], ""), len(text))
+}
