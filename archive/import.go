@@ -16,6 +16,7 @@ import (
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings/namelist"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // ImportOptions adjust Import. The zero value is the default.
@@ -61,8 +62,8 @@ type importer struct {
 // Import makes a sealed, redacted archive at outDir from a HAR file that a browser or a proxy saved.
 // It keeps every entry. One whose body the file lacks has the outcome Bodyless.
 func Import(ctx context.Context, harPath, outDir string, options ImportOptions) (*ImportResult, error) {
-	volatileKeys, keysErr := namelist.Split("--volatile-query-key", options.VolatileQueryKeys)
-	keptCookies, cookiesErr := namelist.Split("--keep-cookie", options.KeptCookies)
+	volatileKeys, keysErr := namelist.Split(wording.Setting("volatileQueryKeys"), options.VolatileQueryKeys)
+	keptCookies, cookiesErr := namelist.Split(wording.Setting("keepCookies"), options.KeptCookies)
 	if err := errors.Join(keysErr, cookiesErr); err != nil {
 		return nil, err
 	}
@@ -128,7 +129,7 @@ func importResult(a *Archive, creator string, document Entry) *ImportResult {
 	case document.Outcome != Answered, redirectTarget(document) != "":
 		result.Warnings = append(result.Warnings, "the file lacks the page's own content, so a replay cannot show it; reload with the cache disabled and save the HAR with content")
 	case !isDocument(document):
-		result.Warnings = append(result.Warnings, "the URL is not an HTML page, so a replay shows only that response; record the page's load too, or choose one with --url")
+		result.Warnings = append(result.Warnings, "the URL is not an HTML page, so a replay shows only that response; record the page's load too, or name the page's URL")
 	}
 	return result
 }
@@ -204,7 +205,7 @@ func choosePage(entries []imported, firstPage, wanted string) (int, error) {
 
 func findPage(entries []imported, wanted string) (int, error) {
 	if !isWebURL(wanted) {
-		return 0, fmt.Errorf("--url %q is not an http or https URL", redact.URL(wanted))
+		return 0, wording.Errorf("%v %q is not an http or https URL", wording.Setting("url"), redact.URL(wanted))
 	}
 	keys := make([]string, len(entries))
 	for i, entry := range entries {
@@ -214,7 +215,7 @@ func findPage(entries []imported, wanted string) (int, error) {
 		return at, nil
 	}
 	nearest, _ := redact.Rules{}.Nearest(http.MethodGet, wanted, keys)
-	return 0, fmt.Errorf("it has no GET request for --url %q; the nearest is %q", redact.URL(wanted), nearest)
+	return 0, wording.Errorf("it has no GET request for %v %q; the nearest is %q", wording.Setting("url"), redact.URL(wanted), nearest)
 }
 
 func getKey(rawURL string) string { return redact.Rules{}.Key(http.MethodGet, rawURL) }

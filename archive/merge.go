@@ -1,15 +1,14 @@
 package archive
 
 import (
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // clockSlack is how far a number may lie from the time of its request and still be a reading of the clock.
@@ -46,8 +45,8 @@ func checkMerges(records Records, entries []Entry) error {
 		key := rules.Key(entry.Method, entry.URL) + " " + entry.RequestDigest
 		for _, earlier := range seen[key] {
 			if earlier.identity != this.identity && earlier.answer != this.answer {
-				return fmt.Errorf("--volatile-query-key %s would merge different resources: %q and %q were answered differently; leave that key out",
-					strings.Join(redact.DifferingKeys(earlier.identity, this.identity), ", "), earlier.url, this.url)
+				return wording.Errorf("%v would merge different resources: %q and %q were answered differently; leave that key out",
+					wording.Setting("volatileQueryKeys").Is(redact.DifferingKeys(earlier.identity, this.identity)...), earlier.url, this.url)
 			}
 		}
 		if kept := seen[key]; len(kept) == 0 || len(kept) == 1 && (kept[0].identity != this.identity || kept[0].answer != this.answer) {

@@ -1,6 +1,10 @@
 package archive
 
-import "strings"
+import (
+	"errors"
+
+	"github.com/clonegate/clonegate/internal/sys/wording"
+)
 
 // Miss is a request that an archive could not answer.
 type Miss struct {
@@ -12,14 +16,14 @@ type Miss struct {
 	VolatileQueryKeys []string `json:"volatileQueryKeys,omitempty"`
 }
 
-// Advice says why the request missed, and which flag would mend that.
-func (m Miss) Advice() string {
-	advice := m.Reason
+// Err says why the request missed, and which setting would mend that.
+func (m Miss) Err() error {
+	reason := m.Reason
 	if m.Nearest != "" {
-		advice += "; the nearest entry is " + m.Nearest
+		reason += "; the nearest entry is " + m.Nearest
 	}
-	if len(m.VolatileQueryKeys) > 0 {
-		advice += "; capture again with --volatile-query-key " + strings.Join(m.VolatileQueryKeys, " --volatile-query-key ")
+	if len(m.VolatileQueryKeys) == 0 {
+		return errors.New(reason)
 	}
-	return advice
+	return wording.Errorf("%s; capture again with %v", reason, wording.Setting("volatileQueryKeys").Is(m.VolatileQueryKeys...))
 }

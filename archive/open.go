@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // webURL is a pattern because net/url refuses paths that browsers accept, such as "/100%".
@@ -18,7 +20,7 @@ func Open(dir string) (*Archive, error) {
 		return nil, err
 	}
 	if !integrity.OK {
-		return nil, fmt.Errorf("the archive %s fails its integrity check: %s; clonegate inspect lists each file; restore the archive or capture again", dir, integrity.summary())
+		return nil, wording.Errorf("the archive %s fails its integrity check: %s; %v lists each file; restore the archive or capture again", dir, integrity.summary(), wording.Command("clonegate inspect"))
 	}
 	archive, err := decode(s, documents)
 	if err != nil {

@@ -216,7 +216,7 @@ var _ = Describe("Publish", func() {
 
 		It("names the key and both URLs when it would merge resources", func() {
 			Expect(attempt("v=1&t=1700000000001", "a", "v=2&t=1700000000002", "b")).To(MatchError(
-				`--volatile-query-key v would merge different resources: "https://shop.test/?v=1&t=1700000000001" and "https://shop.test/?v=2&t=1700000000002" were answered differently; leave that key out`))
+				`volatileQueryKeys: v would merge different resources: "https://shop.test/?v=1&t=1700000000001" and "https://shop.test/?v=2&t=1700000000002" were answered differently; leave that key out`))
 			Expect(os.ReadDir(filepath.Dir(dir))).To(BeEmpty())
 		})
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 const (
@@ -49,7 +50,7 @@ type Writer struct {
 // It makes missing parents, and clears away what killed captures left beside dir.
 func Stage(dir string) (*Writer, error) {
 	if dir == "" {
-		return nil, errors.New("no directory was named for the archive; give one with --out")
+		return nil, wording.Errorf("no directory was named for the archive; give one with %v", wording.Setting("out"))
 	}
 	root, err := filepath.Abs(dir)
 	if err != nil {
@@ -170,11 +171,11 @@ func (w *Writer) explain(err error) error {
 	}
 	switch {
 	case errors.Is(err, fs.ErrExist):
-		return fmt.Errorf("%s already exists, and an archive never replaces anything; remove it or choose another --out", w.dir)
+		return fmt.Errorf("%s already exists, and an archive never replaces anything; remove it or choose another folder", w.dir)
 	case diskFull(err):
-		return fmt.Errorf("cannot write the archive %s: the disk is full (%w); free some space or choose another --out", w.dir, err)
+		return fmt.Errorf("cannot write the archive %s: the disk is full (%w); free some space or choose another folder", w.dir, err)
 	}
-	return fmt.Errorf("cannot write the archive %s: %w; choose an --out inside a directory that you can write to", w.dir, err)
+	return fmt.Errorf("cannot write the archive %s: %w; choose a place inside a directory that you can write to", w.dir, err)
 }
 
 // fail records a failed write and returns it explained.

@@ -70,7 +70,7 @@ var _ = Describe("Stage", func() {
 	DescribeTable("refuses a name that is taken by", func(take func(string) error) {
 		dir := newDir()
 		Expect(take(dir)).To(Succeed())
-		Expect(archive.Stage(dir)).Error().To(MatchError(ContainSubstring("already exists, and an archive never replaces anything; remove it or choose another --out")))
+		Expect(archive.Stage(dir)).Error().To(MatchError(ContainSubstring("already exists, and an archive never replaces anything; remove it or choose another folder")))
 		Expect(stagingBeside(dir)).To(BeEmpty())
 	},
 		Entry("an empty directory", func(dir string) error { return os.Mkdir(dir, 0o700) }),
@@ -81,8 +81,8 @@ var _ = Describe("Stage", func() {
 	It("refuses a place that cannot be written", func() {
 		file := newDir()
 		Expect(os.WriteFile(file, nil, 0o600)).To(Succeed())
-		Expect(archive.Stage(filepath.Join(file, "a"))).Error().To(MatchError(ContainSubstring("choose an --out inside a directory that you can write to")))
-		Expect(archive.Stage("")).Error().To(MatchError(ContainSubstring("--out")))
+		Expect(archive.Stage(filepath.Join(file, "a"))).Error().To(MatchError(ContainSubstring("choose a place inside a directory that you can write to")))
+		Expect(archive.Stage("")).Error().To(MatchError(ContainSubstring("no directory was named")))
 	})
 
 	It("leaves nothing after Discard, not even the parents that it made", func() {

@@ -11,7 +11,9 @@ import (
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Result describes a published archive.
@@ -42,11 +44,11 @@ func (r *Result) ExitCode() int {
 
 // Page loads and drives url, and publishes the archive as dir, which must not exist. On an error nothing is left behind.
 func Page(ctx context.Context, url, dir string, options Options) (*Result, error) {
-	address, err := pass.ParseURL(url)
+	address, err := settings.ParseURL(url)
 	if err != nil {
 		return nil, err
 	}
-	setup, err := pass.NewSetup(pass.Options(options), nil)
+	setup, err := pass.NewSetup(options, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +82,7 @@ func Page(ctx context.Context, url, dir string, options Options) (*Result, error
 	}
 	result.Notes = setup.StorageNotes(address)
 	if obstacle := recorded.Landing.Obstacle; obstacle != "" {
-		result.Notes = append(result.Notes, obstacle.Explain())
+		result.Notes = append(result.Notes, obstacle.Explain(wording.From(ctx)))
 	}
 	if sealed.Environment.LoggedIn {
 		result.Warning = pass.LoggedInWarning

@@ -88,7 +88,7 @@ var _ = Describe("Page", func() {
 			HaveKeyWithValue("Cookie", ConsistOf("id=cookie-hush")), HaveKeyWithValue("Authorization", ConsistOf("Basic bWU6dXJsLWh1c2g=")),
 		)))))
 		Expect(everyByteOf(result.Archive)).NotTo(MatchRegexp("hush|bWU6dXJs"))
-		Expect(result.Warning).To(ContainSubstring("response bodies are kept"))
+		Expect(result.Warning).To(ContainSubstring("this page was signed in"))
 	})
 
 	DescribeTable("ends when it has spent its budget of", func(ctx SpecContext, reason string, budgets archive.Budgets, script string) {
@@ -115,11 +115,11 @@ var _ = Describe("Page", func() {
 		}
 		It("a private address", func(ctx SpecContext) {
 			site := serve(files{"/": "page"})
-			refuses(ctx, site.URL, false, `127\.0\.0\.1.*--allow-private-network \(in Go, AllowPrivateNetwork\)`)
+			refuses(ctx, site.URL, false, `127\.0\.0\.1.*allowPrivateNetwork`)
 			Expect(site.Paths()).To(BeEmpty())
 		})
 		It("a bad certificate", func(ctx SpecContext) {
-			refuses(ctx, testsite.Serve(GinkgoTB(), testsite.Config{HTTPS: true}).URL, true, "bad certificate.*--ca-file")
+			refuses(ctx, testsite.Serve(GinkgoTB(), testsite.Config{HTTPS: true}).URL, true, "bad certificate.*caFile")
 		})
 		It("a site that is down", func(ctx SpecContext) {
 			site := serve(nil)

@@ -5,7 +5,6 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -13,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 const (
@@ -34,25 +33,16 @@ type File struct {
 	digest [sha256.Size]byte
 }
 
-// Page says what to gate, and how. Its zero values mean the gate's defaults.
+// Page says what to gate, and how.
 type Page struct {
 	Name string
 	// Path, if set, is added to Target and to Against.
-	Target, Against, Path string
-	// The page is gated once in each of Viewports.
-	Viewports           []Viewport
-	Compare             gate.Comparison
-	Passes              int
-	MeasurePerturbation bool
-	Tolerance           gate.Tolerance
-	Allow               []Entry
-	Driving             capture.Options
+	Target, Path string
+	// Allow has the allow entries that stand in the file.
+	Allow []Entry
+	// Values has a field for each setting. The page is gated once in each of its Viewports.
+	settings.Values
 }
-
-// Viewport is a window's size in CSS pixels.
-type Viewport struct{ Width, Height int }
-
-func (v Viewport) String() string { return fmt.Sprintf("%dx%d", v.Width, v.Height) }
 
 // Entry is an allow entry, and where it stands in the file.
 type Entry struct {
@@ -91,12 +81,33 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 // For returns the settings for one target: those of the first page that has it, or else the shared ones.
 func (f *File) For(target string) Page {
 	page, _ := f.pageOf(target)
-	page.Target, page.Against, page.Path = target, page.address(page.Against), ""
+	if against := page.address(page.Against); against != "" {
+		page.Apply(gate.Against(against))
+	}
+	page.Target, page.Path = target, ""
 	return page
 }
 
-// Covers reports whether the Against that For gives was meant for target. It is false if the file names copies only for other targets.
-func (f *File) Covers(target string) bool {
+// One is For with options that win over the file. It refuses a file that does not settle on one copy and one viewport for target.
+func (f *File) One(target string, options ...gate.Option) (Page, error) {
+	page := f.For(target)
+	page.Apply(options...)
+	switch {
+	case given(options).Against == "" && !f.covers(target):
+		return Page{}, wording.Errorf("the against in %s is for another target; add %v, or list this page in the file", f.path, settings.Against)
+	case len(page.Viewports) > 1:
+		return Page{}, wording.Errorf("one target is gated in one viewport, and %s lists %d; choose one with %v, or gate the whole file", f.path, len(page.Viewports), settings.Viewports)
+	}
+	return page, nil
+}
+
+func given(options []gate.Option) (v settings.Values) {
+	v.Apply(options...)
+	return v
+}
+
+// covers is false if the file names copies only for other targets.
+func (f *File) covers(target string) bool {
 	page, found := f.pageOf(target)
 	if found || page.Target == "" && len(f.Pages) == 0 {
 		return true
@@ -124,8 +135,8 @@ func isBaseURL(target string) bool {
 }
 
 func sameTarget(a, b string) bool {
-	if first, err := pass.ParseURL(a); err == nil {
-		second, err := pass.ParseURL(b)
+	if first, err := settings.ParseURL(a); err == nil {
+		second, err := settings.ParseURL(b)
 		return err == nil && *first == *second
 	}
 	first, _ := os.Stat(a)
@@ -142,21 +153,9 @@ func (p Page) address(base string) string {
 
 // Options gives gate.Check the page's settings, with the first of its viewports.
 func (p Page) Options() []gate.Option {
-	options := []gate.Option{gate.Driving(p.Driving), gate.Compare(cmp.Or(p.Compare, gate.Strict)), gate.Tolerate(p.Tolerance)}
+	options := p.For(settings.Gate)
 	if p.Against != "" {
 		options = append(options, gate.Against(p.address(p.Against)))
-	}
-	if len(p.Viewports) > 0 {
-		options = append(options, gate.Viewport(p.Viewports[0].Width, p.Viewports[0].Height))
-	}
-	if p.Passes != 0 {
-		options = append(options, gate.Passes(p.Passes))
-	}
-	if p.MeasurePerturbation {
-		options = append(options, gate.MeasurePerturbation())
-	}
-	for _, entry := range p.Allow {
-		options = append(options, gate.Allowing(entry.Allow))
 	}
 	return options
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp/cmpopts"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/gatetest"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 func TestConfig(t *testing.T) { gatetest.RunSpecs(t, "config") }
@@ -38,14 +40,14 @@ var _ = Describe("Load", func() {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(file.Pages).To(HaveLen(3))
 		home, search, cart := file.Pages[0], file.Pages[1], file.Pages[2]
-		Expect(home.Viewports).To(Equal([]config.Viewport{{Width: 1280, Height: 720}, {Width: 390, Height: 844}}))
+		Expect(home.Viewports).To(Equal([]settings.Size{{Width: 1280, Height: 720}, {Width: 390, Height: 844}}))
 		Expect(home.Allow).To(ConsistOf(And(HaveField("Line", 13), HaveField("Kinds", []gate.Kind{gate.Text, gate.Pixels}))))
-		Expect(home.Driving.AllowRequests).To(Equal([]string{"POST /graphql"}))
+		Expect(home.AllowRequests).To(Equal([]string{"POST /graphql"}))
 
 		Expect(search.Compare).To(Equal(gate.Visible))
 		Expect(search.Tolerance).To(Equal(gate.Tolerance{LayoutPx: 0.5, Channel: 2, Pixels: 40}))
 		Expect(search.Allow).To(HaveLen(2))
-		Expect(search.Driving.Steps).To(Equal([]archive.Action{
+		Expect(search.Steps).To(Equal([]archive.Action{
 			{Do: "click", On: &archive.Control{Label: "#accept", Selector: "#accept"}},
 			{Do: "type", Text: "desk lamp", On: &archive.Control{Label: "input[name=q]", Selector: "input[name=q]"}},
 			{Do: "key", Text: "Enter", WaitMs: 2000}, {Do: "scroll", Y: 400},
@@ -53,7 +55,7 @@ var _ = Describe("Load", func() {
 
 		Expect(cart.Target).To(Equal(filepath.Join("testdata", "golden", "cart.archive")))
 		Expect(cart.Driving).To(And(HaveField("StorageState", filepath.Join("testdata", "auth", "user.json")), HaveField("RealClock", true), HaveField("Interact", HaveValue(BeFalse()))))
-		Expect(cart.Driving.Budgets).To(Equal(archive.Budgets{WallMs: 90_000, Bytes: 1 << 20}))
+		Expect(cart.Budgets).To(Equal(archive.Budgets{WallMs: 90_000, Bytes: 1 << 20}))
 		Expect(cart.Viewports).To(BeEmpty())
 	})
 
@@ -71,15 +73,16 @@ var _ = Describe("Load", func() {
 		file := loaded("target: http://a.test\nagainst: http://b.test\nstorageState: s.json\npages: [{path: /x}, {path: /own, against: own-replay, storageState: none}]")
 		Expect(file.For("http://a.test/x").Against).To(Equal("http://b.test/x"))
 		Expect(file.For("http://a.test/unlisted").Against).To(Equal("http://b.test/unlisted"))
-		Expect(file.For("http://a.test/own")).To(And(HaveField("Against", ""), HaveField("Driving.StorageState", "")))
-		Expect(loaded("pages: {url: 'http://a.test/x', against: 'http://b.test/x'}").Covers("http://a.test/x/")).To(BeFalse())
-		Expect(file.Covers("http://a.test")).To(BeTrue())
-		Expect(file.Covers("http://a.test.example/x")).To(BeFalse())
+		Expect(file.For("http://a.test/own")).To(And(HaveField("Against", ""), HaveField("StorageState", "")))
+		Expect(loaded("pages: {url: 'http://a.test/x', against: 'http://b.test/x'}").One("http://a.test/x/")).Error().To(MatchError(ContainSubstring("for another target")))
+		Expect(file.One("http://a.test")).To(HaveField("Against", "http://b.test"))
+		Expect(file.One("http://a.test.example/x")).Error().To(HaveOccurred())
+		Expect(file.One("http://a.test.example/x", gate.Against("http://c.test"))).To(HaveField("Against", "http://c.test"))
 	})
 
 	It("reads a file as people save and spell it", func() {
 		clean := loaded("pages:\n  - target: http://a.test\n    compare: visible\n    allowPrivateNetwork: true\n    maxTime: 5s\n")
-		Expect(loaded("\ufeff---\r\nPages:\r\n  - URL: http://a.test \r\n    compare: Visible\r\n    allow-private-network: yes\r\n    max_time: 5 s\r\n").Pages).To(Equal(clean.Pages))
+		Expect(loaded("\ufeff---\r\nPages:\r\n  - URL: http://a.test \r\n    compare: Visible\r\n    allow-private-network: yes\r\n    max_time: 5 s\r\n").Pages).To(BeComparableTo(clean.Pages, cmpopts.IgnoreUnexported(settings.Values{})))
 	})
 
 	DescribeTable("refuses, with its line,",

@@ -13,7 +13,7 @@ func ExampleLoad() {
 		log.Fatal(err)
 	}
 	for _, page := range file.Pages {
-		fmt.Println("viewports:", page.Viewports, "steps:", len(page.Driving.Steps))
+		fmt.Println("viewports:", page.Viewports, "steps:", len(page.Steps))
 	}
 	// Output:
 	// viewports: [1280x720 390x844] steps: 1

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -14,8 +13,10 @@ import (
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/shard"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // RunOptions change how a file is run. The zero value gates every page and keeps no archive.
@@ -24,8 +25,8 @@ type RunOptions struct {
 	Shard string
 	// PartialOK lets a shard pass on its own pages. Merge still needs every page.
 	PartialOK bool
-	// Out is a directory in which to keep the archive of each page that has no Against.
-	Out string
+	// Options win over the file's settings. With gate.Out, each page that has no Against keeps its archive inside that directory.
+	Options []gate.Option
 }
 
 // Run gates each page in each of its viewports, one after another in warm browsers.
@@ -35,14 +36,19 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	gates := f.gates()
+	gates, overrides := f.gates(options.Options), given(options.Options)
+	misfit := func(p Page) bool {
+		return p.Path == "" && len(f.Pages) > 1 || p.Path != "" && !strings.Contains(overrides.Against, "://")
+	}
 	switch {
+	case overrides.Against != "" && slices.ContainsFunc(gates, misfit):
+		return nil, wording.Errorf("%v can stand for many pages only if it is a URL and each page has a path; give each page its own against in the config", settings.Against)
 	case len(gates) == 0:
 		return nil, fmt.Errorf("%s lists no pages; add some under pages, or name a TARGET", f.path)
 	case options.PartialOK && options.Shard == "":
-		return nil, errors.New("--partial-ok applies only to a shard; add --shard, or leave it out")
-	case options.Out != "" && !slices.ContainsFunc(gates, func(p Page) bool { return p.Against == "" }):
-		return nil, errors.New("--out would keep nothing, because every page has an against and none is captured; leave it out")
+		return nil, wording.Errorf("%v applies only to a shard; add %v, or leave it out", wording.Setting("partialOk"), wording.Setting("shard"))
+	case overrides.Out != "" && !slices.ContainsFunc(gates, func(p Page) bool { return p.Against == "" }):
+		return nil, wording.Errorf("%v would keep nothing, because every page has an against and none is captured; leave it out", settings.Out)
 	}
 	ctx, closeBrowser := chromium.Share(ctx)
 	defer closeBrowser()
@@ -51,7 +57,7 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 		result := Result{Name: page.Name, Verdict: NotRun, Allow: page.Allow}
 		if part.Takes(uint64(i)) {
 			announce := func(message string) { progress.Report(ctx, "%d of %d, %s: %s", i+1, len(gates), page.Name, message) }
-			result.check(progress.With(ctx, announce), page, archiveDir(options.Out, i, page))
+			result.check(progress.With(ctx, announce), page, archiveDir(overrides.Out, i, page))
 		}
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -63,10 +69,7 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 }
 
 func (r *Result) check(ctx context.Context, page Page, out string) {
-	options := page.Options()
-	if out != "" {
-		options = append(options, gate.Out(out))
-	}
+	options := append(page.Options(), func(v *settings.Values) { v.Out = out })
 	report, err := gate.Check(ctx, page.address(page.Target), options...)
 	if err != nil {
 		r.Verdict, r.Error = gate.NoVerdict, err.Error()
@@ -80,7 +83,7 @@ func (r *Result) check(ctx context.Context, page Page, out string) {
 }
 
 // gates gives a page for each viewport of each page, under a name of its own.
-func (f *File) gates() (gates []Page) {
+func (f *File) gates(overrides []gate.Option) (gates []Page) {
 	taken := map[string]int{}
 	add := func(page Page) {
 		if taken[page.Name]++; taken[page.Name] > 1 {
@@ -89,6 +92,7 @@ func (f *File) gates() (gates []Page) {
 		gates = append(gates, page)
 	}
 	for _, page := range f.Pages {
+		page.Apply(overrides...)
 		target := page.Target
 		if !strings.Contains(target, "://") {
 			target = filepath.Base(target)
@@ -100,7 +104,8 @@ func (f *File) gates() (gates []Page) {
 		}
 		for _, viewport := range page.Viewports {
 			one := page
-			one.Name, one.Viewports = page.Name+" at "+viewport.String(), []Viewport{viewport}
+			one.Name = page.Name + " at " + viewport.String()
+			one.Apply(gate.Viewport(viewport.Width, viewport.Height))
 			add(one)
 		}
 	}

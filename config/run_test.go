@@ -112,7 +112,7 @@ pages:
   - path: /missing
 `, "SITE", site.URL))
 		out := GinkgoT().TempDir()
-		first, err := file.Run(gatetest.Context(ctx), config.RunOptions{Shard: "1/2", Out: out})
+		first, err := file.Run(gatetest.Context(ctx), config.RunOptions{Shard: "1/2", Options: []gate.Option{gate.Out(out)}})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(first.Verdict).To(Equal(gate.Incomplete))
 		Expect(first.Pages[2].Report.Allowed).To(ContainElement(HaveField("Replay", "99 EUR")))
@@ -151,7 +151,7 @@ pages:
 
 	It("gives no verdict for a selector that is invalid or covers the page", func(ctx SpecContext) {
 		allow := "passes: 1\nallow: {selector: %q, kinds: text, category: platform, rationale: x}"
-		Expect(check(ctx, fmt.Sprintf(allow, "p:frist-child"), "/")).Error().To(MatchError(HavePrefix(`an allow entry has the selector "p:frist-child", which is not valid CSS`)))
+		Expect(config.Load(saved("c.yaml", fmt.Sprintf(allow, "p:frist-child")))).Error().To(MatchError(ContainSubstring("not valid CSS")))
 		Expect(check(ctx, "passes: 1\nsteps: {click: '>>'}", "/")).Error().To(MatchError(HavePrefix(`step 1 has the selector ">>"`)))
 		Expect(check(ctx, fmt.Sprintf(allow, "#app"), "/")).Error().To(MatchError(ContainSubstring(`"#app" is wholesale`)))
 	})

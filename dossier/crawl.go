@@ -14,8 +14,8 @@ import (
 	"github.com/clonegate/clonegate/dossier/internal/source"
 	"github.com/clonegate/clonegate/dossier/internal/visit"
 	"github.com/clonegate/clonegate/internal/drive"
-	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
@@ -58,7 +58,7 @@ func Crawl(ctx context.Context, dir, address string, options CrawlOptions) (*Cra
 	if options.MaxPages < 1 || options.MaxPages > MostPages {
 		return nil, fmt.Errorf("a crawl visits from 1 to %d pages, not %d", MostPages, options.MaxPages)
 	}
-	start, err := pass.ParseURL(address)
+	start, err := settings.ParseURL(address)
 	if err != nil {
 		return nil, err
 	}

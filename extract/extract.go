@@ -12,6 +12,7 @@ import (
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/pass/observe"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Options say what Run returns.
@@ -51,7 +52,7 @@ func Run(ctx context.Context, dir string, options Options) (*Graph, error) {
 		graph.Warnings = append(graph.Warnings, "the drive ended early, so later effects are missing: "+seen.Stopped.Error())
 	}
 	if reason := a.Termination.Reason; a.Termination.Outcome != archive.Complete {
-		graph.Warnings = append(graph.Warnings, "the capture is incomplete ("+reason+"), so effects may be missing; clonegate inspect lists its gaps")
+		graph.Warnings = append(graph.Warnings, wording.From(ctx).Sprintf("the capture is incomplete (%s), so effects may be missing; %v lists its gaps", reason, wording.Command("clonegate inspect")))
 	}
 	graph.Partial = graph.Partial || len(graph.Warnings) > 0 || len(graph.Aborted) > 0
 	graph.Warnings = append(graph.Warnings, seen.BrowserNotes(a)...)

@@ -65,9 +65,9 @@ func (c *control) compareClock(_ comparison, o *options) (fields []Field, unread
 	if err != nil {
 		return nil, "the screenshots cannot be compared: " + err.Error()
 	}
-	l := &ledger{livePasses: 1, checkpoint: columns[driven-1].Name}
+	l := &ledger{terms: o.terms, livePasses: 1, checkpoint: columns[driven-1].Name}
 	l.allows = newAllowances(o.allows)
-	cc := &clockComparison{ledger: l, tolerance: o.tolerance, driven: driven, closedRoots: c.plain[0].ClosedShadowRoot}
+	cc := &clockComparison{ledger: l, tolerance: o.Tolerance, driven: driven, closedRoots: c.plain[0].ClosedShadowRoot}
 	cc.walk(roots, surroundings{place: &place{node: roots[0]}}, false)
 	cc.comparePictures(pictures, roots, c.plain[0].Used.Scale)
 	return l.sorted(residual), ""

@@ -40,7 +40,7 @@ func (e comparison) passName(i int) string {
 
 // judgeAll goes through every checkpoint of the course, and fills in a report's fields and verdict.
 func judgeAll(e comparison, o *options) *Report {
-	viewer, lookAlikes := newViewer(o.compare, o.allows), map[string]bool{}
+	viewer, lookAlikes := newViewer(o.Compare, o.allows), map[string]bool{}
 	report := judgeOnce(e, o, viewer, lookAlikes)
 	// What differed out of sight may have been shown to look the same further on.
 	if len(lookAlikes) > 0 && report.Verdict != Pass {
@@ -51,7 +51,7 @@ func judgeAll(e comparison, o *options) *Report {
 
 func judgeOnce(e comparison, o *options, viewer *view.Viewer, lookAlikes map[string]bool) *Report {
 	results := slices.Concat(e.live, e.replay)
-	l := &ledger{livePasses: len(e.live), doubt: e.doubt, review: e.review, hider: redact.Rules{Salt: redact.NewSalt()}}
+	l := &ledger{terms: o.terms, livePasses: len(e.live), doubt: e.doubt, review: e.review, hider: redact.Rules{Salt: redact.NewSalt()}}
 	l.allows, l.lookAlikes = newAllowances(o.allows), lookAlikes
 	sites := make([]view.Site, len(results))
 	l.judgeLandings(e)
@@ -61,10 +61,10 @@ func judgeOnce(e comparison, o *options, viewer *view.Viewer, lookAlikes map[str
 		addresses[i], sites[i] = local[i].address, e.siteOf(result)
 	}
 	steps := len(results[0].Actions)
-	requests := gatherRequests(results, local, steps, e.sameSalt, o.compare)
+	requests := gatherRequests(results, local, steps, e.sameSalt, o.Compare)
 	requestKeys := keysByStep(requests)
 
-	report := &Report{Compare: o.compare, Timeline: []Moment{}}
+	report := &Report{Compare: o.Compare, Timeline: []Moment{}}
 	for step := 0; step <= steps; step++ {
 		checkpoints, why := e.checkpointsAt(results, step)
 		moment := Moment{Checkpoint: fmt.Sprintf("step %d", step)}
@@ -81,16 +81,16 @@ func judgeOnce(e comparison, o *options, viewer *view.Viewer, lookAlikes map[str
 		}
 		moment.Screenshots = Both[[]byte]{checkpoints[0].Screenshot, checkpoints[len(e.live)].Screenshot}
 		report.Timeline = append(report.Timeline, moment)
-		l.compareRequests(requests, requestKeys[step], step, o.compare == Visible)
-		l.compareEvents(checkpoints, local, o.compare)
-		if o.compare != Visible && e.sameSalt {
+		l.compareRequests(requests, requestKeys[step], step, o.Compare == Visible)
+		l.compareEvents(checkpoints, local, o.Compare)
+		if o.Compare != Visible && e.sameSalt {
 			l.compareHeldBodies(checkpoints, local)
 		}
-		l.compareFacts(checkpoints, o.compare)
+		l.compareFacts(checkpoints, o.Compare)
 		for i := range checkpoints {
 			checkpoints[i].Root = viewer.Of(checkpoints[i].Root, sites[i])
 		}
-		(&treeWalk{ledger: l, tolerance: o.tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
+		(&treeWalk{ledger: l, tolerance: o.Tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
 	}
 	if e.cutShort != "" {
 		l.missed(Interaction, "the rest of the page", e.cutShort, 1)

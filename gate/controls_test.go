@@ -71,7 +71,7 @@ var _ = Describe("In a browser", Ordered, ContinueOnFailure, func() {
 		report := reports["/stuck"]
 		Expect(report.Residual).To(BeEmpty())
 		Expect(report.Verdict).To(Equal(gate.Incomplete))
-		Expect(report.Unobserved).To(ConsistOf(HaveField("Note", ContainSubstring("--clock real"))))
+		Expect(report.Unobserved).To(ConsistOf(HaveField("Note", ContainSubstring("gate.RealClock"))))
 		notes := map[string]string{}
 		for _, f := range report.Perturbed {
 			notes[string(f.Control)+" "+f.Field] = f.Note

@@ -19,24 +19,29 @@ import (
 	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/tempdir"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Check captures the URL target and compares the live page with its replay. With Against, it
 // compares target with another side, and each may be a URL or an archive's directory.
 // An error means that there is no verdict, and leaves no archive behind.
 func Check(ctx context.Context, target string, opts ...Option) (report *Report, err error) {
+	terms := settings.TermsOf(ctx)
+	defer func() { err = terms.Error(err) }()
 	o, err := gather(opts)
 	if err != nil {
 		return nil, err
 	}
+	o.terms = terms
 	r := &run{options: o}
 	if err := r.openSides(target); err != nil {
 		return nil, err
 	}
-	if o.against == "" {
-		o.out = cmp.Or(o.out, pass.KeepDir(ctx))
+	if o.Against == "" {
+		o.Out = cmp.Or(o.Out, pass.KeepDir(ctx))
 		discard, stageErr := r.stage()
 		if stageErr != nil {
 			return nil, stageErr
@@ -52,7 +57,7 @@ func Check(ctx context.Context, target string, opts ...Option) (report *Report, 
 		return nil, err
 	}
 	progress.Report(ctx, "comparing")
-	if err := refuseWholesale(o.allows, r.comparison, o.compare); err != nil {
+	if err := refuseWholesale(o.allows, r.comparison, o.Compare); err != nil {
 		return nil, err
 	}
 	return r.report(), nil
@@ -73,7 +78,7 @@ type run struct {
 
 func openTarget(target string) (source pass.Source, err error) {
 	if _, missing := os.Stat(target); missing != nil || strings.Contains(target, "://") {
-		if source.URL, err = pass.ParseURL(target); err != nil && !strings.Contains(target, "://") {
+		if source.URL, err = settings.ParseURL(target); err != nil && !strings.Contains(target, "://") {
 			err = fmt.Errorf("%q is neither an archive's directory nor an http or https URL; write a URL with its scheme, like https://example.com/", redact.URL(target))
 		}
 		return source, err
@@ -86,16 +91,16 @@ func (r *run) openSides(target string) (err error) {
 	if r.sides.Live, err = openTarget(target); err != nil {
 		return err
 	}
-	if r.against != "" {
-		r.sides.Replay, err = openTarget(r.against)
+	if r.Against != "" {
+		r.sides.Replay, err = openTarget(r.Against)
 	} else if r.sides.Live.Archive != nil {
-		err = errors.New("an archive needs something to be compared with; add --against with a URL or another archive")
+		err = wording.Errorf("an archive needs something to be compared with; add %v with a URL or another archive", settings.Against)
 	}
 	if err != nil {
 		return err
 	}
 	like := r.firstArchive()
-	if r.setup, err = pass.NewSetup(pass.Options(r.capture), like); err != nil {
+	if r.setup, err = pass.NewSetup(r.Driving, like); err != nil {
 		return err
 	}
 	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
@@ -108,11 +113,11 @@ func (r *run) openSides(target string) (err error) {
 
 // refuseOverridden refuses a setting that an archive would leave without effect.
 func (r *run) refuseOverridden() error {
-	if r.capture.StorageState != "" && r.sides.Live.Archive != nil && r.sides.Replay.Archive != nil {
-		return errors.New("--storage-state signs in to a live page, and both sides are archives; leave it out")
+	if r.StorageState != "" && r.sides.Live.Archive != nil && r.sides.Replay.Archive != nil {
+		return wording.Errorf("%v signs in to a live page, and both sides are archives; leave it out", settings.StorageState)
 	}
-	asked := r.capture.Settings
-	if r.capture.Like != "" {
+	asked := r.Settings
+	if r.Like != "" {
 		asked = r.setup.Settings
 	}
 	for _, a := range []*archive.Archive{r.sides.Live.Archive, r.sides.Replay.Archive} {
@@ -120,7 +125,7 @@ func (r *run) refuseOverridden() error {
 			continue
 		}
 		if own := a.Environment.Replay; cmp.Or(asked.Epoch, own.Epoch) != own.Epoch || cmp.Or(asked.Seed, own.Seed) != own.Seed {
-			return fmt.Errorf("%s replays only with its own epoch and seed; leave out --epoch and --seed, or capture it again with them", a.Dir)
+			return wording.Errorf("%s replays only with its own epoch and seed; leave out %v and %v, or capture it again with them", a.Dir, settings.Epoch, settings.Seed)
 		}
 	}
 	return nil
@@ -136,7 +141,7 @@ func (r *run) firstArchive() *archive.Archive {
 
 // stage makes room for the capture. discard removes what is not to be kept.
 func (r *run) stage() (discard func(failed bool), err error) {
-	dir, removeScratch := r.out, func() {}
+	dir, removeScratch := r.Out, func() {}
 	if dir == "" {
 		if dir, removeScratch, err = tempdir.Make("clonegate-gate-"); err != nil {
 			return nil, err
@@ -170,7 +175,7 @@ func (r *run) report() *Report {
 		a, b := live.Archive.Environment.Replay, replay.Archive.Environment.Replay
 		e.sameSalt = live.Archive.Normalization.Salt == replay.Archive.Normalization.Salt
 		if a.Epoch != b.Epoch || a.Seed != b.Seed {
-			e.doubt = fmt.Sprintf("the archives have different epochs or seeds, which could cause this; capture the second with --like %s", live.Archive.Dir)
+			e.doubt = r.terms.Sprintf("the archives have different epochs or seeds, which could cause this; capture the second with %v", settings.Like.Is(live.Archive.Dir))
 		}
 	}
 	e.cutShort, e.realClock = r.whyCutShort(), r.setup.RealClock
@@ -182,13 +187,13 @@ func (r *run) report() *Report {
 			report.Notes = append(report.Notes, "no few narrow allow entries were found that settle every unstable field; select what varies yourself, or steady it on the server")
 		}
 	}
-	if r.measurePerturbation {
+	if r.MeasurePerturbation {
 		addControls(report, *e, r.options, r.controls)
 	}
 	measureCoverage(report, *e, r.transcript)
 	report.Sides = Both[Side]{sideOf(e.names.Live, e.live), sideOf(e.names.Replay, e.replay)}
 	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: live.Archive, &report.Sides.Replay: replay.Archive} {
-		if a != nil && (r.against != "" || r.out != "") {
+		if a != nil && (r.Against != "" || r.Out != "") {
 			side.Archive = a.Dir
 		}
 	}
@@ -202,7 +207,7 @@ func (r *run) report() *Report {
 // whyCutShort is empty if the drive went to its end.
 func (r *run) whyCutShort() string {
 	advice := func(budget string) string {
-		return fmt.Sprintf("the %s budget ran out before the drive ended; raise --max-%[1]s", budget)
+		return r.terms.Sprintf("the %s budget ran out before the drive ended; raise %v", budget, settings.Budget(budget))
 	}
 	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
 		if side.Archive != nil {
@@ -215,7 +220,7 @@ func (r *run) whyCutShort() string {
 		return advice(budget)
 	}
 	if stopped := r.comparison.live[0].Stopped; stopped != nil {
-		return stopped.Error()
+		return r.terms.Text(stopped)
 	}
 	return r.transcript.Reach.Unexplored
 }
@@ -224,14 +229,14 @@ func (r *run) addNotes(report *Report) {
 	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
 		report.Notes = slices.Compact(append(report.Notes, r.setup.StorageNotes(side.URL)...))
 		if side.Archive != nil {
-			noteRedaction(report, side.Archive)
+			noteRedaction(report, side.Archive, r.terms)
 			report.Notes = append(report.Notes, r.comparison.live[0].BrowserNotes(side.Archive)...)
 		}
 	}
-	if r.out != "" && r.setup.StorageState != "" {
+	if r.Out != "" && r.setup.StorageState != "" {
 		report.Notes = append(report.Notes, pass.LoggedInWarning)
 	}
-	if t := r.tolerance; t != (Tolerance{}) {
+	if t := r.Tolerance; t != (Tolerance{}) {
 		report.Notes = append(report.Notes, fmt.Sprintf("small differences were tolerated: layoutPx %v, channel %d, pixels %d", t.LayoutPx, t.Channel, t.Pixels))
 	}
 	if r.setup.RealClock {
@@ -241,7 +246,7 @@ func (r *run) addNotes(report *Report) {
 		report.Notes = append(report.Notes, "a WebGL loop was too costly to draw in software at 60 frames a second, and got one every 384 ms on both sides; "+
 			"what it does only after many frames was not seen")
 	}
-	if r.passes == 1 {
+	if r.Passes == 1 {
 		report.Notes = append(report.Notes, "with one pass a side, noise cannot be told from a difference")
 	}
 	if waiting := report.Network.Live.Unanswered; waiting > 0 {

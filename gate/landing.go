@@ -25,10 +25,10 @@ func (l *ledger) judgeLandings(e comparison) {
 	reference, other := landingOf(e.live), landingOf(e.replay)
 	l.checkpoint = "the load"
 	if reference.Obstacle != "" {
-		l.missed(DOM, "the page asked for", reference.Obstacle.Explain(), 1)
+		l.missed(DOM, "the page asked for", reference.Obstacle.Explain(l.terms), 1)
 		l.doubt = fmt.Sprintf("the %s side never showed the page", e.names.Live)
 	} else if other.Obstacle != "" {
-		l.missed(DOM, "the page asked for", fmt.Sprintf("on the %s, %s", e.names.Replay, other.Obstacle.Explain()), 1)
+		l.missed(DOM, "the page asked for", fmt.Sprintf("on the %s, %s", e.names.Replay, other.Obstacle.Explain(l.terms)), 1)
 	} else if final := finalHost(e.live[0]); final == finalHost(e.replay[0]) && host(e.live[0].Address) != host(e.replay[0].Address) {
 		l.missed(DOM, "the page asked for", fmt.Sprintf("a redirect took both sides to %s, so one site was compared with itself; give addresses that stay on their own sites", final), 1)
 	}

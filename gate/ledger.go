@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // maxPerKind bounds each list of a report, for each kind, so that no kind crowds out another.
@@ -13,6 +14,7 @@ const maxPerKind = 200
 
 // ledger collects the verdicts on fields as the checkpoints are gone through.
 type ledger struct {
+	terms wording.Terms
 	// livePasses is how many of the passes, which come first, are the reference's.
 	livePasses int
 	allows     allowances

@@ -1,26 +1,27 @@
 package gate
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // noteRedaction says, of a report with residuals, where the archive's own redaction may be their cause.
-func noteRedaction(report *Report, a *archive.Archive) {
+func noteRedaction(report *Report, a *archive.Archive, terms wording.Terms) {
 	if len(report.Residual) == 0 {
 		return
 	}
 	if a.Environment.LoggedIn {
-		report.Notes = append(report.Notes, "the archive holds none of the cookies and local storage that --storage-state gave the page, so a page that reads them replays differently")
+		report.Notes = append(report.Notes, "the archive holds none of the cookies and local storage that the storage state gave the page, so a page that reads them replays differently")
 	}
 	advice := "an archive keeps no credentials, so the page saw " + redact.Placeholder + " in place of one"
 	if names := readableCookies(a); len(names) > 0 {
-		advice = fmt.Sprintf("scripts can read cookies whose values the archive does not keep; if they are no secret, capture again with --keep-cookie %s", strings.Join(names, " --keep-cookie "))
+		advice = terms.Sprintf("scripts can read cookies whose values the archive does not keep; if they are no secret, capture again with %v", settings.KeepCookies.Is(names...))
 		report.Notes = append(report.Notes, advice)
 	}
 	for i, f := range report.Residual {

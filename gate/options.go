@@ -1,18 +1,16 @@
 package gate
 
 import (
-	"errors"
-	"fmt"
-	"reflect"
-	"slices"
-	"strings"
+	"time"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Comparison says what is compared.
-type Comparison string
+type Comparison = settings.Comparison
 
 // The comparisons.
 const (
@@ -24,169 +22,132 @@ const (
 	Visible Comparison = "visible"
 )
 
-// Tolerance says how far apart two readings may be and still agree.
-type Tolerance struct {
-	// LayoutPx is for each edge of a box.
-	LayoutPx float64 `json:"layoutPx"`
-	// Channel is for each colour channel of a pixel, from 0 to 255.
-	Channel int `json:"channel"`
-	// Pixels is how many pixels of a screenshot may differ by more than that.
-	Pixels int `json:"pixels"`
-}
+// Tolerance says how far apart two readings may be and still agree: LayoutPx for each edge of a box,
+// Channel for each colour channel of a pixel, and Pixels for how many of a screenshot may differ by more.
+type Tolerance = settings.Tolerance
 
-// Validate refuses a tolerance that is negative, or so wide that it would let anything through.
-func (t Tolerance) Validate() error {
-	if !(t.LayoutPx >= 0 && t.LayoutPx <= 100) || t.Channel < 0 || t.Channel > 128 || t.Pixels < 0 || t.Pixels > 100_000 {
-		return errors.New("a tolerance is out of range; give layoutPx from 0 to 100, channel from 0 to 128, and pixels from 0 to 100000")
-	}
-	return nil
-}
-
-const maxPasses = 20
-
-type options struct {
-	capture             capture.Options
-	against, out        string
-	passes              int
-	compare             Comparison
-	tolerance           Tolerance
-	allows              []Allow
-	measurePerturbation bool
-	// driving is what Driving last set, and refused is why an option cannot be taken.
-	driving capture.Options
-	refused error
-}
-
-// require refuses an empty value, with which the check would run as if the option had not been given.
-func (o *options) require(option string, given bool) {
-	if !given {
-		o.refused = fmt.Errorf("gate.%s was given an empty value; give it one, or leave the option out", option)
-	}
-}
-
-// Option changes how Check runs.
-type Option func(*options)
+// Option changes how Check runs. A later one wins, or adds to an earlier one's list.
+type Option = settings.Option
 
 // Against compares the target with another URL or archive, and captures nothing.
-func Against(target string) Option {
-	return func(o *options) {
-		o.require("Against", strings.TrimSpace(target) != "")
-		o.against = target
-	}
-}
+func Against(target string) Option { return settings.Against.To(target) }
 
 // Out keeps the captured archive as dir, which must not exist.
-func Out(dir string) Option {
-	return func(o *options) {
-		o.require("Out", strings.TrimSpace(dir) != "")
-		o.out = dir
-	}
-}
+func Out(dir string) Option { return settings.Out.To(dir) }
 
 // Passes sets how often each side is driven. The default is 3, and with 1 nothing can be told from noise.
-func Passes(n int) Option { return func(o *options) { o.passes = n } }
+func Passes(n int) Option { return settings.Passes.To(n) }
 
 // Compare sets what is compared. The default is Strict.
-func Compare(c Comparison) Option { return func(o *options) { o.compare = c } }
+func Compare(c Comparison) Option { return settings.Compare.To(c) }
 
 // Tolerate lets readings differ a little. By default they must be equal.
-func Tolerate(t Tolerance) Option { return func(o *options) { o.tolerance = t } }
-
-// Allowing accepts the differences that entries name. They stay in the report.
-func Allowing(entries ...Allow) Option {
-	return func(o *options) { o.allows = append(o.allows, entries...) }
-}
+func Tolerate(t Tolerance) Option { return settings.Tolerances.To(t) }
 
 // MeasurePerturbation adds the passes that fill in Report.Perturbed.
-func MeasurePerturbation() Option { return func(o *options) { o.measurePerturbation = true } }
-
-// Driving sets everything about how pages are loaded and driven. Options after it add to it, and none of them may come before it.
-func Driving(c capture.Options) Option {
-	return func(o *options) {
-		if !reflect.DeepEqual(o.capture, o.driving) {
-			o.refused = errors.New("gate.Driving would undo the options before it, such as Steps or Viewport; put it first")
-		}
-		o.capture, o.driving = c, c
-	}
-}
+func MeasurePerturbation() Option { return settings.MeasurePerturbation.To(true) }
 
 // AllowPrivateNetwork permits loopback, private and link-local addresses.
-func AllowPrivateNetwork() Option { return func(o *options) { o.capture.AllowPrivateNetwork = true } }
+func AllowPrivateNetwork() Option { return settings.AllowPrivateNetwork.To(true) }
 
-// OnlyHosts has requests to any other host fail, alike on both sides.
-func OnlyHosts(hosts ...string) Option {
-	return func(o *options) {
-		o.require("OnlyHosts", len(hosts) > 0)
-		o.capture.OnlyHosts = appended(o.capture.OnlyHosts, hosts)
-	}
-}
+// OnlyHosts has requests to any other host fail, alike on both sides. It replaces an earlier list.
+func OnlyHosts(hosts ...string) Option { return settings.OnlyHosts.To(hosts) }
 
 // BlockHosts has requests to these hosts fail, alike on both sides.
-func BlockHosts(hosts ...string) Option {
-	return func(o *options) { o.capture.BlockHosts = appended(o.capture.BlockHosts, hosts) }
-}
+func BlockHosts(hosts ...string) Option { return settings.BlockHosts.To(hosts) }
+
+// CAFile trusts the authorities in a PEM file beside the system's.
+func CAFile(path string) Option { return settings.CAFile.To(path) }
+
+// StorageState starts signed in, from a file that Playwright saved.
+func StorageState(path string) Option { return settings.StorageState.To(path) }
+
+// AllowRequests lets an action send these, such as "POST /graphql" or "WS /live".
+func AllowRequests(requests ...string) Option { return settings.AllowRequests.To(requests) }
 
 // VolatileQueryKeys leaves these keys out when requests are matched.
-func VolatileQueryKeys(keys ...string) Option {
-	return func(o *options) { o.capture.VolatileQueryKeys = appended(o.capture.VolatileQueryKeys, keys) }
-}
+func VolatileQueryKeys(keys ...string) Option { return settings.VolatileQueryKeys.To(keys) }
 
 // KeepCookies stores these cookies with their values.
-func KeepCookies(names ...string) Option {
-	return func(o *options) { o.capture.KeepCookies = appended(o.capture.KeepCookies, names) }
-}
+func KeepCookies(names ...string) Option { return settings.KeepCookies.To(names) }
+
+// Steps are done after the load. Each finds its element by On.Selector.
+func Steps(steps ...archive.Action) Option { return settings.Steps.To(steps) }
+
+// Interact turns the driving of the page's controls on or off.
+func Interact(on bool) Option { return settings.Interact.To(&on) }
+
+// RealClock lets time pass by itself, for a page that the virtual clock disturbs.
+func RealClock() Option { return settings.Clock.To(true) }
 
 // Viewport sets the size of the window, in CSS pixels. The default is 1280 by 720.
 func Viewport(width, height int) Option {
-	return func(o *options) {
-		o.require("Viewport", width != 0 && height != 0)
-		o.capture.Settings.Width, o.capture.Settings.Height = width, height
+	return settings.Viewports.To([]settings.Size{{Width: width, Height: height}})
+}
+
+// Scale sets the device pixels to a CSS pixel. The default is 1.
+func Scale(ratio float64) Option { return settings.Scale.To(ratio) }
+
+// Locale sets the browser's language. The default is en-US.
+func Locale(tag string) Option { return settings.Locale.To(tag) }
+
+// TimeZone sets the browser's time zone. The default is UTC.
+func TimeZone(name string) Option { return settings.TimeZone.To(name) }
+
+// ColorScheme is light, the default, or dark.
+func ColorScheme(scheme string) Option { return settings.ColorScheme.To(scheme) }
+
+// ReducedMotion has the browser prefer reduced motion.
+func ReducedMotion() Option { return settings.ReducedMotion.To(settings.Motion(true)) }
+
+// UserAgent replaces the browser's own.
+func UserAgent(agent string) Option { return settings.UserAgent.To(agent) }
+
+// Epoch is the page's starting time. The default is now.
+func Epoch(start time.Time) Option { return settings.Epoch.To(start.UnixMilli()) }
+
+// Seed feeds Math.random and crypto. It starts from 1, and is fresh by default.
+func Seed(seed uint32) Option { return settings.Seed.To(seed) }
+
+// MaxTime is a pass's budget of real time. The default is 30 s.
+func MaxTime(d time.Duration) Option { return settings.MaxTime.To(d.Milliseconds()) }
+
+// MaxBytes is a pass's budget of response bytes. The default is 256 MiB.
+func MaxBytes(n int64) Option { return settings.MaxBytes.To(n) }
+
+// MaxNodes is a pass's budget of elements. The default is 100,000.
+func MaxNodes(n int64) Option { return settings.MaxNodes.To(n) }
+
+// MaxHeight is a pass's budget of pixels scrolled. The default is 200,000.
+func MaxHeight(n int64) Option { return settings.MaxHeight.To(n) }
+
+// MaxEvents is a pass's budget of requests, messages and dialogs. The default is 20,000.
+func MaxEvents(n int64) Option { return settings.MaxEvents.To(n) }
+
+// Allowing accepts the differences that entries name. They stay in the report.
+func Allowing(entries ...Allow) Option {
+	var all []settings.AllowEntry
+	for _, entry := range entries {
+		all = append(all, entry)
 	}
+	return settings.Allow.To(all)
 }
 
-// Interact turns the driving of the page's controls on or off.
-func Interact(on bool) Option { return func(o *options) { o.capture.Interact = &on } }
+// Driving loads and drives pages as a capture with these options does. It must come before the options that it would undo.
+func Driving(c capture.Options) Option { return settings.Whole(c) }
 
-// Steps are done after the load. Each finds its element by On.Selector.
-func Steps(steps ...archive.Action) Option {
-	return func(o *options) { o.capture.Steps = appended(o.capture.Steps, steps) }
+// options are a check's settings, and how its caller spells them.
+type options struct {
+	settings.Values
+	allows []Allow
+	terms  wording.Terms
 }
-
-// RealClock lets time pass by itself, for a page that the virtual clock disturbs.
-func RealClock() Option { return func(o *options) { o.capture.RealClock = true } }
-
-// appended never writes into a slice that a caller may share between checks.
-func appended[T any](list, more []T) []T { return append(list[:len(list):len(list)], more...) }
 
 func gather(all []Option) (*options, error) {
-	o := &options{passes: 3, compare: Strict}
-	for _, option := range all {
-		option(o)
+	values, err := settings.Gather(settings.Gate, all...)
+	o := &options{Values: *values}
+	for _, entry := range values.Allows {
+		o.allows = append(o.allows, entry.(Allow))
 	}
-	switch {
-	case o.refused != nil:
-		return nil, o.refused
-	case o.passes < 1 || o.passes > maxPasses:
-		return nil, fmt.Errorf("--passes is %d; give from 1 to %d", o.passes, maxPasses)
-	case o.compare != Strict && o.compare != Behaviour && o.compare != Visible:
-		return nil, fmt.Errorf("--compare is %q; give strict, behaviour or visible", o.compare)
-	case o.out != "" && o.against != "":
-		return nil, errors.New("--out and --against do not go together, because --against captures nothing; run `clonegate capture` for an archive")
-	}
-	if err := o.tolerance.Validate(); err != nil {
-		return nil, err
-	}
-	o.capture.Steps = slices.Clone(o.capture.Steps)
-	for i, step := range o.capture.Steps {
-		if step.On != nil && step.On.Label == "" {
-			labelled := *step.On
-			labelled.Label, o.capture.Steps[i].On = labelled.Selector, &labelled
-		}
-	}
-	for _, entry := range o.allows {
-		if err := entry.Validate(); err != nil {
-			return nil, err
-		}
-	}
-	return o, nil
+	return o, err
 }

@@ -23,7 +23,7 @@ const passesAtOnce = 6
 // it a step behind. Only the replays of a fresh capture have to wait for it to end.
 func (r *run) drive(ctx context.Context) error {
 	e := &r.comparison
-	e.live, e.replay = make([]*pass.Result, r.passes), make([]*pass.Result, r.passes)
+	e.live, e.replay = make([]*pass.Result, r.Passes), make([]*pass.Result, r.Passes)
 	journey, plans := r.journey()
 	if r.wouldTypeMask() {
 		return errors.New("a step of the archive typed a password, which it does not hold; give the steps again, as when it was captured")
@@ -41,7 +41,7 @@ func (r *run) drive(ctx context.Context) error {
 	var done atomic.Int32
 	one := func(spec pass.Spec, into **pass.Result) (err error) {
 		if *into, err = pass.Run(ctx, spec); err == nil {
-			progress.Report(ctx, "%d of %d passes done", done.Add(1), 2*r.passes)
+			progress.Report(ctx, "%d of %d passes done", done.Add(1), 2*r.Passes)
 		}
 		return err
 	}
@@ -69,7 +69,7 @@ func (r *run) drive(ctx context.Context) error {
 		}
 		return err
 	})
-	for i := 1; i < r.passes; i++ {
+	for i := 1; i < r.Passes; i++ {
 		group.Go(func() error { return one(reference, &e.live[i]) })
 	}
 	if r.store != nil {
@@ -80,7 +80,7 @@ func (r *run) drive(ctx context.Context) error {
 		}
 	}
 	base.Source = r.sides.Replay
-	for i := range r.passes {
+	for i := range r.Passes {
 		group.Go(func() error { return one(base, &e.replay[i]) })
 	}
 	if err := group.Wait(); err != nil {
@@ -90,7 +90,7 @@ func (r *run) drive(ctx context.Context) error {
 		r.transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.live[0].Reach, Refusals: e.live[0].Refusals}
 	}
 	all := slices.Concat(e.live, e.replay)
-	if r.measurePerturbation {
+	if r.MeasurePerturbation {
 		if err := r.driveControls(outer, base); err != nil {
 			return err
 		}
@@ -116,7 +116,7 @@ func (r *run) journey() (journey *drive.Journey, plans bool) {
 		recorded = other
 	}
 	// Asking for other steps than the archive's own means planning afresh.
-	if recorded == nil || len(r.capture.Steps) > 0 || r.setup.Intent.Interact != recorded.Transcript.Interact && recorded.Transcript.Driven {
+	if recorded == nil || len(r.Steps) > 0 || r.setup.Intent.Interact != recorded.Transcript.Interact && recorded.Transcript.Driven {
 		return drive.NewJourney(), true
 	}
 	r.transcript = recorded.Transcript

@@ -10,6 +10,7 @@ import (
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/pass/observe"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
@@ -48,7 +49,7 @@ func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
 	alone.Source, alone.Plain, alone.StreamTimes, alone.Journey = r.sides.Live, true, nil, drive.RecordedJourney(loadOf(e.live[0].Actions))
 	start(ClockControl, alone, e.live)
 	// A copy that only moves when it is left alone would otherwise match a reference that never does.
-	if r.against != "" {
+	if r.Against != "" {
 		alone.Source = r.sides.Replay
 		start(ClockControl, alone, e.replay)
 	}
@@ -90,7 +91,7 @@ func addControls(report *Report, e comparison, o *options, controls []*control) 
 			withhold(c.kind, "perturbation could not be measured: "+unread)
 		}
 		if c.kind == ClockControl && len(fields) > 0 {
-			advice := "clonegate's virtual clock or hooks froze, blanked or changed the page; gate it with --clock real"
+			advice := o.terms.Sprintf("clonegate's virtual clock or hooks froze, blanked or changed the page; gate it with %v", settings.Clock.Is("real"))
 			if e.realClock {
 				advice = "clonegate's hooks change the page even on the real clock; allow the perturbed fields if they do not matter"
 			}

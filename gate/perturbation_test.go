@@ -56,7 +56,7 @@ var _ = g.Describe("The clock control", func() {
 		func(driven, alone *pass.Result, field, note string) {
 			report := check(driven, alone)
 			Expect(report.Verdict).To(Equal(Incomplete))
-			Expect(report.Unobserved).To(ConsistOf(HaveField("Note", ContainSubstring("--clock real"))))
+			Expect(report.Unobserved).To(ConsistOf(HaveField("Note", ContainSubstring("clock: real"))))
 			Expect(report.Perturbed).To(ContainElement(And(HaveField("Field", field), HaveField("Note", note))))
 		},
 		g.Entry("frozen text", still(), pricedPass("0", "3", "10", "30", "80"), "text:#price", frozenNote),

@@ -22,7 +22,7 @@ func (e *selectorError) Error() string {
 // checkSelectors asks the browser, before the page loads, because only it knows which selectors it reads.
 func (o *options) checkSelectors(ctx context.Context, session *cdp.Session) error {
 	var suspects []*selectorError
-	for i, step := range o.capture.Steps {
+	for i, step := range o.Steps {
 		if step.On != nil {
 			suspects = append(suspects, &selectorError{fmt.Sprintf("step %d", i+1), step.On.Selector})
 		}

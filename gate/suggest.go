@@ -41,7 +41,7 @@ func suggestAllows(e comparison, o *options, unstable []Field) (entries []Allow,
 		if fmt.Sprint(a.entries) == before {
 			break
 		}
-		if refused, _ := findWholesale(a.entries, e, o.compare); refused != nil {
+		if refused, _ := findWholesale(a.entries, e, o.Compare); refused != nil {
 			a.wholesale[refused.Selector], a.entries = true, kept
 			continue
 		}

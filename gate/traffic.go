@@ -203,7 +203,7 @@ func (l *ledger) compareRequests(all map[string]*requests, keys []string, step i
 		note := ""
 		for _, s := range slices.Concat(r.byPass...) {
 			if s.miss != nil {
-				note = s.miss.Advice()
+				note = l.terms.Text(s.miss.Err())
 			}
 		}
 		lacks := func(values []string) bool {

@@ -164,7 +164,7 @@ var _ = DescribeTable("the message", func(actual any, matcher types.GomegaMatche
 		"The baseline is 3 live and 1 replay passes.", "Expected", "    <int>: 1", "to be ==", "    <int>: 3", "Next: set the number with gate.Passes."),
 	Entry("for a miss", missed, ReplayOffline(),
 		"The archive of https://shop.test/ could not answer 1 request:",
-		"  GET https://shop.test/api: "+missed.Aborted[0].Advice(),
+		"  GET https://shop.test/api: "+missed.Aborted[0].Err().Error(),
 		"Next: capture the page again, with the volatile query keys or the steps that these requests need."),
 )
 

@@ -45,7 +45,7 @@ func matchList[T any](items []T, line func(T) string) string {
 func listMisses(r *replay.Result) string {
 	return fmt.Sprintf("The archive of %s could not answer %s:\n", oneLine(r.URL), display.Count(len(r.Aborted), "request")) +
 		matchList(r.Aborted, func(m archive.Miss) string {
-			return fmt.Sprintf("%s %s: %s", m.Method, display.Clip(m.URL, 120), m.Advice())
+			return fmt.Sprintf("%s %s: %s", m.Method, display.Clip(m.URL, 120), m.Err())
 		})
 }
 

@@ -4,8 +4,6 @@ package replay
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium"
@@ -14,6 +12,7 @@ import (
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/pass/observe"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
@@ -79,7 +78,7 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	spec.Then = func(ctx context.Context, page *drive.Page) error { return result.finish(ctx, page, options) }
 	if options.Instrument {
 		if options.Open {
-			return nil, errors.New("--open shows the page without hooks, so it cannot go with --instrument; leave one out")
+			return nil, wording.Errorf("%v shows the page without hooks, so it cannot go with %v; leave one out", wording.Setting("open"), wording.Setting("instrument"))
 		}
 		observe.Instrument(&spec)
 	}
@@ -100,7 +99,7 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 		return nil, err
 	}
 	if seen.Stopped != nil {
-		result.Warnings = append(result.Warnings, "the drive ended early: "+seen.Stopped.Error())
+		result.Warnings = append(result.Warnings, "the drive ended early: "+wording.From(ctx).Text(seen.Stopped))
 	}
 	result.Warnings = append(result.Warnings, seen.BrowserNotes(a)...)
 	result.Aborted = seen.Misses()
@@ -122,7 +121,7 @@ func (r *Result) finish(ctx context.Context, page *drive.Page, options Options) 
 	}
 	if options.Eval != "" {
 		if r.Value, err = page.Eval(ctx, options.Eval); err != nil {
-			return fmt.Errorf("--eval failed: %w", err)
+			return wording.Errorf("%v failed: %w", wording.Setting("eval"), err)
 		}
 	}
 	if options.Screenshot {

@@ -40,7 +40,7 @@ var _ = Describe("Any two sides", Ordered, ContinueOnFailure, func() {
 
 	It("prove nothing as two archives with different seeds", func(ctx SpecContext) {
 		report := check(ctx, golden.Dir, gate.Against(captured(ctx, same.URL, capture.Options{}).Dir))
-		Expect(report).To(And(HaveVerdict(gate.Incomplete), HaveUnobserved(HaveField("Note", ContainSubstring("--like")))))
+		Expect(report).To(And(HaveVerdict(gate.Incomplete), HaveUnobserved(HaveField("Note", ContainSubstring("capture the second with")))))
 	})
 
 	It("fail when the other is an error page", func(ctx SpecContext) {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // hangLimit is how long the page may keep its thread from the driver, and probeLimit how long each question about the cause may take.
@@ -20,7 +22,7 @@ const (
 var ErrHung = fmt.Errorf("the page did not respond for %v", hangLimit)
 
 var (
-	errScriptHangs = fmt.Errorf("%w: a script of its own holds its thread; if it waits in a loop for the time to pass, try --clock real", ErrHung)
+	errScriptHangs = wording.Errorf("%w: a script of its own holds its thread; if it waits in a loop for the time to pass, try %v", ErrHung, settings.Clock.Is("real"))
 	errTooLarge    = fmt.Errorf("%w: it is too large to lay out and read in that time; try a page with less on it, or a machine that is less busy", ErrHung)
 	errStopped     = fmt.Errorf("%w: the browser's process for it is not running; it was stopped, or the machine is short of memory, so free some and try again", ErrHung)
 )

@@ -26,12 +26,6 @@ var namedKeys = map[string]key{
 	"Backspace": {keyCode: 8}, "Delete": {keyCode: 46}, "Home": {keyCode: 36}, "End": {keyCode: 35}, "PageUp": {keyCode: 33}, "PageDown": {keyCode: 34},
 }
 
-// KnownKey reports whether name is one character, or a key such as Enter or ArrowDown.
-func KnownKey(name string) bool {
-	_, named := namedKeys[name]
-	return named || len([]rune(name)) == 1
-}
-
 func keyFor(name string) key {
 	if name == " " {
 		name = "Space"

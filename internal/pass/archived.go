@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 // Archived verifies the archive in dir, and describes a pass that repeats its drive with its settings and takes no screenshots.
@@ -12,7 +13,7 @@ func Archived(dir string) (Spec, error) {
 	if err != nil {
 		return Spec{}, err
 	}
-	setup, err := NewSetup(Options{}, a)
+	setup, err := NewSetup(settings.Driving{}, a)
 	if err != nil {
 		return Spec{}, fmt.Errorf("%s: %w", dir, err)
 	}

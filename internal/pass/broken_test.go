@@ -17,6 +17,7 @@ import (
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/testsite"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
@@ -35,9 +36,9 @@ func TestCrashedPageIsNotHandedOn(t *testing.T) {
 	g := NewWithT(t)
 	ctx, closeBrowser := chromium.Share(t.Context())
 	defer closeBrowser()
-	address, err := pass.ParseURL(testsite.Serve(t, testsite.Config{Files: map[string]string{"/": testsite.Page("", "")}}).URL)
+	address, err := settings.ParseURL(testsite.Serve(t, testsite.Config{Files: map[string]string{"/": testsite.Page("", "")}}).URL)
 	g.Expect(err).NotTo(HaveOccurred())
-	setup, err := pass.NewSetup(pass.Options{AllowPrivateNetwork: true}, nil)
+	setup, err := pass.NewSetup(settings.Driving{AllowPrivateNetwork: true}, nil)
 	g.Expect(err).NotTo(HaveOccurred())
 	_, err = pass.Run(ctx, pass.Spec{
 		Source: pass.Source{URL: address}, Setup: setup, Journey: drive.NewJourney(), Plans: true,

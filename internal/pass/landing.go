@@ -71,5 +71,5 @@ func (s *Setup) StorageNotes(page *url.URL) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("these cookies of --storage-state have expired, and were not sent to %s: %.200s", page.Host, strings.Join(names, ", "))}
+	return []string{fmt.Sprintf("these cookies of the storage state have expired, and were not sent to %s: %.200s", page.Host, strings.Join(names, ", "))}
 }

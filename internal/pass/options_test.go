@@ -8,6 +8,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 func TestPass(t *testing.T) {
@@ -25,36 +26,36 @@ var _ = Describe("A setup", func() {
 	}
 
 	It("has a fresh seed and salt each time", func() {
-		first, err := pass.NewSetup(pass.Options{}, nil)
+		first, err := pass.NewSetup(settings.Driving{}, nil)
 		Expect(err).NotTo(HaveOccurred())
-		second, _ := pass.NewSetup(pass.Options{}, nil)
+		second, _ := pass.NewSetup(settings.Driving{}, nil)
 		Expect(first.Settings.Seed).NotTo(Equal(second.Settings.Seed))
 		Expect(first.Rules.Salt).NotTo(Equal(second.Rules.Salt))
 		Expect(first.Intent.Interact).To(BeTrue())
 	})
 
 	It("takes from an archive what the options leave unset", func() {
-		s, err := pass.NewSetup(pass.Options{Settings: archive.Settings{Width: 800}, VolatileQueryKeys: []string{"u"}}, recorded())
+		s, err := pass.NewSetup(settings.Driving{Settings: archive.Settings{Width: 800}, VolatileQueryKeys: []string{"u"}}, recorded())
 		Expect(err).NotTo(HaveOccurred())
 		Expect(s.Settings).To(And(HaveField("Width", 800), HaveField("Height", 300), HaveField("Epoch", int64(5)), HaveField("Seed", uint32(6))))
 		Expect(s.Rules).To(And(HaveField("Salt", "salt"), HaveField("VolatileQueryKeys", []string{"t", "u"})))
 		Expect(s.Intent).To(And(HaveField("Interact", false), HaveField("Steps", HaveLen(1))))
 	})
 
-	DescribeTable("refuses", func(options pass.Options, complaint string) {
+	DescribeTable("refuses", func(options settings.Driving, complaint string) {
 		Expect(pass.NewSetup(options, nil)).Error().To(MatchError(ContainSubstring(complaint)))
 	},
-		Entry("a huge viewport", pass.Options{Settings: archive.Settings{Width: 5000, Scale: 2}}, "from 16 to 8192"),
-		Entry("an unknown colour scheme", pass.Options{Settings: archive.Settings{ColorScheme: "sepia"}}, "give light or dark"),
-		Entry("a negative budget", pass.Options{Budgets: archive.Budgets{Nodes: -1}}, "a budget is negative"),
-		Entry("a URL for a host", pass.Options{OnlyHosts: []string{"https://a.test/"}}, "is not a host"),
-		Entry("a click on nothing", pass.Options{Steps: []archive.Action{{Do: "click"}}}, "step 1 (click) needs a selector"),
-		Entry("an unknown key", pass.Options{Steps: []archive.Action{{Do: "key", Text: "Return"}}}, `step 1 presses "Return"`),
+		Entry("a huge viewport", settings.Driving{Settings: archive.Settings{Width: 5000, Scale: 2}}, "from 16 to 8192"),
+		Entry("an unknown colour scheme", settings.Driving{Settings: archive.Settings{ColorScheme: "sepia"}}, "give light or dark"),
+		Entry("a negative budget", settings.Driving{Budgets: archive.Budgets{Nodes: -1}}, "give a number from 1"),
+		Entry("a URL for a host", settings.Driving{OnlyHosts: []string{"https://a.test/"}}, "is not a host"),
+		Entry("a click on nothing", settings.Driving{Steps: []archive.Action{{Do: "click"}}}, "step 1 (click) needs a selector"),
+		Entry("an unknown key", settings.Driving{Steps: []archive.Action{{Do: "key", Text: "Return"}}}, `step 1 presses "Return"`),
 	)
 })
 
 var _ = DescribeTable("A URL", func(text, want string) {
-	u, err := pass.ParseURL(text)
+	u, err := settings.ParseURL(text)
 	if want == "" {
 		Expect(err).To(MatchError(And(ContainSubstring("https://example.com/"), Not(ContainSubstring("hunter2")))))
 		return

@@ -19,7 +19,9 @@ import (
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/evidence/landing"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/phases"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/internal/traffic"
 	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
@@ -258,7 +260,7 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 func (spec Spec) takeJourney(ctx context.Context, run *drive.Run) (archive.Reach, error) {
 	err := run.Load(ctx)
 	if status := run.Page.Status(); spec.Reference && status >= http.StatusBadRequest && (err == nil || drive.Stops(err)) {
-		err = fmt.Errorf("the server answered %d %s, and an error page is no reference; check the URL, or log in with --storage-state", status, http.StatusText(status))
+		err = wording.Errorf("the server answered %d %s, and an error page is no reference; check the URL, or log in with %v", status, http.StatusText(status), settings.StorageState)
 	}
 	if err != nil {
 		return archive.Reach{}, err
@@ -279,11 +281,11 @@ func explain(address string, err error) error {
 	var noPage *drive.NoPageError
 	switch {
 	case errors.As(err, &private):
-		return private
+		return wording.Errorf("%w; use %v if you trust this page with your network", private, settings.AllowPrivateNetwork)
 	case errors.As(err, &certificate):
-		return fmt.Errorf("%s has a bad certificate (%w); if you trust its authority, pass it with --ca-file", address, certificate.Err)
+		return wording.Errorf("%s has a bad certificate (%w); if you trust its authority, pass it with %v", address, certificate.Err, settings.CAFile)
 	case errors.Is(err, upstream.ErrBlocked):
-		return fmt.Errorf("%s, or a page that it redirects to, is ruled out by --only-host or --block-host; allow its host", address)
+		return wording.Errorf("%s, or a page that it redirects to, is ruled out by %v or %v; allow its host", address, settings.OnlyHosts, settings.BlockHosts)
 	case errors.Is(err, drive.ErrCrashed):
 		return fmt.Errorf("%s: %w; %s", address, drive.ErrCrashed, crashAdvice)
 	case errors.As(err, &noPage):

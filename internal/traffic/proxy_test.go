@@ -85,7 +85,7 @@ var _ = Describe("Replay", func() {
 		p := replayOf(recorded{"GET", "/d?cb=1", "", "data"})
 		Expect(ask(p, p.Password, "GET", "/d?cb=2", "")).Error().To(HaveOccurred())
 		p.Close()
-		Expect(p.Traffic()[0].Miss.Advice()).To(HaveSuffix("/d?cb=1; capture again with --volatile-query-key cb"))
+		Expect(p.Traffic()[0].Miss.Err()).To(MatchError(HaveSuffix("/d?cb=1; capture again with volatileQueryKeys: cb")))
 	})
 	It("serves nobody without its password", func() {
 		Expect(ask(replayOf(recorded{"GET", "/", "", "page"}), "other", "GET", "/", "")).To(Equal("407 "))

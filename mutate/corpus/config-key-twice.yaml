@@ -1,8 +1,8 @@
 id: config-key-twice
 why: 'Rule: a second list of pages must not replace the first.'
-file: config/yaml.go
-in: (*reader).mapping
-find: 'other.key == known[at]'
+file: internal/sys/yamlfile/value.go
+in: 'Value.Mapping'
+find: 'other.Key == known[at]'
 replace: 'false'
-package: ./config
+package: './config'
 expect: 'Load refuses, with its line, a key given twice'

@@ -1,8 +1,8 @@
 id: empty-option-accepted
 why: 'An empty gate.Against compared the page with its own replay, and passed.'
-file: gate/options.go
-in: 'gather'
-find: 'o.refused != nil'
+file: internal/settings/settings.go
+in: 'Typed.To'
+find: 'strings.TrimSpace(given.String()) == ""'
 replace: 'false'
-package: ./gate
-expect: 'TestEmptyAndIgnoredOptionsAreRefused'
+package: './internal/settings'
+expect: 'Options are refused with empty text'

@@ -1,8 +1,8 @@
 id: names-with-commas-read-as-one
 why: 'Names with commas between were read as one name, which matched nothing.'
-file: internal/pass/options.go
-in: 'NewSetup'
-find: 'options.splitLists()'
-replace: 'error(nil)'
-package: ./internal/pass
-expect: 'TestListsAreSplitAtCommas'
+file: internal/settings/kinds.go
+in: 'names'
+find: 'k.check = namelist.Split'
+replace: 'k.check = nil'
+package: './internal/settings'
+expect: 'Options split names at commas'

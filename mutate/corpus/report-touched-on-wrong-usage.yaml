@@ -1,8 +1,8 @@
 id: report-touched-on-wrong-usage
 why: 'Fixed bug: wrong usage replaced the report files.'
-file: cmd/internal/cli/gate_files.go
-in: '(*gateFlags).beginReports'
-find: 'g.override(&config.Page{})'
-replace: 'nil'
+file: cmd/internal/cli/gate.go
+in: 'gateCommand'
+find: 'errors.Join(err, checkShard(run, args))'
+replace: 'errors.Join(checkShard(run, args), func() error { if err != nil { _ = files.begin() }; return err }())'
 package: ./cmd/internal/cli
 expect: 'TestWrongUsageTouchesNoReport'

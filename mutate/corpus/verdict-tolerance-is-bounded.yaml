@@ -1,8 +1,8 @@
 id: verdict-tolerance-is-bounded
 why: 'Rule: a tolerance as wide as the screen would pass anything.'
-file: gate/options.go
+file: internal/settings/tolerance.go
 in: Tolerance.Validate
 find: 't.Pixels > 100_000'
 replace: 'false'
-package: ./gate
+package: './gate'
 expect: 'A tolerance is refused if it would let anything through'

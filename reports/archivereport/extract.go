@@ -12,6 +12,7 @@ import (
 
 	"github.com/clonegate/clonegate/extract"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 var unrepresentedKinds = []struct{ Kind, Heading string }{
@@ -28,9 +29,9 @@ func ExtractText(w io.Writer, graph *extract.Graph) error {
 		out.WriteString("\n" + BehaviourTable(graph.URL, graph.Nodes))
 	}
 	observed := graph.Observed
-	fmt.Fprintf(&out, "\nAlso observed: %s, %s and %s, which --json lists.\n",
+	fmt.Fprintf(&out, "\nAlso observed: %s, %s and %s, which the JSON lists.\n",
 		display.Count(len(observed.Shaders), "shader"), display.Count(len(observed.CanvasContexts), "canvas context"), display.Count(len(observed.Listeners), "listener"))
-	writeLists(&out, "extract", append([]namedList{sourceNotes(graph.Nodes)}, leftoverLists(graph)...))
+	writeLists(&out, wording.Of(w), "extract", append([]namedList{sourceNotes(graph.Nodes)}, leftoverLists(graph)...))
 	_, err := io.WriteString(w, out.String())
 	return err
 }

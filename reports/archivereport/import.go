@@ -7,6 +7,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // ImportText writes the result of an import for a terminal.
@@ -16,7 +17,7 @@ func ImportText(w io.Writer, result *archive.ImportResult) error {
 	for _, warning := range result.Warnings {
 		fmt.Fprintf(&out, "\nWarning: %s.\n", display.Plain(warning))
 	}
-	writeLists(&out, "inspect", gapLists(result.Gaps))
+	writeLists(&out, wording.Of(w), "inspect", gapLists(result.Gaps))
 	out.WriteString("\nResponse bodies are kept as they are: check them for private data before you share the archive.\n")
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // archiveListLimit is how many files or gaps of one kind the text shows. JSON has them all.
@@ -21,7 +22,7 @@ var gapHeadings = map[string]string{
 	string(archive.Failed):     "Failed, and fail in a replay too",
 	string(archive.Cut):        "Broken off during the body, and in a replay too",
 	string(archive.LeftOpen):   "Streams that were still open, so later messages are missing",
-	archive.GapCookie:          "Cookies whose values are blanked; if the page reads one, use --keep-cookie NAME",
+	archive.GapCookie:          "Cookies whose values are blanked; if the page reads one, keep that cookie",
 	archive.GapHeld:            "Held back, so never answered",
 	archive.GapUndetermined:    "Not known whether the page uses",
 	archive.GapDropped:         "Left out of the transcript",
@@ -33,7 +34,7 @@ func InspectText(w io.Writer, inspection *archive.Inspection) error {
 	switch name := display.Plain(inspection.Archive); {
 	case !inspection.Integrity.OK:
 		fmt.Fprintf(&out, "DAMAGED  %s does not match its seal; restore it or capture again\n", name)
-		writeLists(&out, "inspect", damageLists(inspection.Integrity))
+		writeLists(&out, wording.Of(w), "inspect", damageLists(inspection.Integrity))
 	case !inspection.Complete:
 		fmt.Fprintf(&out, "INCOMPLETE  %s is intact, but lacks part of the page\n", name)
 	default:
@@ -44,7 +45,7 @@ func InspectText(w io.Writer, inspection *archive.Inspection) error {
 		for _, fact := range captureFacts(inspection) {
 			fmt.Fprintf(&out, "  %-14s %s\n", fact[0], display.Plain(display.Clip(fact[1], 300)))
 		}
-		writeLists(&out, "inspect", gapLists(inspection.Gaps))
+		writeLists(&out, wording.Of(w), "inspect", gapLists(inspection.Gaps))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -133,7 +134,7 @@ type namedList struct {
 }
 
 // writeLists writes the start of each list that is not empty. command is the one whose JSON has the rest.
-func writeLists(out *strings.Builder, command string, lists []namedList) {
+func writeLists(out *strings.Builder, terms wording.Terms, command string, lists []namedList) {
 	for _, list := range lists {
 		if len(list.Lines) == 0 {
 			continue
@@ -143,7 +144,7 @@ func writeLists(out *strings.Builder, command string, lists []namedList) {
 			fmt.Fprintf(out, "  %s\n", display.Plain(line))
 		}
 		if more := len(list.Lines) - archiveListLimit; more > 0 {
-			fmt.Fprintf(out, "  and %d more, which clonegate %s --json lists\n", more, command)
+			out.WriteString(terms.Sprintf("  and %d more, which the JSON of %v lists\n", more, wording.Command("clonegate "+command)))
 		}
 	}
 }

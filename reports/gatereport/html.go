@@ -13,6 +13,7 @@ import (
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/sys/display"
 	"github.com/clonegate/clonegate/internal/sys/version"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/reports/internal/style"
 )
 
@@ -91,7 +92,7 @@ func writeGateDocument(w io.Writer, d gateDocument) error {
 func pageOf(r *gate.Report, budget int) gatePage {
 	page := gatePage{
 		Summary: Summary(r), Verdict: r.Verdict, Report: r, Coverage: CoverageRows(r.Coverage), Film: filmOf(r, budget), Notes: gateNotes(r),
-		Sides: gate.Both[string]{Live: sideText(r.Sides.Live, false), Replay: sideText(r.Sides.Replay, r.Sides.Replay.Name == "replay")},
+		Sides: gate.Both[string]{Live: sideText(r.Sides.Live, false, wording.Terms{}), Replay: sideText(r.Sides.Replay, r.Sides.Replay.Name == "replay", wording.Terms{})},
 	}
 	page.Unperturbed = r.Perturbed != nil && len(r.Perturbed) == 0
 	for _, list := range fieldLists(r) {

@@ -17,6 +17,7 @@ import (
 	"github.com/clonegate/clonegate/gate/gatetest"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/testsite"
 	"github.com/clonegate/clonegate/reports/gatereport"
 )
@@ -65,9 +66,9 @@ var _ = Describe("A gate's HTML", func() {
 	// inBrowser opens a report. look gets a way to evaluate an expression, and one to act with trusted input.
 	inBrowser := func(ctx context.Context, html string, look func(eval func(string) any, do func(verb, selector, key string))) *testsite.Site {
 		site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{"/": html}})
-		setup, err := pass.NewSetup(pass.Options{AllowPrivateNetwork: true}, nil)
+		setup, err := pass.NewSetup(settings.Driving{AllowPrivateNetwork: true}, nil)
 		Expect(err).NotTo(HaveOccurred())
-		address, err := pass.ParseURL(site.URL)
+		address, err := settings.ParseURL(site.URL)
 		Expect(err).NotTo(HaveOccurred())
 		then := func(ctx context.Context, page *drive.Page) error {
 			look(func(expression string) (value any) {

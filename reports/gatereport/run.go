@@ -9,6 +9,7 @@ import (
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/reports/internal/junit"
 )
 
@@ -22,7 +23,7 @@ func RunText(w io.Writer, run *config.Report) error {
 	for _, page := range pagesRun(run) {
 		if r := page.Report; r != nil && (r.Verdict != gate.Pass || len(r.Perturbed) > 0) {
 			fmt.Fprintf(&out, "\n== %s\n", display.Plain(page.Name))
-			_ = Text(&out, r)
+			_ = Text(wording.Writer{Writer: &out, Terms: wording.Of(w)}, r)
 		}
 	}
 	out.WriteString(display.Notes(runNotes(run)))
@@ -106,7 +107,7 @@ func runNotes(run *config.Report) (notes []string) {
 	}
 	switch {
 	case len(missing) > 0 && run.Shard != "":
-		notes = append(notes, fmt.Sprintf("this is shard %s; join every shard's --json with `clonegate merge` for the verdict on all pages", run.Shard))
+		notes = append(notes, fmt.Sprintf("this is shard %s; join every shard's JSON with `clonegate merge` for the verdict on all pages", run.Shard))
 	case len(missing) > 0:
 		notes = append(notes, "no shard gated "+display.Clip(strings.Join(missing, ", "), 300))
 	}

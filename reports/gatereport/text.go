@@ -9,7 +9,9 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/evidence/landing"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 const (
@@ -22,8 +24,9 @@ const (
 // Text writes a verdict for a person: what differs first, what follows from it, and then the coverage.
 func Text(w io.Writer, r *gate.Report) error {
 	var out strings.Builder
+	terms := wording.Of(w)
 	fmt.Fprintf(&out, "%s  %s\n", r.Verdict, Summary(r))
-	fmt.Fprintf(&out, "  %-10s %s\n  %-10s %s\n", r.Sides.Live.Name, sideText(r.Sides.Live, false), r.Sides.Replay.Name, sideText(r.Sides.Replay, r.Sides.Replay.Name == "replay"))
+	fmt.Fprintf(&out, "  %-10s %s\n  %-10s %s\n", r.Sides.Live.Name, sideText(r.Sides.Live, false, terms), r.Sides.Replay.Name, sideText(r.Sides.Replay, r.Sides.Replay.Name == "replay", terms))
 	for _, list := range fieldLists(r) {
 		writeFields(&out, r, list.heading, list.fields)
 	}
@@ -36,18 +39,20 @@ func Text(w io.Writer, r *gate.Report) error {
 	writeCoverage(&out, r)
 	out.WriteString(display.Notes(gateNotes(r)))
 	if r.Verdict == gate.Incomplete && len(r.SuggestedAllows) > 0 {
-		out.WriteString("\nIf this variation is expected, add this to clonegate.yaml with your reasons, and pass it with --config:\n\n" + AllowYAML(r.SuggestedAllows))
+		out.WriteString(terms.Sprintf("\nIf this variation is expected, add this to clonegate.yaml with your reasons, and pass it with %v:\n\n%s", wording.Setting("config"), AllowYAML(r.SuggestedAllows)))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func sideText(side gate.Side, fresh bool) string {
+func sideText(side gate.Side, fresh bool, terms wording.Terms) string {
 	switch {
 	case side.Archive != "":
 		return display.Plain(side.Archive + ", an archive of " + side.URL)
+	case fresh && terms.Setting == nil:
+		return "a fresh capture, not kept"
 	case fresh:
-		return "a fresh capture, not kept (pass --out to keep it)"
+		return terms.Sprintf("a fresh capture, not kept (pass %v to keep it)", settings.Out)
 	}
 	return display.Plain(side.URL)
 }
@@ -122,7 +127,7 @@ func writeFields(out *strings.Builder, r *gate.Report, heading string, fields []
 		}
 	}
 	if more := len(causes) - maxCausesShown; more > 0 {
-		fmt.Fprintf(out, "  and %d more; --json or --html lists them\n", more)
+		fmt.Fprintf(out, "  and %d more; the JSON and HTML reports list them\n", more)
 	}
 }
 

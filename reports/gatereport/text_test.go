@@ -9,13 +9,15 @@ import (
 
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 func formatted[T any](format func(io.Writer, T) error, report T) string {
 	GinkgoHelper()
 	var out strings.Builder
-	Expect(format(&out, report)).To(Succeed())
+	Expect(format(wording.Writer{Writer: &out, Terms: settings.FlagTerms}, report)).To(Succeed())
 	return out.String()
 }
 
@@ -127,7 +129,7 @@ var _ = Describe("GateRunText", func() {
   PASS        /: no difference in 120 readings at 2 checkpoints, over 3 + 3 passes
   NO_VERDICT  /help: it did not load
 
-Note: this is shard 1/2; join every shard's --json with ` + "`clonegate merge`" + ` for the verdict on all pages.
+Note: this is shard 1/2; join every shard's JSON with ` + "`clonegate merge`" + ` for the verdict on all pages.
 Note: the allow entry for #old on line 9 covered nothing on any page; remove it if the difference is gone.
 `))
 	})

@@ -110,7 +110,7 @@ func Text(w io.Writer, r *suite.Result) error {
 		}
 	}
 	if more := len(findings) - maxSuiteFindings; more > 0 {
-		fmt.Fprintf(&out, "\nand %d more; --report or --junit lists them\n", more)
+		fmt.Fprintf(&out, "\nand %d more; the JSON and JUnit reports list them\n", more)
 	}
 	fmt.Fprintf(&out, "\n%s  %s\n", suiteVerdict(r.Verdict), suiteCounts(r))
 	_, err := io.WriteString(w, out.String())

@@ -20,6 +20,7 @@ import (
 	"github.com/clonegate/clonegate/internal/chromium/playwrightdriver"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
@@ -122,7 +123,7 @@ func BenchmarkReplayLoad(b *testing.B) {
 			b.Fatalf("%s of %d resources arrived, and the site was contacted %d times", got, heavyResources, site.OfflineContacts())
 		}
 	}
-	replayed := func(options pass.Options) (took time.Duration) {
+	replayed := func(options settings.Driving) (took time.Duration) {
 		setup := orFatal(pass.NewSetup(options, a))(b)
 		started := time.Now()
 		orFatal(pass.Run(ctx, pass.Spec{
@@ -150,8 +151,8 @@ func BenchmarkReplayLoad(b *testing.B) {
 		return took
 	}
 	race(b, "load", runners{
-		"clonegate":  func() time.Duration { return replayed(pass.Options{}) },
-		"real-clock": func() time.Duration { return replayed(pass.Options{RealClock: true}) },
+		"clonegate":  func() time.Duration { return replayed(settings.Driving{}) },
+		"real-clock": func() time.Duration { return replayed(settings.Driving{RealClock: true}) },
 		"playwright": routed,
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/cmd/internal/output"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 func init() { register(captureCommand) }
@@ -25,18 +26,16 @@ Exit codes: 0 complete, 2 published but incomplete, 3 nothing published.`,
   clonegate capture http://localhost:3000 --out new.archive --like old.archive --allow-private-network`,
 		Args: cobra.ExactArgs(1),
 	}
-	driving := addDrivingFlags(cmd)
-	out := cmd.Flags().String("out", "", "the `directory` to make")
-	cmd.Flags().StringVar(&driving.options.Like, "like", "", "take the settings, epoch and seed of this `archive`, so that the two can be compared")
+	flags := addSettings(cmd, settings.Capture)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *out == "" {
-			return errors.New("say where the archive goes, with --out DIR")
-		}
-		options, err := driving.parse()
+		given, err := flags()
 		if err != nil {
 			return err
 		}
-		result, err := capture.Page(cmd.Context(), args[0], *out, options)
+		if given.Out == "" {
+			return errors.New("say where the archive goes, with --out DIR")
+		}
+		result, err := capture.Page(cmd.Context(), args[0], given.Out, given.OnePage())
 		if err != nil {
 			return err
 		}

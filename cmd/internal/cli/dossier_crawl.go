@@ -8,12 +8,14 @@ import (
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
 	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 func init() { registerDossier(dossierCrawlCommand) }
 
 func dossierCrawlCommand() *cobra.Command {
 	var options dossier.CrawlOptions
+	var flags func() (*settings.Values, error)
 	cmd := &cobra.Command{
 		Use:     "crawl REPO URL",
 		Short:   "Visit the running app, and compare it with its source",
@@ -23,6 +25,11 @@ func dossierCrawlCommand() *cobra.Command {
 			if options.MaxPages == 0 { // Crawl would take that for the default.
 				return fmt.Errorf("a crawl visits from 1 to %d pages, not 0", dossier.MostPages)
 			}
+			given, err := flags()
+			if err != nil {
+				return err
+			}
+			options.Browser = given.Driving
 			result, err := dossier.Crawl(cmd.Context(), args[0], args[1], options)
 			if err != nil {
 				return err
@@ -30,12 +37,7 @@ func dossierCrawlCommand() *cobra.Command {
 			return command.Print(cmd, result, dossiertext.Crawl)
 		},
 	}
-	flags, browser := cmd.Flags(), &options.Browser
-	flags.IntVar(&options.MaxPages, "max-pages", dossier.DefaultMaxPages, "the most pages to visit")
-	flags.BoolVar(&browser.AllowPrivateNetwork, "allow-private-network", false, "permit localhost and private addresses")
-	flags.StringArrayVar(&browser.OnlyHosts, "only-host", nil, "contact only this `host`; repeatable")
-	flags.StringArrayVar(&browser.BlockHosts, "block-host", nil, "never contact this `host`; repeatable")
-	flags.StringVar(&browser.CAFile, "ca-file", "", "trust the authorities in this PEM `file` too")
-	flags.StringVar(&browser.StorageState, "storage-state", "", "log in with the cookies and storage in this `file`")
+	flags = addSettings(cmd, settings.Crawl)
+	cmd.Flags().IntVar(&options.MaxPages, "max-pages", dossier.DefaultMaxPages, "the most pages to visit")
 	return cmd
 }

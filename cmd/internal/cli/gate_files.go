@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"io"
 
@@ -12,7 +11,7 @@ import (
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/redact"
-	"github.com/clonegate/clonegate/internal/sys/shard"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
@@ -46,20 +45,7 @@ func (f *reportFiles) begin(inputs ...string) error {
 }
 
 func withoutVerdict(name string, cause error) *config.Report {
-	return &config.Report{Verdict: gate.NoVerdict, Pages: []config.Result{{Name: name, Verdict: gate.NoVerdict, Error: cause.Error()}}}
-}
-
-// beginReports touches no file if the command line is wrong.
-func (g *gateFlags) beginReports(args []string) error {
-	_, shardErr := shard.Parse(g.run.Shard)
-	if err := errors.Join(shardErr, g.override(&config.Page{})); err != nil {
-		return err
-	}
-	if len(args) == 1 && (g.run.Shard != "" || g.run.PartialOK) {
-		return errors.New("--shard, which --partial-ok goes with, divides the pages of a config; leave them out, or the TARGET")
-	}
-	driving := g.driving.options
-	return g.files.begin(append([]string{g.against, g.run.Out, cmp.Or(g.config, defaultConfig), driving.StorageState, driving.CAFile}, args...)...)
+	return &config.Report{Verdict: gate.NoVerdict, Pages: []config.Result{{Name: name, Verdict: gate.NoVerdict, Error: settings.FlagTerms.Text(cause)}}}
 }
 
 func (f *reportFiles) publishOne(cmd *cobra.Command, target string, report *gate.Report, err error) error {

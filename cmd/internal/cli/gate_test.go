@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/config"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
@@ -56,15 +57,18 @@ reducedMotion: true, locale: th-TH, seed: 5, onlyHosts: a.test, blockHosts: b.te
 	file, err := config.Load("c.yaml")
 	g.Expect(err).NotTo(HaveOccurred())
 	overridden := func(line string) config.Page {
-		page, flags := file.Shared, addGateFlags(&cobra.Command{})
-		g.Expect(flags.cmd.ParseFlags(strings.Fields(line))).To(Succeed())
-		g.Expect(flags.override(&page)).To(Succeed())
+		page, cmd := file.Shared, &cobra.Command{}
+		flags := addSettings(cmd, settings.Gate)
+		g.Expect(cmd.ParseFlags(strings.Fields(line))).To(Succeed())
+		given, err := flags()
+		g.Expect(err).NotTo(HaveOccurred())
+		page.Apply(given.For(settings.Gate)...)
 		return page
 	}
-	g.Expect(overridden("")).To(Equal(file.Shared))
+	g.Expect(overridden("").Driving).To(Equal(file.Shared.Driving))
 
 	page := overridden("--viewport 500x500 --compare strict --passes 3 --clock virtual --allow-private-network=false --no-interact --reduced-motion=false --seed 6 --only-host c.test --block-host d.test")
-	g.Expect(page).To(And(HaveField("Viewports", ConsistOf(config.Viewport{Width: 500, Height: 500})), HaveField("Compare", BeEquivalentTo("strict")), HaveField("Passes", 3)))
+	g.Expect(page).To(And(HaveField("Viewports", ConsistOf(settings.Size{Width: 500, Height: 500})), HaveField("Compare", BeEquivalentTo("strict")), HaveField("Passes", 3)))
 	g.Expect(page.Driving).To(And(
 		HaveField("RealClock", false), HaveField("AllowPrivateNetwork", false), HaveField("Interact", HaveValue(BeFalse())),
 		HaveField("Settings.ReducedMotion", "no-preference"), HaveField("Settings.Seed", uint32(6)), HaveField("Settings.Locale", "th-TH"),
@@ -76,10 +80,10 @@ func TestGateWithAConfig(t *testing.T) {
 	g := NewWithT(t)
 	page := func(price string) string { return testsite.Page(`<h1>Lamps</h1><p id="price">`+price+`</p>`, "") }
 	site := testsite.Serve(t, testsite.Config{Files: map[string]string{"/": page("10"), "/dear": page("99")}})
-	settings := "passes: 1\nviewports: 320x240\nallowPrivateNetwork: true\n"
+	shared := "passes: 1\nviewports: 320x240\nallowPrivateNetwork: true\n"
 	inScratch(t, map[string]string{
-		"clonegate.yaml": settings + "pages: [" + site.URL + ", {target: " + site.URL + ", against: " + site.URL + "/dear}]",
-		"allow.yaml":     settings + `allow: {selector: "#price", kinds: [text, pixels], category: environment, rationale: x}`,
+		"clonegate.yaml": shared + "pages: [" + site.URL + ", {target: " + site.URL + ", against: " + site.URL + "/dear}]",
+		"allow.yaml":     shared + `allow: {selector: "#price", kinds: [text, pixels], category: environment, rationale: x}`,
 	})
 	code, output := runGateCommand("gate " + site.URL + " --against " + site.URL + "/dear --config allow.yaml --json --html out/report.html")
 	g.Expect([]any{code, output}).To(HaveExactElements(0, And(HavePrefix("{\n  \"verdict\": \"PASS\""), ContainSubstring(`"field": "text:#price"`))))

@@ -30,7 +30,7 @@ func TestIgnoredValuesAreRefused(t *testing.T) {
 		"gate URL --partial-ok":                         "divides the pages",
 		"gate --config pair.yaml --partial-ok":          "applies only to a shard",
 		"gate --config pair.yaml --out b":               "would keep nothing",
-		"gate URL --seed 0":                             "--seed is 0",
+		"gate URL --seed 0":                             `--seed is "0"`,
 		"gate a --against URL --epoch 2031-01-01":       "its own epoch and seed",
 		"gate a --against a --storage-state state.json": "both sides are archives",
 	} {

@@ -1,5 +1,5 @@
 // Package cli is the clonegate command line. Each command has a file, parses its
-// flags, calls one library function and hands the result to package render.
+// flags, calls one library function and hands the result to a renderer.
 package cli
 
 import (

@@ -16,8 +16,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/version"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // NoVerdict is the exit code for wrong usage, errors and panics, because 2 means INCOMPLETE.
@@ -57,6 +59,7 @@ func Run(root *cobra.Command, args []string, stdout, stderr io.Writer) (code int
 	root.SetErr(stderr)
 
 	fail := func(err error) int {
+		err = settings.FlagTerms.Error(err)
 		fmt.Fprintf(stderr, "%s: %v\n", root.Name(), err)
 		if asksForJSON(args) {
 			_ = writeJSON(stdout, map[string]string{"error": err.Error()})
@@ -69,7 +72,7 @@ func Run(root *cobra.Command, args []string, stdout, stderr io.Writer) (code int
 		}
 	}()
 
-	err := root.ExecuteContext(progress.With(ctx, line.show))
+	err := root.ExecuteContext(wording.With(progress.With(ctx, line.show), settings.FlagTerms))
 	var exit exitCode
 	switch {
 	case err == nil:
@@ -101,7 +104,7 @@ func Print[T any](cmd *cobra.Command, result T, text func(io.Writer, T) error) e
 	if JSON(cmd) {
 		return writeJSON(cmd.OutOrStdout(), result)
 	}
-	return text(cmd.OutOrStdout(), result)
+	return text(wording.Writer{Writer: cmd.OutOrStdout(), Terms: settings.FlagTerms}, result)
 }
 
 func writeJSON(w io.Writer, document any) error {

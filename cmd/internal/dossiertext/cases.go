@@ -7,6 +7,7 @@ import (
 
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Queue writes a page of cases, each with its evidence.
@@ -31,7 +32,8 @@ func Queue(w io.Writer, queue *dossier.Queue) error {
 		fmt.Fprintf(&out, "More cases follow from offset %d.\n", queue.NextOffset)
 	}
 	if queue.Open > 0 {
-		out.WriteString("Next: `clonegate dossier resolve REPO ID intentional|bug`, or `clonegate dossier cases --interactive`.\n")
+		out.WriteString(wording.Of(w).Sprintf("Next: %v, or %v with %v.\n",
+			wording.Command("clonegate dossier resolve REPO ID intentional|bug"), wording.Command("clonegate dossier cases"), wording.Setting("interactive")))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

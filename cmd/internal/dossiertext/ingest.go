@@ -8,6 +8,7 @@ import (
 
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Ingest writes what reading a repo found, and what to do next.
@@ -40,7 +41,7 @@ func Ingest(w io.Writer, result *dossier.IngestResult) error {
 	}
 	fmt.Fprintf(&out, "\nSaved to %s\n", display.Plain(result.SavedTo))
 	if result.OpenCases > 0 {
-		fmt.Fprintln(&out, "Next: answer the open cases, which `clonegate dossier cases` lists.")
+		fmt.Fprintln(&out, wording.Of(w).Sprintf("Next: answer the open cases, which %v lists.", wording.Command("clonegate dossier cases")))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

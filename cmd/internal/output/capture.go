@@ -8,6 +8,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/replay"
 )
 
@@ -62,7 +63,7 @@ func ReplayText(w io.Writer, r *replay.Result) error {
 	}
 	var aborted []string
 	for _, miss := range r.Aborted {
-		aborted = append(aborted, fmt.Sprintf("%s %s: %s", miss.Method, display.Clip(miss.URL, 120), miss.Advice()))
+		aborted = append(aborted, fmt.Sprintf("%s %s: %s", miss.Method, display.Clip(miss.URL, 120), wording.Of(w).Text(miss.Err())))
 	}
 	writeRequests(&out, "could not be answered", aborted)
 	for _, warning := range r.Warnings {

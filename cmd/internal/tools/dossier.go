@@ -34,7 +34,7 @@ func repoNeeds(repo string) Needs {
 
 func init() {
 	register(definition[IngestInput, *dossier.IngestResult]{
-		name: "ingest_repo", title: "Read an app's repo",
+		name: "ingest_repo", command: "clonegate dossier ingest", title: "Read an app's repo",
 		description: "Use this first when an Express or Next.js app is to be rebuilt, and again after its source changes. " +
 			"It reads routes, build configuration, tests, comments and smells without running anything, and saves them in <path>/.dossier. " +
 			"Earlier answers are kept. If the result has monorepoHint, call it again on one of the candidates. " +
@@ -56,7 +56,7 @@ func init() {
 		summarize: dossiertext.FlaggedBug,
 	})
 	register(definition[resolveInput, *dossier.Case]{
-		name: "resolve_case", title: "Record a decision",
+		name: "resolve_case", command: "clonegate dossier resolve", title: "Record a decision",
 		description: "Use this to record the person's answer to a case from get_case_queue: is the behaviour intentional, or a bug? " +
 			"It replaces any earlier status, answer and note. Ask the person; do not decide for them. " +
 			"Next: the other open cases, then generate_spec once none is open.",

@@ -13,7 +13,7 @@ type extractInput struct {
 
 func init() {
 	register(definition[extractInput, *extract.Graph]{
-		name: "extract_behaviour", title: "Find a page's effects and their code",
+		name: "extract_behaviour", title: "Find a page's effects and their code", command: "clonegate extract",
 		description: "Use this after capture_page, when a page's motion is to be understood or rebuilt. It replays the archive and gives each effect's " +
 			"mechanism, target, timing, easing and trigger, with the line of code that makes it, through source maps. " +
 			"unrepresented lists what moved or was declared and has no node. To narrow it, give filter a mechanism, a selector or a file's name. " +

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clonegate/clonegate/cmd/internal/dossiertext"
 	"github.com/clonegate/clonegate/dossier/rebuild"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 // GenerateInput is the input of generate_spec.
@@ -21,7 +22,7 @@ func init() {
 			"keeps those that notice broken code, and writes a locked package to <repoPath>-rebuild, which must not exist. It can take minutes. " +
 			"Read complete, unproven and warning: while a route was never seen to succeed, or a list was only seen empty, no rebuild can pass. " +
 			"Next: the person follows kickoff-prompt.txt in the package, and starts a new top-level agent there.",
-		hints: Hints{OpenWorld: true}, paging: withView,
+		hints: Hints{Destructive: true, OpenWorld: true}, paging: withView, renamed: map[string]string{settings.StorageState.Key: "authStorageStatePath"},
 		needs: func(in GenerateInput) Needs {
 			needs := repoNeeds(in.RepoPath)
 			needs.Paths, needs.RunsCode = append(needs.Paths, rebuild.OutputDir(in.RepoPath)), true

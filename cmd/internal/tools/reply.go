@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/clonegate/clonegate/cmd/internal/tools/internal/fit"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 const (
@@ -130,15 +131,15 @@ func (t Tool) obtain(ctx context.Context, arguments json.RawMessage, shelf *Shel
 		}
 		return nil, &Refusal{Reason: fmt.Sprintf("no result of %s is kept as %.40q", t.Name, id), Fix: "leave resultId out to run it again"}
 	}
-	out, err := t.Call(ctx, arguments)
+	out, err := t.Call(wording.With(ctx, t.terms()), arguments)
 	if err != nil {
-		return nil, inToolWords(t, err)
+		return nil, t.terms().Error(err)
 	}
 	var summary strings.Builder
-	if err := t.Summarize(&summary, out); err != nil {
+	if err := t.Summarize(wording.Writer{Writer: &summary, Terms: t.terms()}, out); err != nil {
 		return nil, err
 	}
-	whole := &result{tool: t.Name, summary: flagsAsArguments(t, summary.String())}
+	whole := &result{tool: t.Name, summary: summary.String()}
 	if illustrated, ok := out.(interface{ image() []byte }); ok {
 		whole.image = illustrated.image()
 	}

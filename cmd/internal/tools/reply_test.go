@@ -69,10 +69,29 @@ var _ = Describe("a reply", Ordered, func() {
 		Expect(inspect(ctx, `, "offset": 5`)).Error().To(MatchError(ContainSubstring("add list")))
 	})
 
-	It("names arguments where the library names flags", func() {
+	It("names arguments where the library names settings", func() {
 		tool, _ := tools.Find("check_equivalence")
 		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q}`, sampleArchive))).Error().To(MatchError(ContainSubstring("add against with")))
-		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q, "against": %[1]q, "passes": 99}`, sampleArchive))).Error().To(MatchError(HavePrefix("passes is 99")))
+		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q, "against": %[1]q, "outDir": "x"}`, sampleArchive))).Error().To(MatchError(HavePrefix("outDir and against do not go together")))
+		Expect(tool.Reply(ctx, []byte(`{"target": "http://a.test", "steps": [{"clack": "#a"}]}`))).Error().To(MatchError(ContainSubstring("did you mean click?")))
+	})
+
+	It("lets a config ask for no more than an argument can", func() {
+		root, _ := filepath.EvalSymlinks(GinkgoT().TempDir())
+		guarded := tools.WithGuard(ctx, tools.Policy{Roots: []string{root}}.Check)
+		tool, _ := tools.Find("check_equivalence")
+		call := func(path string) error {
+			_, err := tool.Reply(guarded, fmt.Appendf(nil, `{"target": "http://127.0.0.1:1", "config": %q}`, path))
+			return err
+		}
+		for content, complaint := range map[string]string{
+			"allowPrivateNetwork: true": "does not permit private addresses", "storageState: ../state.json": "outside the allowed paths",
+			"caFile: ../ca.pem": "outside the allowed paths", "against: ../copy.archive": "outside the allowed paths",
+		} {
+			Expect(os.WriteFile(filepath.Join(root, "c.yaml"), []byte(content), 0o600)).To(Succeed())
+			Expect(call(filepath.Join(root, "c.yaml"))).To(MatchError(ContainSubstring(complaint)), content)
+		}
+		Expect(call(filepath.Join(GinkgoT().TempDir(), "c.yaml"))).To(MatchError(ContainSubstring("outside the allowed paths")))
 	})
 })
 

@@ -13,6 +13,8 @@ import (
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 // Hints tell an agent's host what a tool may do.
@@ -41,7 +43,9 @@ type Tool struct {
 	// Summarize writes a result of Call for people.
 	Summarize func(w io.Writer, result any) error
 
-	paging paging
+	paging  paging
+	command string
+	renamed map[string]string
 }
 
 // definition is a tool as its file states it.
@@ -49,6 +53,15 @@ type definition[In, Out any] struct {
 	name, title, description string
 	hints                    Hints
 	paging                   paging
+	// command is the command line that does the same, and renamed gives the argument for a setting that has another name here.
+	command string
+	renamed map[string]string
+	// takes gives the tool an argument for each of a command's settings. In must then embed withSettings.
+	takes settings.Command
+	// requires lists those of them that must be given.
+	requires []string
+	// prepare may complete the input, before its needs are known.
+	prepare func(context.Context, *In) error
 	// refine adds what tags cannot say, such as an enum or a minimum, to the input's properties.
 	refine func(properties map[string]*jsonschema.Schema)
 	// needs lists what a call would touch, for the transport's guard.
@@ -70,6 +83,8 @@ func (d definition[In, Out]) tool() Tool {
 	output := sync.OnceValue(outputSchema[Out])
 	input := sync.OnceValue(func() *jsonschema.Schema {
 		schema := inputSchema[In]()
+		addSettings(schema, d.takes)
+		schema.Required = append(schema.Required, d.requires...)
 		if d.refine != nil {
 			d.refine(schema.Properties)
 		}
@@ -80,13 +95,13 @@ func (d definition[In, Out]) tool() Tool {
 	})
 	return Tool{
 		Name: d.name, Title: d.title, Description: d.description, Hints: d.hints,
-		InputSchema: input, OutputSchema: output, paging: d.paging,
+		InputSchema: input, OutputSchema: output, paging: d.paging, command: d.command, renamed: d.renamed,
 		Call: func(ctx context.Context, arguments json.RawMessage) (any, error) {
 			var in In
 			if err := decode(d.name, input(), arguments, &in); err != nil {
 				return nil, err
 			}
-			if err := permit(ctx, d.needs(in)); err != nil {
+			if err := d.admit(ctx, &in, arguments); err != nil {
 				return nil, err
 			}
 			out, err := d.run(ctx, in)
@@ -97,6 +112,25 @@ func (d definition[In, Out]) tool() Tool {
 		},
 		Summarize: func(w io.Writer, result any) error { return d.summarize(w, result.(Out)) },
 	}
+}
+
+// admit completes the input, and asks the transport's guard about all that it would touch.
+func (d definition[In, Out]) admit(ctx context.Context, in *In, arguments json.RawMessage) error {
+	values := &settings.Values{}
+	if d.takes != 0 {
+		values = any(in).(interface{ values() *settings.Values }).values()
+	}
+	if err := readSettings(values, d.takes, arguments); err != nil {
+		return err
+	}
+	if d.prepare != nil {
+		if err := d.prepare(ctx, in); err != nil {
+			return err
+		}
+	}
+	needs := d.needs(*in)
+	needs.addSettings(values, d.takes)
+	return permit(ctx, needs)
 }
 
 // Names returns the tools' names, sorted.

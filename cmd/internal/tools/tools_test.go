@@ -99,7 +99,7 @@ var _ = Describe("the registry", func() {
 	It("words the refusal of a private address in a tool's arguments", func(ctx SpecContext) {
 		tool, _ := tools.Find("check_equivalence")
 		site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{"/": "private"}})
-		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q}`, site.URL))).Error().To(MatchError(ContainSubstring("; pass allowPrivateNetwork if you trust")))
+		Expect(tool.Reply(ctx, fmt.Appendf(nil, `{"target": %q}`, site.URL))).Error().To(MatchError(ContainSubstring("; use allowPrivateNetwork if you trust")))
 	})
 
 	It("runs nothing that the transport's guard refuses", func() {

@@ -12,6 +12,7 @@ import (
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 // visitMs is the page time that a visit gives a page before it is read.
@@ -45,11 +46,11 @@ func NewVisitor(options capture.Options) *Visitor { return &Visitor{options: opt
 
 // Visit opens url in a fresh profile. A page with an error status is a result, not an error.
 func (v *Visitor) Visit(ctx context.Context, url string) (*Page, error) {
-	address, err := pass.ParseURL(url)
+	address, err := settings.ParseURL(url)
 	if err != nil {
 		return nil, err
 	}
-	setup, err := pass.NewSetup(pass.Options(v.options), nil)
+	setup, err := pass.NewSetup(v.options, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
@@ -42,9 +43,9 @@ func (v visit) run(ctx context.Context) (log []any, result *pass.Result) {
 		v.config.Files = map[string]string{}
 	}
 	v.config.Files["/"] = testsite.Page("<script>log = []; note = what => log.push(what + '@' + performance.now())</script>"+v.body, v.script)
-	address, err := pass.ParseURL(testsite.Serve(GinkgoTB(), v.config).URL)
+	address, err := settings.ParseURL(testsite.Serve(GinkgoTB(), v.config).URL)
 	Expect(err).NotTo(HaveOccurred())
-	setup, err := pass.NewSetup(pass.Options{AllowPrivateNetwork: true, RealClock: v.realClock, Settings: archive.Settings{Epoch: epoch, Seed: v.seed}}, nil)
+	setup, err := pass.NewSetup(settings.Driving{AllowPrivateNetwork: true, RealClock: v.realClock, Settings: archive.Settings{Epoch: epoch, Seed: v.seed}}, nil)
 	Expect(err).NotTo(HaveOccurred())
 	var actions []archive.Action
 	for i, ms := range v.waits {

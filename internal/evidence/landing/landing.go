@@ -9,6 +9,8 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Obstacle is what was shown in place of a page.
@@ -61,14 +63,14 @@ func Of(v Visit) Landing {
 }
 
 // Explain says what an obstacle means, and how to get past it.
-func (o Obstacle) Explain() string {
+func (o Obstacle) Explain(terms wording.Terms) string {
 	switch o {
 	case SignedOut:
-		return "the site did not accept the sign-in; sign in again, and give a fresh --storage-state"
+		return terms.Sprintf("the site did not accept the sign-in; sign in again, and give a fresh %v", settings.StorageState)
 	case BotCheck:
-		return "a bot check stood in place of the page; have the site let this machine through, or pass the check yourself and give --storage-state"
+		return terms.Sprintf("a bot check stood in place of the page; have the site let this machine through, or pass the check yourself and give %v", settings.StorageState)
 	}
-	return "a sign-in page stood in place of the page; sign in and give a fresh --storage-state, or ask for the sign-in page by its own address"
+	return terms.Sprintf("a sign-in page stood in place of the page; sign in and give a fresh %v, or ask for the sign-in page by its own address", settings.StorageState)
 }
 
 // moments returns the last checkpoint that could be read of the load, and the same of the load and the scripted steps.

@@ -2,21 +2,22 @@
 package namelist
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Split returns the names in items, each of which may hold several with commas between. setting is for the error.
-func Split(setting string, items []string) (names []string, err error) {
+func Split(setting wording.Term, items []string) (names []string, err error) {
 	for _, item := range items {
 		for name := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSpace(item), ","), ",") {
 			name = strings.TrimSpace(name)
 			switch {
 			case name == "":
-				return nil, fmt.Errorf("%s has an empty name; give one, or leave it out", setting)
+				return nil, wording.Errorf("%v has an empty name; give one, or leave it out", setting)
 			case strings.ContainsFunc(name, unicode.IsSpace), strings.Contains(name, ";"):
-				return nil, fmt.Errorf("%s has %.80q for one name; put commas between names", setting, name)
+				return nil, wording.Errorf("%v has %.80q for one name; put commas between names", setting, name)
 			}
 			names = append(names, name)
 		}

@@ -21,7 +21,7 @@ func (s *State) CheckApplies(addresses []*url.URL, now time.Time) error {
 	}
 	page := addresses[0]
 	if names := s.Expired(page, now); len(names) > 0 {
-		return fmt.Errorf("nothing in --storage-state applies to this page, because its cookies have expired (%s); sign in and save it again", brief(names))
+		return fmt.Errorf("nothing in the storage state applies to this page, because its cookies have expired (%s); sign in and save it again", brief(names))
 	}
 	var places []string
 	for _, cookie := range s.Cookies {
@@ -30,7 +30,7 @@ func (s *State) CheckApplies(addresses []*url.URL, now time.Time) error {
 	for _, stored := range s.Origins {
 		places = append(places, stored.Origin)
 	}
-	return fmt.Errorf("nothing in --storage-state applies to this page, because it is for %s; sign in at %s as well, and save it again", brief(places), originOf(page))
+	return fmt.Errorf("nothing in the storage state applies to this page, because it is for %s; sign in at %s as well, and save it again", brief(places), originOf(page))
 }
 
 // Expired names the cookies that page would have got, had they not expired.

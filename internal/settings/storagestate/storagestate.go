@@ -73,19 +73,19 @@ func (s *Seconds) UnmarshalJSON(text []byte) error {
 func Read(path string) (*State, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read --storage-state: %w", err)
+		return nil, fmt.Errorf("cannot read the storage state: %w", err)
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read --storage-state: %w", err)
+		return nil, fmt.Errorf("cannot read the storage state: %w", err)
 	}
 	if len(text) > maxBytes {
-		return nil, fmt.Errorf("--storage-state %s is over the limit of 16 MiB", path)
+		return nil, fmt.Errorf("the storage state %s is over the limit of 16 MiB", path)
 	}
 	state, err := parse(text)
 	if err != nil {
-		return nil, fmt.Errorf("--storage-state %s %w", path, err)
+		return nil, fmt.Errorf("the storage state %s %w", path, err)
 	}
 	return state, nil
 }

@@ -21,8 +21,7 @@ func (e *PrivateAddressError) Error() string {
 	if e.Host != where {
 		where = fmt.Sprintf("%s (%s)", e.Address, e.Host)
 	}
-	return fmt.Sprintf("refused to connect to the private address %s, and kept nothing; "+
-		"pass --allow-private-network (in Go, AllowPrivateNetwork) if you trust this page with your network", where)
+	return fmt.Sprintf("refused to connect to the private address %s, and kept nothing", where)
 }
 
 var privateRanges = prefixes("0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "fec0::/10", "64:ff9b:1::/48")
@@ -72,20 +71,8 @@ func IsPrivate(address netip.Addr) bool {
 	return false
 }
 
-// Hosts are the --only-host and --block-host rules. A rule is a host, a host:port, or *.domain for its subdomains.
+// Hosts say which hosts may be contacted. A rule is a host, a host:port, or *.domain for its subdomains.
 type Hosts struct{ Only, Block []string }
-
-// Check refuses a rule that could never match, which would otherwise block everything or nothing in silence.
-func (h Hosts) Check() error {
-	for flag, rules := range map[string][]string{"--only-host": h.Only, "--block-host": h.Block} {
-		for _, rule := range rules {
-			if rest := strings.TrimPrefix(rule, "*."); rest == "" || strings.ContainsAny(rest, "/*@?#, \t") {
-				return fmt.Errorf("%s %q is not a host; write one like example.com, example.com:8080 or *.example.com, and repeat the flag for more", flag, rule)
-			}
-		}
-	}
-	return nil
-}
 
 // Blocks reports whether requests to u must fail without being looked up.
 func (h Hosts) Blocks(u *url.URL) bool {

@@ -16,6 +16,9 @@ import (
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
+
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 const (
@@ -23,8 +26,8 @@ const (
 	maxCAFile    = 16 << 20
 )
 
-// ErrBlocked fails a request to a host that --only-host or --block-host rules out.
-var ErrBlocked = errors.New("the host is blocked by --only-host or --block-host")
+// ErrBlocked fails a request to a host that Hosts rule out.
+var ErrBlocked = errors.New("the host is blocked by the list of hosts")
 
 // Rules say where requests may go.
 type Rules struct {
@@ -45,9 +48,6 @@ type Client struct {
 
 // New makes a client. Close it to drop its connections.
 func New(rules Rules) (*Client, error) {
-	if err := rules.Hosts.Check(); err != nil {
-		return nil, err
-	}
 	roots, err := loadRoots(rules.CAFile)
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func loadRoots(caFile string) (*x509.CertPool, error) {
 	}
 	pem, err := readCAFile(caFile)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read --ca-file: %w", err)
+		return nil, wording.Errorf("cannot read %v: %w", settings.CAFile, err)
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
@@ -90,7 +90,7 @@ func loadRoots(caFile string) (*x509.CertPool, error) {
 		pem = pem[3:]
 	}
 	if !roots.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("--ca-file %s holds no PEM certificate; convert a DER file with `openssl x509 -inform der`", caFile)
+		return nil, wording.Errorf("%v holds no PEM certificate; convert a DER file with `openssl x509 -inform der`", settings.CAFile.Is(caFile))
 	}
 	return roots, nil
 }

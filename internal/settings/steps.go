@@ -1,0 +1,99 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/sys/wording"
+	"github.com/clonegate/clonegate/internal/sys/yamlfile"
+)
+
+const maxWaitMs = 600_000
+
+var stepKinds = []string{explore.Click, explore.DoubleClick, explore.RightClick, explore.Hover, explore.Focus, explore.Type, explore.Key, explore.Drag, explore.Wheel, explore.Scroll}
+
+// stepExtras are the keys that each kind of step may have beside its own and wait.
+var stepExtras = map[string][]string{
+	explore.Type: {"selector"}, explore.Key: {"selector"}, explore.Scroll: {"selector", "x"}, explore.Drag: {"x", "y"}, explore.Wheel: {"x", "y"},
+}
+
+// KeyNames are the keys that a step may press, beside single characters.
+var KeyNames = strings.Fields("Enter Escape Tab Space Backspace Delete Home End PageUp PageDown ArrowLeft ArrowUp ArrowRight ArrowDown")
+
+func steps() kind[[]archive.Action] {
+	return kind[[]archive.Action]{
+		Shape: Shape{Type: "array", Items: "object"},
+		read: func(v yamlfile.Value) (all []archive.Action) {
+			for _, item := range v.List() {
+				step := readStep(item.Called("a step"))
+				if err := checkStep(step); err != nil {
+					item.Fail("this step %w", err)
+				}
+				all = append(all, step)
+			}
+			return all
+		},
+		check: func(_ wording.Term, all []archive.Action) ([]archive.Action, error) {
+			all = slices.Clone(all)
+			for i, step := range all {
+				if err := checkStep(step); err != nil {
+					return nil, fmt.Errorf("step %d %w", i+1, err)
+				}
+				if step.On != nil && step.On.Label == "" {
+					all[i].On = new(*step.On)
+					all[i].On.Label = step.On.Selector
+				}
+			}
+			return all, nil
+		},
+	}
+}
+
+func readStep(v yamlfile.Value) archive.Action {
+	values := v.Mapping(slices.Concat(stepKinds, []string{explore.Wait, "selector", "x", "y"})...)
+	step := archive.Action{Do: explore.Wait}
+	if at := slices.IndexFunc(values, func(item yamlfile.Value) bool { return slices.Contains(stepKinds, item.Key) }); at >= 0 {
+		step.Do = values[at].Key
+	}
+	if len(values) == 0 {
+		v.Fail("this step is empty; write one like `click: \"#menu\"`")
+	}
+	for _, item := range values {
+		if item.Key != step.Do && item.Key != explore.Wait && !slices.Contains(stepExtras[step.Do], item.Key) {
+			item.Fail("%s does not go with %s; start each step with its own dash", item.Key, step.Do)
+		}
+		switch item.Key {
+		case explore.Wait:
+			step.WaitMs = item.Milliseconds()
+		case explore.Type, explore.Key:
+			step.Text = item.AnyText()
+		case "x":
+			step.X = int(item.Whole(-1e7, 1e7))
+		case "y", explore.Scroll:
+			step.Y = int(item.Whole(-1e7, 1e7))
+		default:
+			step.On = &archive.Control{Selector: item.Selector()}
+		}
+	}
+	return step
+}
+
+// checkStep refuses a step that the driver could not do.
+func checkStep(step archive.Action) error {
+	needsSelector := !slices.Contains([]string{explore.Wait, explore.Scroll, explore.Key}, step.Do)
+	switch {
+	case step.Do != explore.Wait && !slices.Contains(stepKinds, step.Do):
+		return fmt.Errorf("does %q; use %s or wait", step.Do, strings.Join(stepKinds, ", "))
+	case needsSelector && step.On == nil || step.On != nil && step.On.Selector == "":
+		return errors.New("(" + step.Do + ") needs a selector")
+	case step.Do == explore.Key && len([]rune(step.Text)) != 1 && !slices.Contains(KeyNames, step.Text):
+		return fmt.Errorf("presses %q; give one character, or one of %s", step.Text, strings.Join(KeyNames, ", "))
+	case step.WaitMs < 0 || step.WaitMs > maxWaitMs:
+		return fmt.Errorf("waits %d ms; give from 0 to %d", step.WaitMs, maxWaitMs)
+	}
+	return nil
+}
