@@ -17,6 +17,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium"
+	"github.com/clonegate/clonegate/internal/judge"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings"
@@ -31,12 +32,11 @@ import (
 func Check(ctx context.Context, target string, opts ...Option) (report *Report, err error) {
 	terms := settings.TermsOf(ctx)
 	defer func() { err = terms.Error(err) }()
-	o, err := gather(opts)
+	o, err := judge.Gather(settings.Gate, terms, opts...)
 	if err != nil {
 		return nil, err
 	}
-	o.terms = terms
-	r := &run{options: o}
+	r := &run{Options: o}
 	if err := r.openSides(target); err != nil {
 		return nil, err
 	}
@@ -57,23 +57,17 @@ func Check(ctx context.Context, target string, opts ...Option) (report *Report, 
 		return nil, err
 	}
 	progress.Report(ctx, "comparing")
-	if err := refuseWholesale(o.allows, r.comparison, o.Compare); err != nil {
-		return nil, err
-	}
-	return r.report(), nil
+	return r.report()
 }
 
 // run is one Check on its way.
 type run struct {
-	*options
+	*judge.Options
 	setup *pass.Setup
 	sides Both[pass.Source]
 	// store is set while the reference is being captured.
-	store *archive.Writer
-	// transcript describes the course that every pass took.
-	transcript archive.Transcript
-	comparison comparison
-	controls   []*control
+	store    *archive.Writer
+	evidence judge.Evidence
 }
 
 func openTarget(target string) (source pass.Source, err error) {
@@ -164,92 +158,23 @@ func (r *run) stage() (discard func(failed bool), err error) {
 	return discard, nil
 }
 
-func (r *run) report() *Report {
-	live, replay := r.sides.Live, r.sides.Replay
-	e := &r.comparison
-	e.rules, e.sameSalt, e.names = r.setup.Rules, true, Both[string]{"reference", "copy"}
-	if live.URL != nil && replay.Archive != nil {
-		e.names = Both[string]{"live", "replay"}
+func (r *run) report() (*Report, error) {
+	r.evidence.Setup, r.evidence.Archives = r.setup, Both[*archive.Archive]{Live: r.sides.Live.Archive, Replay: r.sides.Replay.Archive}
+	report, err := judge.Journey(r.evidence, r.Options)
+	if err != nil {
+		return nil, err
 	}
-	if live.Archive != nil && replay.Archive != nil {
-		a, b := live.Archive.Environment.Replay, replay.Archive.Environment.Replay
-		e.sameSalt = live.Archive.Normalization.Salt == replay.Archive.Normalization.Salt
-		if a.Epoch != b.Epoch || a.Seed != b.Seed {
-			e.doubt = r.terms.Sprintf("the archives have different epochs or seeds, which could cause this; capture the second with %v", settings.Like.Is(live.Archive.Dir))
-		}
-	}
-	e.cutShort, e.realClock = r.whyCutShort(), r.setup.RealClock
-
-	report := judge(*e, r.options)
-	if report.Verdict == Incomplete && len(report.Unstable) > 0 {
-		var settles bool
-		if report.SuggestedAllows, settles = suggestAllows(*e, r.options, report.Unstable); !settles {
-			report.Notes = append(report.Notes, "no few narrow allow entries were found that settle every unstable field; select what varies yourself, or steady it on the server")
-		}
-	}
-	if r.MeasurePerturbation {
-		addControls(report, *e, r.options, r.controls)
-	}
-	measureCoverage(report, *e, r.transcript)
-	report.Sides = Both[Side]{sideOf(e.names.Live, e.live), sideOf(e.names.Replay, e.replay)}
-	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: live.Archive, &report.Sides.Replay: replay.Archive} {
+	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: r.sides.Live.Archive, &report.Sides.Replay: r.sides.Replay.Archive} {
 		if a != nil && (r.Against != "" || r.Out != "") {
 			side.Archive = a.Dir
 		}
 	}
-	if report.Archive = report.Sides.Replay.Archive; report.Archive == "" {
-		report.Archive = report.Sides.Live.Archive
-	}
-	r.addNotes(report)
-	return report
-}
-
-// whyCutShort is empty if the drive went to its end.
-func (r *run) whyCutShort() string {
-	advice := func(budget string) string {
-		return r.terms.Sprintf("the %s budget ran out before the drive ended; raise %v", budget, settings.Budget(budget))
-	}
-	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
-		if side.Archive != nil {
-			if budget, cut := strings.CutPrefix(side.Archive.Termination.Reason, "budget-"); cut {
-				return advice(budget)
-			}
-		}
-	}
-	if budget, cut := strings.CutPrefix(r.comparison.live[0].Termination(r.setup.Budgets).Reason, "budget-"); cut {
-		return advice(budget)
-	}
-	if stopped := r.comparison.live[0].Stopped; stopped != nil {
-		return r.terms.Text(stopped)
-	}
-	return r.transcript.Reach.Unexplored
-}
-
-func (r *run) addNotes(report *Report) {
+	report.Archive = cmp.Or(report.Sides.Replay.Archive, report.Sides.Live.Archive)
 	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
 		report.Notes = slices.Compact(append(report.Notes, r.setup.StorageNotes(side.URL)...))
-		if side.Archive != nil {
-			noteRedaction(report, side.Archive, r.terms)
-			report.Notes = append(report.Notes, r.comparison.live[0].BrowserNotes(side.Archive)...)
-		}
 	}
 	if r.Out != "" && r.setup.StorageState != "" {
 		report.Notes = append(report.Notes, pass.LoggedInWarning)
 	}
-	if t := r.Tolerance; t != (Tolerance{}) {
-		report.Notes = append(report.Notes, fmt.Sprintf("small differences were tolerated: layoutPx %v, channel %d, pixels %d", t.LayoutPx, t.Channel, t.Pixels))
-	}
-	if r.setup.RealClock {
-		report.Notes = append(report.Notes, "on the real clock, the paths of scripted motion and text between checkpoints are not compared")
-	}
-	if r.comparison.live[0].SlowedWebGL {
-		report.Notes = append(report.Notes, "a WebGL loop was too costly to draw in software at 60 frames a second, and got one every 384 ms on both sides; "+
-			"what it does only after many frames was not seen")
-	}
-	if r.Passes == 1 {
-		report.Notes = append(report.Notes, "with one pass a side, noise cannot be told from a difference")
-	}
-	if waiting := report.Network.Live.Unanswered; waiting > 0 {
-		report.Notes = append(report.Notes, fmt.Sprintf("%d of the reference's requests never got an answer, so what they lead to was not seen", waiting))
-	}
+	return report, nil
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/capture"
+	"github.com/clonegate/clonegate/internal/judge"
 	"github.com/clonegate/clonegate/internal/settings"
-	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Comparison says what is compared.
@@ -15,11 +15,11 @@ type Comparison = settings.Comparison
 // The comparisons.
 const (
 	// Strict compares every element, and all that the page does.
-	Strict Comparison = "strict"
+	Strict = judge.Strict
 	// Behaviour compares all that a page shows, does, sends and stores, and not the class names, ids, wrappers and file names that it is built with.
-	Behaviour Comparison = "behaviour"
+	Behaviour = judge.Behaviour
 	// Visible compares only what a visitor gets, so that a rebuild with other markup can pass.
-	Visible Comparison = "visible"
+	Visible = judge.Visible
 )
 
 // Tolerance says how far apart two readings may be and still agree: LayoutPx for each edge of a box,
@@ -135,19 +135,3 @@ func Allowing(entries ...Allow) Option {
 
 // Driving loads and drives pages as a capture with these options does. It must come before the options that it would undo.
 func Driving(c capture.Options) Option { return settings.Whole(c) }
-
-// options are a check's settings, and how its caller spells them.
-type options struct {
-	settings.Values
-	allows []Allow
-	terms  wording.Terms
-}
-
-func gather(all []Option) (*options, error) {
-	values, err := settings.Gather(settings.Gate, all...)
-	o := &options{Values: *values}
-	for _, entry := range values.Allows {
-		o.allows = append(o.allows, entry.(Allow))
-	}
-	return o, err
-}

@@ -22,8 +22,8 @@ const passesAtOnce = 6
 // drive makes every pass. The reference's first pass plans the journey, and the others repeat
 // it a step behind. Only the replays of a fresh capture have to wait for it to end.
 func (r *run) drive(ctx context.Context) error {
-	e := &r.comparison
-	e.live, e.replay = make([]*pass.Result, r.Passes), make([]*pass.Result, r.Passes)
+	e := &r.evidence
+	e.Live, e.Replay = make([]*pass.Result, r.Passes), make([]*pass.Result, r.Passes)
 	journey, plans := r.journey()
 	if r.wouldTypeMask() {
 		return errors.New("a step of the archive typed a password, which it does not hold; give the steps again, as when it was captured")
@@ -55,14 +55,14 @@ func (r *run) drive(ctx context.Context) error {
 		if first.Plans, first.Store = plans, r.store; recorded == nil {
 			first.StreamTimes = nil
 		}
-		if err := one(first, &e.live[0]); err != nil {
+		if err := one(first, &e.Live[0]); err != nil {
 			return err
 		}
 		if recorded == nil {
-			tell(e.live[0].Entries())
+			tell(e.Live[0].Entries())
 		}
 		if r.store != nil {
-			r.sides.Replay.Archive, err = e.live[0].Publish(r.store, r.setup)
+			r.sides.Replay.Archive, err = e.Live[0].Publish(r.store, r.setup)
 		}
 		if err == nil {
 			close(captured)
@@ -70,7 +70,7 @@ func (r *run) drive(ctx context.Context) error {
 		return err
 	})
 	for i := 1; i < r.Passes; i++ {
-		group.Go(func() error { return one(reference, &e.live[i]) })
+		group.Go(func() error { return one(reference, &e.Live[i]) })
 	}
 	if r.store != nil {
 		select {
@@ -81,24 +81,24 @@ func (r *run) drive(ctx context.Context) error {
 	}
 	base.Source = r.sides.Replay
 	for i := range r.Passes {
-		group.Go(func() error { return one(base, &e.replay[i]) })
+		group.Go(func() error { return one(base, &e.Replay[i]) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
 	if plans {
-		r.transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.live[0].Reach, Refusals: e.live[0].Refusals}
+		r.evidence.Transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.Live[0].Reach, Refusals: e.Live[0].Refusals}
 	}
-	all := slices.Concat(e.live, e.replay)
+	all := slices.Concat(e.Live, e.Replay)
 	if r.MeasurePerturbation {
 		if err := r.driveControls(outer, base); err != nil {
 			return err
 		}
-		for _, control := range r.controls {
-			all = append(all, control.result)
+		for _, control := range e.Controls {
+			all = append(all, control.Result)
 		}
 	}
-	e.hasSecrets = !pass.ReplaceSecrets(r.setup.Rules, slices.DeleteFunc(all, func(result *pass.Result) bool { return result == nil })...).Empty()
+	e.HasSecrets = !pass.ReplaceSecrets(r.setup.Rules, slices.DeleteFunc(all, func(result *pass.Result) bool { return result == nil })...).Empty()
 	return nil
 }
 
@@ -119,6 +119,6 @@ func (r *run) journey() (journey *drive.Journey, plans bool) {
 	if recorded == nil || len(r.Steps) > 0 || r.setup.Intent.Interact != recorded.Transcript.Interact && recorded.Transcript.Driven {
 		return drive.NewJourney(), true
 	}
-	r.transcript = recorded.Transcript
+	r.evidence.Transcript = recorded.Transcript
 	return pass.RecordedDrive(recorded)
 }

@@ -1,8 +1,8 @@
 id: allow-names-whole-field
 why: 'Rule: an entry must not cover the fields whose names it begins.'
-file: gate/allow.go
+file: internal/judge/allow.go
 in: newAllowances
 find: '`(\[.*\])?$`'
 replace: '``'
-package: ./gate
+package: ./internal/judge
 expect: 'An allow entry covers the field that it names, and no other'

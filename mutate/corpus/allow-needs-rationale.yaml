@@ -1,8 +1,8 @@
 id: allow-needs-rationale
 why: 'Rule: a pasted entry must not work until someone has given a reason.'
-file: gate/allow.go
+file: internal/judge/allow.go
 in: Allow.problem
 find: 'strings.TrimSpace(a.Rationale) == ""'
 replace: 'false'
-package: ./gate
+package: ./internal/judge
 expect: 'An allow entry is refused without a rationale'

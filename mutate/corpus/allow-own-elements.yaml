@@ -1,8 +1,8 @@
 id: allow-own-elements
 why: 'Rule: a selector covers only the elements that it matches.'
-file: gate/allow.go
+file: internal/judge/allow.go
 in: allowances.covering
 find: 'slices.Contains(marks, a.mark)'
 replace: 'true'
-package: ./gate
+package: ./internal/judge
 expect: 'An allow entry covers its kinds inside its elements, and nothing else'

@@ -1,8 +1,8 @@
 id: allow-own-kinds
 why: 'Rule: a selector covers only the kinds that it lists.'
-file: gate/allow.go
+file: internal/judge/allow.go
 in: allowances.covering
 find: 'slices.Contains(a.Kinds, kind)'
 replace: 'true'
-package: ./gate
+package: ./internal/judge
 expect: 'An allow entry covers its kinds inside its elements, and nothing else'

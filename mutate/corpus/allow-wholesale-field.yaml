@@ -1,8 +1,8 @@
 id: allow-wholesale-field
 why: 'Rule: text:* would allow every text.'
-file: gate/allow.go
+file: internal/judge/allow.go
 in: Allow.problem
 find: 'strings.Contains(target, "*")'
 replace: 'false'
-package: ./gate
+package: ./internal/judge
 expect: 'An allow entry is refused for every text'

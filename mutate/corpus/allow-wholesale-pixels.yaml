@@ -1,8 +1,8 @@
 id: allow-wholesale-pixels
 why: 'Rule: pixels:viewport would allow every picture.'
-file: gate/allow.go
+file: internal/judge/allow.go
 in: Allow.problem
 find: 'Kind(kind) == Pixels'
 replace: 'false'
-package: ./gate
+package: ./internal/judge
 expect: 'An allow entry is refused for the whole screen'

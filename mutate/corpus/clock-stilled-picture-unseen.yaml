@@ -1,6 +1,6 @@
 id: clock-stilled-picture-unseen
 why: "Rule: an SVG picture is held still, so only its bytes can show that it moves otherwise."
-file: gate/traffic.go
+file: internal/judge/traffic.go
 in: "answerOf"
 find: "record.Stilled != \"\""
 replace: "false"

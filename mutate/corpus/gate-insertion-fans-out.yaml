@@ -1,6 +1,6 @@
 id: gate-insertion-fans-out
 why: 'Fixed bug: one inserted node was also listed as a difference in every box around it.'
-file: gate/tree.go
+file: internal/judge/tree.go
 in: (*treeWalk).walk
 find: 'around.lack = w.lack'
 replace: ''

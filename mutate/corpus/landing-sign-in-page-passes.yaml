@@ -1,8 +1,8 @@
 id: landing-sign-in-page-passes
 why: 'With a lapsed session both sides showed the sign-in page, and a broken copy passed.'
-file: gate/compare.go
+file: internal/judge/compare.go
 in: 'judgeAll'
 find: 'l.judgeLandings(e)'
 replace: '_ = e'
-package: ./gate
+package: ./internal/judge
 expect: 'TestObstacleRulesOutPass'

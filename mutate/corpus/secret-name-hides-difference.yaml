@@ -1,6 +1,6 @@
 id: secret-name-hides-difference
 why: 'Fixed bug: two sides that sent other values under a name such as code passed.'
-file: gate/secrets.go
+file: internal/judge/secrets.go
 in: ledger.compareBlanked
 find: '!credentials[name]'
 replace: 'false'

@@ -1,6 +1,6 @@
 id: suite-incomplete-hides-failure
 why: 'Rule: a FAIL outweighs an INCOMPLETE that comes after it.'
-file: gate/worst.go
+file: internal/judge/worst.go
 in: 'Worst'
 find: '[]Verdict{Fail, NoVerdict, Incomplete}'
 replace: '[]Verdict{Incomplete, Fail, NoVerdict}'

@@ -1,6 +1,6 @@
 id: suite-no-verdict-hides-failure
 why: 'Fixed bug: a spec without a verdict hid the FAIL of another, where a config run did not.'
-file: gate/worst.go
+file: internal/judge/worst.go
 in: 'Worst'
 find: '[]Verdict{Fail, NoVerdict, Incomplete}'
 replace: '[]Verdict{NoVerdict, Fail, Incomplete}'

@@ -1,8 +1,8 @@
 id: verdict-doubt-is-no-pass
 why: 'Rule: a difference that the seeds could explain is still not equality.'
-file: gate/ledger.go
+file: internal/judge/ledger.go
 in: (*ledger).doubted
 find: 'return unobserved'
 replace: 'return equal'
-package: ./gate
+package: ./internal/judge
 expect: 'The verdict is INCOMPLETE for a difference that the seeds could explain'

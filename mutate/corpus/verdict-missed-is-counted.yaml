@@ -1,8 +1,8 @@
 id: verdict-missed-is-counted
 why: 'Rule: a gap must reach the verdict, not only the list.'
-file: gate/ledger.go
+file: internal/judge/ledger.go
 in: (*ledger).missed
 find: 'max(weight, 1)'
 replace: '0'
-package: ./gate
+package: ./internal/judge
 expect: 'The verdict is INCOMPLETE when the drive was cut short'

@@ -1,8 +1,8 @@
 id: verdict-nothing-compared
 why: 'Rule: a run that compared nothing has shown nothing.'
-file: gate/rules.go
+file: internal/judge/rules.go
 in: decide
 find: 'counts[equal] == 0'
 replace: 'false'
-package: ./gate
+package: ./internal/judge
 expect: 'The verdict is INCOMPLETE when nothing was compared'

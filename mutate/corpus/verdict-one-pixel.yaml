@@ -1,8 +1,8 @@
 id: verdict-one-pixel
 why: 'Rule: by default a single pixel counts.'
-file: gate/pixels.go
+file: internal/judge/pixels.go
 in: (*treeWalk).comparePixels
 find: 'w.tolerance.Pixels'
 replace: 'w.tolerance.Pixels + 1'
-package: ./gate
+package: ./internal/judge
 expect: 'Pixels fail on one pixel of one shade'

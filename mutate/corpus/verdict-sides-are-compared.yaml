@@ -1,8 +1,8 @@
 id: verdict-sides-are-compared
 why: 'Rule: two steady sides must also agree with each other.'
-file: gate/rules.go
+file: internal/judge/rules.go
 in: judgeField
 find: 'allAgree(slices.Concat(live, replay), agree)'
 replace: 'true'
-package: ./gate
+package: ./internal/judge
 expect: 'The verdict is FAIL when two steady sides differ'

@@ -1,8 +1,8 @@
 id: verdict-unstable-is-no-pass
 why: 'Rule: noise proves nothing, so it cannot pass.'
-file: gate/rules.go
+file: internal/judge/rules.go
 in: decide
 find: 'counts[unstable] > 0'
 replace: 'false'
-package: ./gate
+package: ./internal/judge
 expect: 'The verdict is INCOMPLETE for noise in the copy''s last pass'

@@ -1,4 +1,4 @@
-package gate
+package judge
 
 import (
 	"bytes"
@@ -39,7 +39,7 @@ func (e comparison) passName(i int) string {
 }
 
 // judgeAll goes through every checkpoint of the course, and fills in a report's fields and verdict.
-func judgeAll(e comparison, o *options) *Report {
+func judgeAll(e comparison, o *Options) *Report {
 	viewer, lookAlikes := newViewer(o.Compare, o.allows), map[string]bool{}
 	report := judgeOnce(e, o, viewer, lookAlikes)
 	// What differed out of sight may have been shown to look the same further on.
@@ -49,7 +49,7 @@ func judgeAll(e comparison, o *options) *Report {
 	return report
 }
 
-func judgeOnce(e comparison, o *options, viewer *view.Viewer, lookAlikes map[string]bool) *Report {
+func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[string]bool) *Report {
 	results := slices.Concat(e.live, e.replay)
 	l := &ledger{terms: o.terms, livePasses: len(e.live), doubt: e.doubt, review: e.review, hider: redact.Rules{Salt: redact.NewSalt()}}
 	l.allows, l.lookAlikes = newAllowances(o.allows), lookAlikes

@@ -1,4 +1,4 @@
-package gate
+package judge
 
 import (
 	"testing"
@@ -23,7 +23,7 @@ func TestObstacleRulesOutPass(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			e := pricedEvidence("10", "10", c.price, c.price)
 			append(e.live, e.replay...)[c.stopped].Landing.Obstacle = landing.SignIn
-			report := judge(e, &options{Values: settings.Values{Compare: Strict}})
+			report := judge(e, &Options{Values: settings.Values{Compare: Strict}})
 			g := gomega.NewWithT(t)
 			g.Expect(report.Verdict).To(gomega.Equal(c.verdict))
 			g.Expect(fieldNames(report.Unobserved)).To(gomega.ContainElement("dom:the page asked for"))
@@ -35,7 +35,7 @@ func TestCopyThatRedirectsToTheReferenceIsNoPass(t *testing.T) {
 	e := pricedEvidence("10", "10")
 	e.replay[0].Address, e.replay[0].Landing.URL = "http://staging.test/", "http://staging.test/home"
 	g := gomega.NewWithT(t)
-	g.Expect(judge(e, &options{Values: settings.Values{Compare: Visible}}).Verdict).To(gomega.Equal(Pass))
+	g.Expect(judge(e, &Options{Values: settings.Values{Compare: Visible}}).Verdict).To(gomega.Equal(Pass))
 	e.replay[0].Landing.URL = e.live[0].Address
-	g.Expect(judge(e, &options{Values: settings.Values{Compare: Visible}}).Verdict).To(gomega.Equal(Incomplete))
+	g.Expect(judge(e, &Options{Values: settings.Values{Compare: Visible}}).Verdict).To(gomega.Equal(Incomplete))
 }

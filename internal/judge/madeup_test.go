@@ -1,19 +1,23 @@
-package gate
+package judge
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
 	"slices"
+	"testing"
 
+	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 // These make up the evidence for the specs that need no browser.
@@ -121,7 +125,23 @@ func pricedEvidence(prices ...string) comparison {
 	return evidenceOf(passes...)
 }
 
-func optionsOf(all ...Option) *options {
+// These are the gate's options.
+type Option = settings.Option
+
+func gather(all []Option) (*Options, error) {
+	return Gather(settings.Gate, settings.TermsOf(context.Background()), all...)
+}
+
+func Tolerate(t Tolerance) Option { return settings.Tolerances.To(t) }
+
+func Allowing(entry Allow) Option { return settings.Allow.To([]settings.AllowEntry{entry}) }
+
+func TestJudge(t *testing.T) {
+	gomega.RegisterFailHandler(ginkgo.Fail)
+	ginkgo.RunSpecs(t, "judge")
+}
+
+func optionsOf(all ...Option) *Options {
 	o, err := gather(all)
 	gomega.ExpectWithOffset(1, err).NotTo(gomega.HaveOccurred())
 	return o

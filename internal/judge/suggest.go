@@ -1,4 +1,4 @@
-package gate
+package judge
 
 import (
 	"fmt"
@@ -31,7 +31,7 @@ type adviser struct {
 }
 
 // suggestAllows returns entries that lack only their rationale, and whether they left nothing unstable when they were tried on the evidence.
-func suggestAllows(e comparison, o *options, unstable []Field) (entries []Allow, settles bool) {
+func suggestAllows(e comparison, o *Options, unstable []Field) (entries []Allow, settles bool) {
 	a := &adviser{comparison: e, varyingClass: map[string]bool{}, wholesale: map[string]bool{}}
 	for round := 0; round < suggestionRounds && len(unstable) > 0; round++ {
 		kept, before := slices.Clone(a.entries), fmt.Sprint(a.entries)

@@ -1,4 +1,4 @@
-package gate
+package judge
 
 import (
 	"fmt"
@@ -39,13 +39,13 @@ type region struct {
 	marks  []string
 }
 
-func (c *control) compareClock(_ comparison, o *options) (fields []Field, unread string) {
-	end := len(loadOf(c.plain[0].Actions)) + 1
+func (c *ControlPass) compareClock(_ comparison, o *Options) (fields []Field, unread string) {
+	end := len(LoadOf(c.Plain[0].Actions)) + 1
 	if end < lateMoments {
 		return nil, "the drive ended during the load"
 	}
 	var columns []evidence.Checkpoint
-	for _, result := range append(slices.Clip(c.plain), c.result) {
+	for _, result := range append(slices.Clip(c.Plain), c.Result) {
 		if len(result.Checkpoints) < end {
 			return nil, fmt.Sprintf("a pass ended early: %v", result.Stopped)
 		}
@@ -67,9 +67,9 @@ func (c *control) compareClock(_ comparison, o *options) (fields []Field, unread
 	}
 	l := &ledger{terms: o.terms, livePasses: 1, checkpoint: columns[driven-1].Name}
 	l.allows = newAllowances(o.allows)
-	cc := &clockComparison{ledger: l, tolerance: o.Tolerance, driven: driven, closedRoots: c.plain[0].ClosedShadowRoot}
+	cc := &clockComparison{ledger: l, tolerance: o.Tolerance, driven: driven, closedRoots: c.Plain[0].ClosedShadowRoot}
 	cc.walk(roots, surroundings{place: &place{node: roots[0]}}, false)
-	cc.comparePictures(pictures, roots, c.plain[0].Used.Scale)
+	cc.comparePictures(pictures, roots, c.Plain[0].Used.Scale)
 	return l.sorted(residual), ""
 }
 

@@ -1,4 +1,4 @@
-package gate
+package judge
 
 import (
 	"errors"
@@ -15,7 +15,7 @@ import (
 func controlled(kind Control, plain []*pass.Result, result *pass.Result, all ...Option) *Report {
 	e := comparison{live: plain, replay: plain}
 	report := judged(e, all...)
-	addControls(report, e, optionsOf(all...), []*control{{kind, plain, result}})
+	addControls(report, e, optionsOf(all...), []*ControlPass{{kind, plain, result}})
 	return report
 }
 

@@ -1,4 +1,4 @@
-package gate
+package judge
 
 import (
 	"slices"
@@ -14,7 +14,7 @@ const timingNote = "on the real clock, a difference this brief may be a matter o
 
 // judge gives the verdict on evidence. On the real clock, one side may be steadily ahead of the other, so
 // it goes through the evidence twice: to learn which differences last, and to hold only those against the copy.
-func judge(e comparison, o *options) *Report {
+func judge(e comparison, o *Options) *Report {
 	if !e.realClock {
 		return judgeAll(e, o)
 	}

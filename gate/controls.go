@@ -1,0 +1,48 @@
+package gate
+
+import (
+	"context"
+	"sync"
+
+	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/judge"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/pass/observe"
+	"github.com/clonegate/clonegate/internal/sys/progress"
+)
+
+// driveControls makes the controls' passes. They come last, so that the one on the real clock has the machine nearly to itself.
+func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
+	progress.Report(ctx, "measuring perturbation")
+	var group sync.WaitGroup
+	start := func(kind Control, spec pass.Spec, plain []*pass.Result) {
+		c := &judge.ControlPass{Kind: kind, Plain: plain}
+		r.evidence.Controls = append(r.evidence.Controls, c)
+		group.Go(func() {
+			var err error
+			// A control that breaks down leaves a gap, and must not cost the gate its evidence.
+			if c.Result, err = pass.Run(ctx, spec); err != nil {
+				c.Result = &pass.Result{Address: spec.Address(), Stopped: err}
+			}
+		})
+	}
+	e, hooked := r.evidence, base
+	observe.Instrument(&hooked)
+	if hooked.Source = r.sides.Live; r.sides.Live.URL == nil && r.sides.Replay.URL != nil {
+		hooked.Source = r.sides.Replay
+		start(HooksControl, hooked, e.Replay)
+	} else {
+		start(HooksControl, hooked, e.Live)
+	}
+
+	alone := base
+	alone.Source, alone.Plain, alone.StreamTimes, alone.Journey = r.sides.Live, true, nil, drive.RecordedJourney(judge.LoadOf(e.Live[0].Actions))
+	start(ClockControl, alone, e.Live)
+	// A copy that only moves when it is left alone would otherwise match a reference that never does.
+	if r.Against != "" {
+		alone.Source = r.sides.Replay
+		start(ClockControl, alone, e.Replay)
+	}
+	group.Wait()
+	return context.Cause(ctx)
+}

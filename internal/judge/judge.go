@@ -1,0 +1,141 @@
+// Package judge gives the verdict on what passes have observed. It touches no browser.
+package judge
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/wording"
+)
+
+// Comparison says what is compared.
+type Comparison = settings.Comparison
+
+// The comparisons.
+const (
+	Strict    Comparison = "strict"
+	Behaviour Comparison = "behaviour"
+	Visible   Comparison = "visible"
+)
+
+// Tolerance says how far apart two readings may be and still agree.
+type Tolerance = settings.Tolerance
+
+// Options are a command's settings, and the terms in which its user knows them.
+type Options struct {
+	settings.Values
+	allows []Allow
+	terms  wording.Terms
+}
+
+// Gather applies and checks a command's options.
+func Gather(command settings.Command, terms wording.Terms, all ...settings.Option) (*Options, error) {
+	values, err := settings.Gather(command, all...)
+	o := &Options{Values: *values, terms: terms}
+	for _, entry := range values.Allows {
+		o.allows = append(o.allows, entry.(Allow))
+	}
+	return o, err
+}
+
+// Evidence is what the passes of one journey observed.
+type Evidence struct {
+	Live, Replay []*pass.Result
+	Setup        *pass.Setup
+	// Archives are those that the sides were replayed from.
+	Archives Both[*archive.Archive]
+	// Transcript describes the journey.
+	Transcript archive.Transcript
+	Controls   []*ControlPass
+	// HasSecrets is true if any pass met one.
+	HasSecrets bool
+}
+
+// Journey gives the verdict on one journey. It refuses an allow entry that would cover the whole page.
+func Journey(found Evidence, o *Options) (*Report, error) {
+	e := found.comparison(o)
+	if err := refuseWholesale(o.allows, e, o.Compare); err != nil {
+		return nil, err
+	}
+	report := judge(e, o)
+	if report.Verdict == Incomplete && len(report.Unstable) > 0 {
+		var settles bool
+		report.SuggestedAllows, settles = suggestAllows(e, o, report.Unstable)
+		if !settles {
+			report.Notes = append(report.Notes, "no few narrow allow entries were found that settle every unstable field; select what varies yourself, or steady it on the server")
+		}
+	}
+	if o.MeasurePerturbation {
+		addControls(report, e, o, found.Controls)
+	}
+	measureCoverage(report, e, found.Transcript)
+	report.Sides = Both[Side]{sideOf(e.names.Live, e.live), sideOf(e.names.Replay, e.replay)}
+	found.addNotes(report, o)
+	return report, nil
+}
+
+func (found Evidence) comparison(o *Options) comparison {
+	e := comparison{
+		live: found.Live, replay: found.Replay, names: Both[string]{"reference", "copy"}, rules: found.Setup.Rules, sameSalt: true,
+		cutShort: found.whyCutShort(o), realClock: found.Setup.RealClock, hasSecrets: found.HasSecrets,
+	}
+	live, replay := found.Archives.Live, found.Archives.Replay
+	if live == nil && replay != nil {
+		e.names = Both[string]{"live", "replay"}
+	}
+	if live != nil && replay != nil {
+		a, b := live.Environment.Replay, replay.Environment.Replay
+		e.sameSalt = live.Normalization.Salt == replay.Normalization.Salt
+		if a.Epoch != b.Epoch || a.Seed != b.Seed {
+			e.doubt = o.terms.Sprintf("the archives have different epochs or seeds, which could cause this; capture the second with %v", settings.Like.Is(live.Dir))
+		}
+	}
+	return e
+}
+
+// whyCutShort is empty if the journey went to its end.
+func (found Evidence) whyCutShort(o *Options) string {
+	terminations := []archive.Termination{found.Live[0].Termination(found.Setup.Budgets)}
+	for _, a := range []*archive.Archive{found.Archives.Live, found.Archives.Replay} {
+		if a != nil {
+			terminations = append(terminations, a.Termination)
+		}
+	}
+	for _, termination := range terminations {
+		if budget, cut := strings.CutPrefix(termination.Reason, "budget-"); cut {
+			return o.terms.Sprintf("the %s budget ran out before the drive ended; raise %v", budget, settings.Budget(budget))
+		}
+	}
+	if stopped := found.Live[0].Stopped; stopped != nil {
+		return o.terms.Text(stopped)
+	}
+	return found.Transcript.Reach.Unexplored
+}
+
+func (found Evidence) addNotes(report *Report, o *Options) {
+	for _, a := range []*archive.Archive{found.Archives.Live, found.Archives.Replay} {
+		if a != nil {
+			noteRedaction(report, a, o.terms)
+			report.Notes = append(report.Notes, found.Live[0].BrowserNotes(a)...)
+		}
+	}
+	if t := o.Tolerance; t != (Tolerance{}) {
+		report.Notes = append(report.Notes, fmt.Sprintf("small differences were tolerated: layoutPx %v, channel %d, pixels %d", t.LayoutPx, t.Channel, t.Pixels))
+	}
+	if found.Setup.RealClock {
+		report.Notes = append(report.Notes, "on the real clock, the paths of scripted motion and text between checkpoints are not compared")
+	}
+	if found.Live[0].SlowedWebGL {
+		report.Notes = append(report.Notes, "a WebGL loop was too costly to draw in software at 60 frames a second, and got one every 384 ms on both sides; "+
+			"what it does only after many frames was not seen")
+	}
+	if o.Passes == 1 {
+		report.Notes = append(report.Notes, "with one pass a side, noise cannot be told from a difference")
+	}
+	if waiting := report.Network.Live.Unanswered; waiting > 0 {
+		report.Notes = append(report.Notes, fmt.Sprintf("%d of the reference's requests never got an answer, so what they lead to was not seen", waiting))
+	}
+}
