@@ -50,6 +50,15 @@ const (
 	Network     = judge.Network
 	Listener    = judge.Listener
 	Interaction = judge.Interaction
+	Storage     = judge.Storage
+	Cookie      = judge.Cookie
+	History     = judge.History
+	Head        = judge.Head
+	Header      = judge.Header
+	Clipboard   = judge.Clipboard
+	Download    = judge.Download
+	Browser     = judge.Browser
+	Sound       = judge.Sound
 )
 
 // The control passes: one with the hooks through which behaviour is extracted, and one on the real clock.

@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -31,7 +32,7 @@ var steadyFlags = []string{
 
 // The same state must give the same pixels.
 var headlessFlags = []string{
-	"--headless", "--hide-scrollbars", "--mute-audio", "--disable-gpu", "--enable-unsafe-swiftshader",
+	"--headless", "--mute-audio", "--disable-gpu", "--enable-unsafe-swiftshader",
 	"--force-color-profile=srgb", "--font-render-hinting=none", "--disable-lcd-text", "--disable-partial-raster",
 	"--disable-smooth-scrolling", "--disable-threaded-animation", "--disable-checker-imaging",
 	"--disable-image-animation-resync", "--disable-new-content-rendering-timeout",
@@ -63,6 +64,10 @@ func flags(mode Mode, stepsFrames bool, profile, trustedKey string) []string {
 		all = append(all, "--no-startup-window")
 	} else {
 		all = append(all, headlessFlags...)
+	}
+	// On macOS scrollbars lie over the page, and fade on the real clock.
+	if mode != Visible && runtime.GOOS == "darwin" {
+		all = append(all, "--hide-scrollbars")
 	}
 	if stepsFrames {
 		all = append(all, steppingFlags...)

@@ -103,6 +103,8 @@ func (a *actor) act(ctx context.Context, action archive.Action) error {
 	switch action.Do {
 	case explore.Scroll:
 		return a.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
+	case explore.Play:
+		return a.call(ctx, r, nil, "play")
 	case explore.Leave:
 		return errors.Join(a.call(ctx, r, nil, "focus"), a.input.mouse(ctx, mouseMove, offPage))
 	case explore.Resize:

@@ -11,6 +11,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/evidence/facts"
 	"github.com/clonegate/clonegate/internal/explore"
 )
 
@@ -23,6 +24,7 @@ const promptAnswer = "test"
 // eventLog notes what the page does by itself, and answers its dialogs. tab.mu guards it.
 type eventLog struct {
 	*tab
+	facts *facts.Store
 	// step is the one in progress, which says how a dialog is answered.
 	step    archive.Action
 	targets []*archive.Target
@@ -56,6 +58,9 @@ func (l *eventLog) hear(event any) {
 		leaves := event.Type == "beforeunload" && explore.Navigates(l.step.Do) && l.step.Dialog == ""
 		l.session.AnswerDialog(l.step.Dialog == explore.Accept || leaves, cmp.Or(event.DefaultPrompt, promptAnswer))
 	case cdp.BindingCalled:
+		if note, found := strings.CutPrefix(event.Payload, "fact "); found {
+			l.facts.Add(note)
+		}
 		if element, asked := strings.CutPrefix(event.Payload, "fullscreen "); asked {
 			l.addDialog("fullscreen", element)
 		}

@@ -61,7 +61,7 @@ type Page struct {
 
 func newPage(config Config, origin string) *Page {
 	t := &tab{config: config, origin: origin, changed: make(chan struct{})}
-	log := &eventLog{tab: t}
+	log := &eventLog{tab: t, facts: newFactStore(config)}
 	targets := newTargets(t, log)
 	network := newNetwork(t, targets, log)
 	budget := &budget{tab: t, log: log, limits: config.Budgets}

@@ -34,10 +34,12 @@ func (o *Observer) Read(ctx context.Context, whole bool) (evidence.Checkpoint, e
 	return o.whileStill(ctx, func(checkpoint *evidence.Checkpoint) error { return o.read(ctx, whole, checkpoint) })
 }
 
-// Skip leaves the page as Read would, but takes no digest and no screenshot. The checkpoint has only errors, dialogs and held traffic.
+// Skip leaves the page as Read would, but takes no digest and no screenshot. The checkpoint has only errors, dialogs, held traffic and passing facts.
 func (o *Observer) Skip(ctx context.Context) (evidence.Checkpoint, error) {
-	return o.whileStill(ctx, func(*evidence.Checkpoint) error {
-		return cmp.Or(o.targets.tell(ctx, o.targets.readable(), "skipSnapshot"), o.screen.drawFrame(ctx, cdp.Undisplayed))
+	return o.whileStill(ctx, func(checkpoint *evidence.Checkpoint) error {
+		err := cmp.Or(o.targets.tell(ctx, o.targets.readable(), "skipSnapshot"), o.screen.drawFrame(ctx, cdp.Undisplayed))
+		checkpoint.Facts = o.log.facts.TakePassing()
+		return err
 	})
 }
 
@@ -65,6 +67,9 @@ func (o *Observer) whileStill(ctx context.Context, fill func(*evidence.Checkpoin
 }
 
 func (o *Observer) read(ctx context.Context, whole bool, checkpoint *evidence.Checkpoint) (err error) {
+	if checkpoint.Facts, err = o.readFacts(ctx); err != nil {
+		return err
+	}
 	updates := map[*frame]evidence.Update{}
 	changed := false
 	var malformed error
@@ -109,7 +114,7 @@ func (o *Observer) holdStill(ctx context.Context) error {
 	}
 	elements, video := int64(0), false
 	o.mu.Lock()
-	movingPictures := o.network.movingPictures
+	movingPictures := o.network.movingPictures || o.config.Proxy.ServedAnimation()
 	o.mu.Unlock()
 	err := each(ctx, o.targets, o.targets.readable(), func(r *realm) cdp.Evaluation { o.poller.begin(r); return r.post("holdStill", movingPictures) }, func(_ *realm, result document) {
 		elements, video = elements+result.Elements, video || result.Video

@@ -29,6 +29,8 @@ type Fact struct {
 	Kind, Target, Property, Value string
 	// Shown marks one that even a rebuild with other markup must have.
 	Shown bool
+	// Premise marks one that is not compared itself. Unless all passes have it alike, neither are the others of its target.
+	Premise bool
 }
 
 // Handler is one function that listens for one type of event.

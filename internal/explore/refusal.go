@@ -32,7 +32,7 @@ type Objection struct{ Rule, Evidence string }
 // Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action may go ahead.
 func Refuse(do, text string, f Facts) *Objection {
 	switch do {
-	case Scroll, Resize, Wait, Leave:
+	case Scroll, Resize, Wait, Leave, Play:
 		return nil
 	case Hover, Focus, Wheel, Type:
 		return refuseTouch(f)

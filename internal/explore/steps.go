@@ -19,6 +19,8 @@ const (
 	Swipe = "swipe"
 	// Resize narrows the window, or gives it its width back if its text is Restored.
 	Resize = "resize"
+	// Play starts audio or video, as its own button would.
+	Play = "play"
 	// Leave takes the pointer and the focus off the page.
 	Leave = "leave"
 	// These are the browser's own buttons. Goto opens its text, which is an address or a path on the side's own origin.
@@ -102,7 +104,7 @@ type Candidate struct {
 	Clickable, HoverStyled, Focusable, Draggable bool
 	// FocusLook is the same for controls that the same :focus rules apply to, and empty if none does.
 	FocusLook string
-	// Input is the type of a field.
+	// Input is the type of a field, or "media" for audio or video with controls.
 	Input string
 	Facts Facts
 }
@@ -156,6 +158,9 @@ func stepsFor(c, page Candidate) (steps []Step) {
 		offer(Click, "", false, "click", "mousedown")
 	case changingKey[c.Input] != "":
 		offer(Key, changingKey[c.Input], true, fieldEvents...)
+	case c.Input == "media":
+		steps = append(steps, Step{On: c, Do: Play, novelty: NewCode})
+		offer(Click, "", false, pressEvents...)
 	case c.Input == "color":
 		offer(Focus, "", true, Triggers[Focus]...)
 	case c.IsPage:

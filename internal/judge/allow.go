@@ -54,8 +54,8 @@ func (a Allow) problem() error {
 		return fmt.Errorf("has the unknown kind %q; the kinds are %v", a.Kinds[unknown], Kinds())
 	case a.Selector != "" && len(a.Kinds) == 0:
 		return errors.New("is wholesale: list the kinds that may differ")
-	case slices.ContainsFunc(a.Kinds, Kind.isEvent):
-		return errors.New("has a kind that belongs to no element; allow a request, an error or an interaction by its field")
+	case slices.ContainsFunc(a.Kinds, Kind.hasNoElement):
+		return errors.New("has a kind that belongs to no element; allow a request, an error, a stored value and the like by its field")
 	case wholesaleSelector.MatchString(a.Selector):
 		return errors.New("is wholesale: select the element that varies, not the whole page")
 	case a.Field == "":

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/evidence/facts"
 	"github.com/clonegate/clonegate/internal/evidence/view"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
@@ -56,7 +57,9 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 	sites := make([]view.Site, len(results))
 	l.judgeLandings(e)
 	local, addresses := make([]localiser, len(results)), make([]func(string) string, len(results))
+	sides := facts.Sides{ReferencePasses: l.livePasses}
 	for i, result := range results {
+		sides.Pages = append(sides.Pages, result.Address)
 		local[i] = newLocaliser(e.rules, result.Address, results[0].Address)
 		addresses[i], sites[i] = local[i].address, e.siteOf(result)
 	}
@@ -86,7 +89,7 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 		if o.Compare != Visible && e.sameSalt {
 			l.compareHeldBodies(checkpoints, local)
 		}
-		l.compareFacts(checkpoints, o.Compare)
+		l.compareFacts(checkpoints, sides, o.Compare)
 		for i := range checkpoints {
 			checkpoints[i].Root = viewer.Of(checkpoints[i].Root, sites[i])
 		}
@@ -199,25 +202,13 @@ func (l *ledger) compareEvents(checkpoints []evidence.Checkpoint, local []locali
 }
 
 // compareFacts judges what the pages have beside their trees.
-func (l *ledger) compareFacts(checkpoints []evidence.Checkpoint, comparison Comparison) {
-	var readings []reading
-	index := map[[3]string]int{}
-	for pass, checkpoint := range checkpoints {
-		for _, fact := range checkpoint.Facts {
-			if comparison == Visible && !fact.Shown {
-				continue
-			}
-			name := [3]string{fact.Kind, fact.Target, fact.Property}
-			if _, known := index[name]; !known {
-				index[name] = len(readings)
-				readings = append(readings, reading{kind: Kind(fact.Kind), target: fact.Target, property: fact.Property, values: make([]string, len(checkpoints))})
-			}
-			value := &readings[index[name]].values[pass]
-			*value = strings.TrimPrefix(*value+", "+fact.Value, ", ")
-		}
+func (l *ledger) compareFacts(checkpoints []evidence.Checkpoint, sides facts.Sides, comparison Comparison) {
+	passes := make([][]evidence.Fact, len(checkpoints))
+	for i, checkpoint := range checkpoints {
+		passes[i] = checkpoint.Facts
 	}
-	for _, r := range readings {
-		l.judge(r)
+	for _, row := range sides.Rows(passes, comparison == Visible) {
+		l.judge(reading{kind: Kind(row.Kind), target: row.Target, property: row.Property, values: row.Values})
 	}
 }
 

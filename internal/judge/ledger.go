@@ -200,10 +200,14 @@ func (l *ledger) sorted(verdict outcome) []Field {
 	return fields
 }
 
+// offscreenKinds move no box and change no pixel.
+var offscreenKinds = []Kind{Storage, Cookie, History, Head, Header, Clipboard, Download, Browser, Sound}
+
 // traceCauses ties a field to an earlier one on its own element or around it. Failing that, what is
 // merely seen to differ, a box or pixels, is tied to the latest field that could have brought it about.
 func traceCauses(fields []Field) {
 	var causes []*Field
+	var lastSeen *Field
 	for i := range fields {
 		f := &fields[i]
 		at := slices.IndexFunc(causes, func(cause *Field) bool {
@@ -213,10 +217,13 @@ func traceCauses(fields []Field) {
 		switch {
 		case at >= 0:
 			f.Follows = causes[at].Field
-		case (f.Kind == Layout || f.Kind == Pixels) && len(causes) > 0:
-			f.Follows = causes[len(causes)-1].Field
+		case (f.Kind == Layout || f.Kind == Pixels) && lastSeen != nil:
+			f.Follows = lastSeen.Field
 		default:
 			causes = append(causes, f)
+			if !slices.Contains(offscreenKinds, f.Kind) {
+				lastSeen = f
+			}
 		}
 	}
 }

@@ -1,5 +1,7 @@
 package judge
 
+import "slices"
+
 // Verdict is the gate's answer.
 type Verdict string
 
@@ -41,15 +43,34 @@ const (
 	Network     Kind = "network"
 	Listener    Kind = "listener"
 	Interaction Kind = "interaction"
+	Storage     Kind = "storage"
+	Cookie      Kind = "cookie"
+	History     Kind = "history"
+	Head        Kind = "head"
+	Header      Kind = "header"
+	Clipboard   Kind = "clipboard"
+	Download    Kind = "download"
+	Browser     Kind = "browser"
+	Sound       Kind = "sound"
 )
 
 // Kinds returns every kind, those that tend to be causes before those that tend to follow.
 func Kinds() []Kind {
-	return []Kind{Console, Network, DOM, Text, Motion, Style, Listener, Interaction, Canvas, Layout, Pixels}
+	return []Kind{
+		Console, Network, Header, Head, DOM, Text, Motion, Style, Listener, Interaction,
+		Storage, Cookie, History, Clipboard, Download, Browser, Sound, Canvas, Layout, Pixels,
+	}
 }
 
-// isEvent is true for the kinds that happen between checkpoints, and belong to no element.
-func (k Kind) isEvent() bool { return k == Network || k == Console || k == Interaction }
+// isEvent is true for the kinds that happen between checkpoints.
+func (k Kind) isEvent() bool {
+	return slices.Contains([]Kind{Network, Console, Interaction, Header, Clipboard, Download, Browser, Sound}, k)
+}
+
+// hasNoElement is true for the kinds that no selector can reach.
+func (k Kind) hasNoElement() bool {
+	return k.isEvent() || slices.Contains([]Kind{Storage, Cookie, History, Head}, k)
+}
 
 // Report is the evidence for a verdict. Throughout, "live" is the reference and
 // "replay" the side that is held against it, whether each is a URL or an archive.

@@ -59,10 +59,10 @@ func (a *adviser) coverFields(unstable []Field) {
 	for _, f := range unstable {
 		switch selector := a.selectorFor(f.Target); {
 		case f.Kind == Pixels:
-		case selector != "" && !f.Kind.isEvent():
+		case selector != "" && !f.Kind.hasNoElement():
 			a.add(Allow{Selector: selector}, f.Kind, Pixels)
 		// Such a name holds the element's text, which the next run would not match.
-		case !quotedText.MatchString(f.Target) || f.Kind.isEvent():
+		case !quotedText.MatchString(f.Target) || f.Kind.hasNoElement():
 			a.add(Allow{Field: f.Field})
 		}
 	}

@@ -83,7 +83,7 @@ func gatherRequests(results []*pass.Result, local []localiser, lastStep int, wit
 	all := map[string]*requests{}
 	for i, result := range results {
 		for _, record := range result.Traffic {
-			if record.Step > lastStep || record.Resource == traffic.SourceMapResource {
+			if record.Step > lastStep || traffic.FetchedByUs(record.Resource) {
 				continue
 			}
 			key := local[i].request(record.Method, record.URL)
@@ -108,7 +108,7 @@ const maxBeaconBytes = 100
 // isAsset is true for a file that counts by what it does or shows, under whatever name.
 func isAsset(record traffic.Record) bool {
 	if record.Resource == "image" {
-		return record.Stilled == "" && (record.Body.Size > maxBeaconBytes || !strings.Contains(record.URL, "?"))
+		return record.Stilled != "" || record.Body.Size > maxBeaconBytes || !strings.Contains(record.URL, "?")
 	}
 	return slices.Contains([]string{"script", "stylesheet", "font", "media"}, record.Resource)
 }
@@ -124,7 +124,7 @@ func answerOf(record traffic.Record, withBodies bool) string {
 		answer += " cut short"
 	}
 	if record.Stilled != "" {
-		answer += " animated picture " + record.Stilled
+		answer += " animated " + record.Stilled
 	}
 	if withBodies && record.RequestDigest != "" {
 		answer += " for body " + short(record.RequestDigest)
@@ -242,7 +242,7 @@ func keysByStep(all map[string]*requests) map[int][]string {
 func trafficOf(result *pass.Result) Traffic {
 	t, origins := Traffic{Held: len(result.Held)}, map[string]bool{}
 	for _, record := range result.Traffic {
-		if record.Resource == traffic.SourceMapResource {
+		if traffic.FetchedByUs(record.Resource) {
 			continue
 		}
 		t.Requests++

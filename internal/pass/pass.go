@@ -160,6 +160,7 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	config.Proxy.Close()
 	result.Traffic = config.Proxy.Traffic()
 	result.learnObserved()
+	result.completeFacts()
 	if err != nil {
 		err = cmp.Or(config.Browser.Root.Err(), err)
 	} else if spec.Reference && spec.Archive == nil {

@@ -89,7 +89,7 @@ func (r *Result) Termination(budgets archive.Budgets) archive.Termination {
 	t := archive.Termination{Outcome: archive.Complete, Reason: "quiet", Budgets: budgets, Spent: r.Spent}
 	for _, record := range r.Traffic {
 		switch request := record.Method + " " + record.URL; {
-		case record.Resource == traffic.SourceMapResource:
+		case traffic.FetchedByUs(record.Resource):
 		case record.Outcome == archive.Failed || record.Outcome == archive.Cut:
 			t.Failed = append(t.Failed, request)
 		case record.Outcome == archive.Unanswered || stalled(record):

@@ -99,7 +99,7 @@ func (r *Result) replace(secrets *redact.Secrets, rules redact.Rules) {
 	trees := evidence.NewReplacer(secrets.Replace)
 	for i := range r.Checkpoints {
 		c := &r.Checkpoints[i]
-		c.Root = trees.Tree(c.Root)
+		c.Root, c.Facts = trees.Tree(c.Root), withoutSecrets(c.Facts, secrets)
 		replace(&c.Name, &c.Unread, &c.Outcome)
 		for k := range c.Errors {
 			replace(&c.Errors[k])

@@ -47,7 +47,7 @@ type Record struct {
 	Step int
 	// Repeat marks a range that was cut from a resource which an earlier record holds whole.
 	Repeat bool
-	// Stilled is the hash of an SVG picture that was served without its animation, which screenshots therefore cannot compare.
+	// Stilled describes an animated picture, of which screenshots have only the first frame.
 	Stilled string
 	// Miss is set when an archive had no answer.
 	Miss *archive.Miss

@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
@@ -57,6 +58,8 @@ type Proxy struct {
 	ctx         context.Context
 	stop        context.CancelFunc
 	handlers    sync.WaitGroup
+
+	servedAnimation atomic.Bool
 
 	// mu guards the rest, and what an Exchange shares with the driver.
 	mu       sync.Mutex

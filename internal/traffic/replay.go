@@ -206,7 +206,7 @@ func (s *replayed) stream(x *Exchange, entry *archive.Entry) *Stream {
 func Unservable(a *archive.Archive) int {
 	rules, usable := RulesOf(a), map[string]bool{}
 	for _, entry := range a.Entries {
-		if entry.Resource != SourceMapResource {
+		if !FetchedByUs(entry.Resource) {
 			key := strings.Join([]string{rules.Key(entry.Method, entry.URL), entry.RequestDigest}, " ")
 			usable[key] = usable[key] || entry.Outcome == archive.Answered || entry.Outcome == archive.LeftOpen
 		}

@@ -149,8 +149,9 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 	}
 
 	size := entry.Body.Size
-	if driven && x.resource == "image" {
-		got.body, size, x.record.Stilled = stilled(entry, got.body)
+	if x.resource == "image" {
+		got.body, size, x.record.Stilled = stilled(entry, got.body, driven)
+		x.proxy.servedAnimation.CompareAndSwap(false, x.record.Stilled != "")
 	}
 	x.begin(entry.Outcome, nil)
 	covered, whole := wholeRange(entry)

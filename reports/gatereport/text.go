@@ -166,6 +166,11 @@ func shortTarget(target string) string {
 	return display.Clip(target, 160)
 }
 
+// offscreenWords say what a field with no property is, after its target.
+var offscreenWords = map[gate.Kind]string{
+	gate.Storage: "as stored", gate.Cookie: "cookie", gate.History: "of the history", gate.Head: "in the head", gate.Clipboard: "copied to the clipboard", gate.Browser: "through the browser",
+}
+
 func fieldAspect(f gate.Field) string {
 	switch {
 	case f.Kind == gate.DOM && f.Property == "":
@@ -176,6 +181,12 @@ func fieldAspect(f gate.Field) string {
 		return strings.TrimSpace("listeners " + f.Property)
 	case f.Kind == gate.Text && f.Property == "between checkpoints":
 		return "text shown briefly before the checkpoint"
+	case offscreenWords[f.Kind] != "" && f.Property == "":
+		return offscreenWords[f.Kind]
+	case f.Kind == gate.Header:
+		return "response header " + f.Property
+	case f.Kind == gate.Cookie, f.Kind == gate.Download, f.Kind == gate.Sound:
+		return string(f.Kind) + " " + f.Property
 	case f.Property != "":
 		return strings.TrimPrefix(f.Property, ":")
 	case f.Kind == gate.Network:

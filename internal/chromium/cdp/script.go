@@ -41,6 +41,12 @@ func (r Realm) Evaluate(expression string) Evaluation { return r.evaluate(expres
 // EvaluateAsUser is Evaluate with the rights that a click gives.
 func (r Realm) EvaluateAsUser(expression string) Evaluation { return r.evaluate(expression, new(true)) }
 
+// EvaluateWithoutEffects is Evaluate for an expression that is made to throw as soon as it would change anything.
+func (r Realm) EvaluateWithoutEffects(expression string) Evaluation {
+	params := runtime.EvaluateParams{Expression: expression, UniqueContextID: r.ContextID, ReturnByValue: new(true), ThrowOnSideEffect: new(true)}
+	return then(Send(r.Session, runtime.Evaluate, params), func(r runtime.EvaluateResult) (json.RawMessage, error) { return valueOf(r.Result, r.ExceptionDetails) })
+}
+
 func (r Realm) evaluate(expression string, asUser *bool) Evaluation {
 	params := runtime.EvaluateParams{Expression: expression, UniqueContextID: r.ContextID, AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: asUser}
 	return then(Send(r.Session, runtime.Evaluate, params), func(r runtime.EvaluateResult) (json.RawMessage, error) { return valueOf(r.Result, r.ExceptionDetails) })

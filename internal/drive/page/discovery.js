@@ -10,6 +10,7 @@ import { UNREAD, allRoots, attribute, idOf, labelOf, lineage, parentOf, queryAll
 const MAX_CANDIDATES = 300, MAX_DELEGATES = 40, MAX_LINKS = 100;
 const WIDGET_ROLES = ['button', 'link', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'checkbox', 'radio', 'switch', 'option', 'slider', 'combobox', 'treeitem']
   .map(role => `[role=${role}]`).join();
+const PLAYERS = 'audio[controls], video[controls]';
 const DELEGATED = /^(click|dblclick|mousedown|pointerdown|mouseover|pointerover)$/;
 
 /** @type {Map<number, Element>} */
@@ -125,6 +126,7 @@ function noveltyByType(targets) {
 
 /** @param {Element} element @returns {string} what kind of input it takes, if any */
 function inputKind(element) {
+  if (element.matches(PLAYERS)) return 'media';
   if (element instanceof HTMLInputElement) return element.readOnly ? '' : element.type;
   if (element instanceof HTMLTextAreaElement) return element.readOnly ? '' : 'textarea';
   return element.localName === 'select' ? 'select' : /** @type {HTMLElement} */ (element).isContentEditable ? 'textarea' : '';
@@ -155,7 +157,7 @@ export function discover() {
   const candidates = [];
   let links = 0;
   discovered.clear();
-  for (const element of new Set([page, ...own, ...native, ...hand, ...queryAll('[draggable=true]'), ...hovered, ...delegates, ...queryAll('[tabindex="0"]')])) {
+  for (const element of new Set([page, ...own, ...native, ...queryAll(PLAYERS), ...hand, ...queryAll('[draggable=true]'), ...hovered, ...delegates, ...queryAll('[tabindex="0"]')])) {
     if (candidates.length === MAX_CANDIDATES) break;
     if (element === document.body || !isShown(element) || element.matches(':disabled')) continue;
     // Links to other pages are only ever declined, and must leave room for the rest.

@@ -74,6 +74,9 @@ const slotOf = (type, options) => `${type} ${Boolean(typeof options === 'object'
 /** @param {EventTarget} target @param {string} slot @param {unknown} listener */
 const registered = (target, slot, listener) => registrations.get(target)?.find(r => r.slot === slot && r.listener === listener);
 
+/** @param {EventTarget} target @param {string} type @returns {unknown[]} the page's own functions */
+export const listenersFor = (target, type) => (registrations.get(target) ?? []).filter(({ handler }) => handler.type === type).map(({ listener }) => listener);
+
 export function installListeners() {
   const realAdd = EventTarget.prototype.addEventListener;
   hook(EventTarget.prototype, 'addEventListener', (original, self, args) => {

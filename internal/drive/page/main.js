@@ -12,10 +12,15 @@ import { holdGestures } from './gestures.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
 import { installMedia, showMedia } from './media.js';
 import { installMessages } from './messages.js';
+import { installOffscreen, readOffscreen } from './offscreen.js';
+import { objectsToLeaving } from './prompts.js';
+import { holdSelfMoving } from './selfmoving.js';
+import { readSound } from './sound.js';
+import { storedHash } from './stores.js';
 import { holdNavigation, holdStill, releaseStill } from './stillness.js';
 import { installRandom, seedRandom } from './random.js';
 import { measureView, takeRows } from './reading.js';
-import { bringIntoView, nestedScrollers, scrollRange } from './scrolling.js';
+import { bringIntoView, nestedScrollers, scrollport } from './scrolling.js';
 import { check, installShield, interceptedFacts, releaseIntercepted, shield } from './shield.js';
 import { readDocument } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
@@ -46,6 +51,7 @@ function snapshot(whole) {
   const histories = takeHistories();
   const root = readDocument(histories, whole);
   mutations.dirty.clear();
+  holdSelfMoving();
   const rows = takeRows(), { styleNames, styles } = takeStyles();
   return `{"rows":${rows},"styleNames":${realStringify(styleNames?.map(names => names.join(' ')).join('\n') ?? '')},${
     realStringify({ root, url: location.href, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed }).slice(1)}`;
@@ -56,16 +62,11 @@ function skipSnapshot() {
   watchChanges();
   survey();
   takeHistories();
+  readSound();
 }
 
 /** @param {Element | null} element */
-function scroller(element) {
-  const { x, y } = scrollRange(element);
-  return {
-    id: element ? remember(element) : 0, rangeX: x, rangeY: y,
-    width: element?.clientWidth ?? innerWidth, height: element?.clientHeight ?? innerHeight,
-  };
-}
+const scroller = element => ({ id: element ? remember(element) : 0, ...scrollport(element) });
 
 /** @type {Element | undefined} */
 let aimedAt;
@@ -93,6 +94,7 @@ const handle = {
   lent,
   begin, poll, run, advanceTo, reportHandlers, adoptRoot, holdStill, releaseStill, skipSnapshot, holdGestures,
   noteRefreshHeader, showHeldFrames, showMedia, interceptedFacts, releaseIntercepted,
+  objectsToLeaving, storedHash, readOffscreen: reading(readOffscreen),
   snapshot: reading(snapshot), discover: reading(discover), describeDiscovered: reading(describeDiscovered),
   /** @returns {string} what may have held the thread until the driver ended it */
   suspect: () => (isReading ? 'reading' : document.scripts.length || hasHandlerAttribute() ? 'script' : ''),
@@ -137,6 +139,10 @@ const handle = {
     // Where a field's caret starts depends on how it got its value.
     if (focusedElement()?.matches(':read-write') && !getSelection()?.toString()) getSelection()?.modify('move', 'forward', 'documentboundary');
     if (window !== top) window.focus();
+  },
+  play() {
+    // A file that cannot be played shows in the element's state.
+    if (aimedAt instanceof HTMLMediaElement) aimedAt.play().catch(() => {});
   },
   /** @returns {object} the facts of whatever a key would reach now */
   focused: () => factsOf(focusedElement() ?? document.documentElement),
@@ -187,6 +193,7 @@ function install() {
   }
   if (!config.plain) installWebGl();
   if (inWindow) installShield();
+  installOffscreen();
   if (!config.virtual) return;
   installTimers();
   installStopwatches();

@@ -66,7 +66,10 @@ export function stateOf(element) {
       return { ':image': element.naturalWidth ? `${element.naturalWidth}x${element.naturalHeight}` : 'not loaded' };
     case 'video':
     case 'audio':
-      return { ':playback': element.error ? 'error' : `${element.paused ? 'paused' : 'playing'}${config.virtual ? ` at ${element.currentTime.toFixed(2)} s` : ''}` };
+      return {
+        ':playback': element.error ? 'error' : `${element.paused ? 'paused' : 'playing'}${config.virtual ? ` at ${element.currentTime.toFixed(2)} s` : ''}`,
+        ':volume': element.muted ? '0' : String(hundredths(element.volume)), ':rate': String(element.playbackRate),
+      };
     default:
       return {};
   }

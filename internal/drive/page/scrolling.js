@@ -1,5 +1,5 @@
 // What can be scrolled, and bringing an element into view as a visitor could.
-import { lineage, queryAll } from './tree.js';
+import { UNREAD, lineage, queryAll, shadowOf } from './tree.js';
 
 const SCROLLS = /^(auto|scroll)$/;
 
@@ -25,6 +25,67 @@ export function nestedScrollers() {
     const { x, y } = scrollRange(element);
     return (Math.abs(x) > 1 || y > 1) && element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   });
+}
+
+/** @param {CSSStyleDeclaration} style @param {DOMRect} rect @param {DOMRect} frame @returns {boolean} whether a sticky element has reached an edge that it sticks to */
+function isStuck(style, rect, frame) {
+  const distances = { top: rect.top - frame.top, bottom: frame.bottom - rect.bottom, left: rect.left - frame.left, right: frame.right - rect.right };
+  // The slack is for the scroller's padding.
+  return Object.entries(distances).some(([edge, distance]) => distance <= parseFloat(style.getPropertyValue(edge)) + 32);
+}
+
+/** @param {Element | null} scroller @param {DOMRect} frame @returns {DOMRect[]} the boxes that stay where they are while it scrolls */
+function pinnedBoxes(scroller, frame) {
+  /** @type {DOMRect[]} */
+  const boxes = [];
+  const around = new Set(lineage(scroller));
+  /** @param {ParentNode | undefined} parent @param {boolean} parentPinned */
+  function search(parent, parentPinned) {
+    for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) {
+      if (UNREAD.has(child.localName)) continue;
+      const style = getComputedStyle(child);
+      if (style.display === 'none' || style.opacity === '0') continue;
+      let pinned = !around.has(child) && (parentPinned || style.position === 'fixed' || style.position === 'sticky');
+      if (pinned) {
+        const rect = child.getBoundingClientRect();
+        pinned = parentPinned || style.position === 'fixed' || isStuck(style, rect, frame);
+        // A layer with no size, or with that of the screen, only holds what is seen.
+        const onlyHolds = !rect.width || !rect.height || rect.width > frame.width * 0.9 && rect.height > frame.height * 0.9 || style.visibility !== 'visible';
+        if (pinned && !onlyHolds) {
+          boxes.push(rect);
+          continue;
+        }
+      }
+      search(child, pinned);
+      search(shadowOf(child), pinned);
+    }
+  }
+  search(document, false);
+  return boxes.filter(box => box.right > frame.left && box.left < frame.right && box.bottom > frame.top && box.top < frame.bottom);
+}
+
+/** @param {number[][]} spans @param {number} from @param {number} to @returns {number[]} how much lies before and after the longest stretch that no span covers */
+function aroundClearStretch(spans, from, to) {
+  // What runs along the way, as a side bar does, hides the same at every step.
+  const bars = spans.filter(([start, end]) => Math.min(end, to) - Math.max(start, from) < (to - from) * 2 / 3).sort((a, b) => a[0] - b[0]);
+  let best = [from, from], at = from;
+  for (const [start, end] of [...bars, [to, to]]) {
+    if (start - at > best[1] - best[0]) best = [at, start];
+    at = Math.max(at, end);
+  }
+  return [Math.ceil(best[0] - from), Math.ceil(to - best[1])];
+}
+
+/** @param {Element | null} element null for the window @returns {object} its size without scrollbars, and how much of each edge is covered */
+export function scrollport(element) {
+  const box = element ?? document.scrollingElement ?? document.documentElement, corner = element?.getBoundingClientRect() ?? { x: 0, y: 0 };
+  const [width, height] = [Math.min(box?.clientWidth || innerWidth, innerWidth), Math.min(box?.clientHeight || innerHeight, innerHeight)];
+  const frame = new DOMRect(corner.x + (element?.clientLeft ?? 0), corner.y + (element?.clientTop ?? 0), width, height);
+  const range = scrollRange(element), boxes = range.x || range.y ? pinnedBoxes(element, frame) : [];
+  const [top, bottom] = aroundClearStretch(boxes.map(rect => [rect.top, rect.bottom]), frame.top, frame.bottom);
+  const sides = aroundClearStretch(boxes.map(rect => [rect.left, rect.right]), frame.left, frame.right);
+  const [start, end] = range.x < 0 ? sides.reverse() : sides;
+  return { rangeX: range.x, rangeY: range.y, width, height, top, bottom, start, end };
 }
 
 /** @param {number} centre @param {number} from @param {number} size @param {number} offset @param {number} range @returns {number} how far to scroll */

@@ -6,13 +6,15 @@ import { readFlow } from './flow.js';
 import { adoptAttributeHandler, adoptReactHandlers, handlersOn } from './listeners.js';
 import { bag, boxOf, documentAddress, documentLayout, inView, offerRow, stateOf, view } from './reading.js';
 import { nameOf, roleOf } from './roles.js';
+import { ownMotionOf, picturesInStyle } from './selfmoving.js';
 import { forgetStyles, readStyle } from './style.js';
 import { UNREAD, attribute, focusedElement, idOf, shadowOf, withoutOrigin } from './tree.js';
 
 /** Whether these were heard depends on where a script stands, which a refactor may change. */
 const LOAD_EVENTS = /^(DOMContentLoaded|load|readystatechange)$/;
 
-/** What is remembered of a node between snapshots. @typedef {{attributes: Record<string, string>, dom: string, kind: string, text: string, style?: import('./style.js').Style, pseudo: Record<string, any>, detail?: string, flow?: string, flowKey?: string}} Memo */
+/** What is remembered of a node between snapshots. @typedef {{attributes: Record<string, string>, dom: string, kind: string, text: string, style?: import('./style.js').Style, pseudo: Record<string, any>, detail?: string, flow?: string, flowKey?: string,
+ *   pictures?: Record<string, import('./selfmoving.js').Pictures | undefined>}} Memo */
 /** @type {WeakMap<Node, Memo>} */
 const memos = new WeakMap();
 /** @typedef {{histories: import('./changes.js').Histories, whole: boolean, unchanged: boolean, focused: Element | null}} Walk */
@@ -42,7 +44,7 @@ function memoOf(element) {
     else if (name !== 'style' && name !== 'nonce' && name !== 'srcdoc') attributes[name] = shorten(withoutOrigin(value), 300) || '""';
     if (!/^(href|src|srcset|alt|title|d|points)$/.test(name)) kind += ` ${name}=${value}`;
   }
-  const memo = { attributes, dom: bag(attributes), kind, text: ownText(element), style: known?.style, pseudo: known?.pseudo ?? {} };
+  const memo = { attributes, dom: bag(attributes), kind, text: ownText(element), style: known?.style, pseudo: known?.pseudo ?? {}, pictures: known?.pictures };
   memos.set(element, memo);
   return memo;
 }
@@ -83,6 +85,11 @@ function flowOf(element, memo, rect, walk) {
   return memo.flow ?? '';
 }
 
+/** @param {Memo} memo @param {string} which a pseudo-element, or '' @param {CSSStyleDeclaration | false} computed false if it embeds no picture */
+function rememberPictures(memo, which, computed) {
+  if (computed || memo.pictures) memo.pictures = { ...memo.pictures, [which]: computed ? picturesInStyle(computed) : undefined };
+}
+
 const NOTHING = { dom: '', text: '', style: [], layout: '', motion: '', canvas: '', listener: '', detail: '', flow: '', children: [] };
 
 /** @param {Element} element @param {Memo} memo @param {string} which @param {boolean} reread @returns {number[]} the pseudo-element's id, if it exists */
@@ -91,8 +98,10 @@ function walkPseudo(element, memo, which, reread) {
     const computed = getComputedStyle(element, which), { content } = computed;
     if (content === 'none' || content === 'normal' || !content) {
       memo.pseudo[which] = undefined;
+      rememberPictures(memo, which, false);
     } else {
-      const { common, rest } = readStyle(computed, memo.kind + which, memo.style);
+      const { common, rest, embeds } = readStyle(computed, memo.kind + which, memo.style);
+      rememberPictures(memo, which, (embeds || content.includes('url(')) && computed);
       const layout = bag({ 'size and offsets': ['width', 'height', 'top', 'left', 'margin'].map(name => computed.getPropertyValue(name)).join(' ') });
       const id = memo.pseudo[which]?.id ?? idOf({});
       memo.pseudo[which] = { ...NOTHING, id, tag: which, text: bag({ content: shorten(withoutOrigin(content), 300) }), style: [common, rest], layout };
@@ -127,7 +136,11 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentChanged) {
     const boxless = !rect.width && !rect.height && !rect.x && !rect.y;
     drawn = !boxless || getComputedStyle(element).display !== 'none';
     reread = drawn && (walk.whole || changedSinceRead || !memo.style || inView(rect));
-    if (reread) memo.style = readStyle(getComputedStyle(element), memo.kind, parentStyle);
+    if (reread) {
+      const computed = getComputedStyle(element);
+      memo.style = readStyle(computed, memo.kind, parentStyle);
+      rememberPictures(memo, '', memo.style.embeds && computed);
+    }
     const scrolled = element !== document.scrollingElement && (element.scrollTop || element.scrollLeft);
     layout = `box\x01${!drawn ? 'not displayed' : boxless ? 'none' : boxOf(rect)}\x02${scrolled ? `scroll\x01${element.scrollLeft} ${element.scrollTop}\x02` : ''}`;
   }
@@ -148,13 +161,13 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentChanged) {
     root ? [idOf(root)] : [], walkChildren(element, walk, memo.style, drawn, changedSinceRead), walkPseudo(element, memo, '::after', hasPseudo));
   const state = stateOf(element);
   if (element === walk.focused) state[':focus'] = 'true';
-  const id = idOf(element), types = listenerTypes(element);
+  const id = idOf(element), types = listenerTypes(element), ownMotion = drawn ? ownMotionOf(element, memo.pictures) : undefined;
   offerRow({
     id, tag: element.localName, children, layout, detail: memo.detail ?? '', flow: flowOf(element, memo, drawn ? rect : undefined, walk),
     dom: Object.keys(state).length ? bag({ ...memo.attributes, ...state }) : memo.dom,
     text: memo.text || history ? bag({ '': memo.text, 'between checkpoints': history?.passingText }) : '',
     style: memo.style ? [memo.style.common, memo.style.rest] : [],
-    motion: history ? bag(history.motion) : '',
+    motion: history || ownMotion ? bag({ ...history?.motion, ...ownMotion }) : '',
     canvas: drawn && element instanceof HTMLCanvasElement ? bag({ '': readCanvas(element) }) : '',
     listener: types && bag({ '': types }),
   }, realStringify);

@@ -1,6 +1,7 @@
 // Holding the page still: for a screenshot, and against navigations that the driver cannot see.
 import { listen, realm, tellDriver } from './base.js';
 import { hasVideo, releaseMedia } from './media.js';
+import { releaseSelfMoving } from './selfmoving.js';
 import { focusedElement } from './tree.js';
 
 /** @type {CSSStyleSheet | undefined} */
@@ -18,6 +19,7 @@ export function holdStill(movingPictures) {
 
 export function releaseStill() {
   releaseMedia();
+  releaseSelfMoving();
   const at = stillness ? document.adoptedStyleSheets.indexOf(stillness) : -1;
   if (at >= 0) document.adoptedStyleSheets.splice(at, 1);
 }

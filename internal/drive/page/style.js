@@ -20,6 +20,8 @@ const styleIds = new Map();
 const restByKey = new Map();
 /** Whether a style hides what has it. @type {Map<number, boolean>} */
 const fadedById = new Map();
+/** The styles that have a picture at a data: or blob: address. @type {Set<number>} */
+const embeddingIds = new Set();
 /** @type {Record<number, string>} */
 let unsentStyles = {};
 
@@ -30,12 +32,13 @@ function readInto(computed, names) {
   let id = styleIds.get(values);
   if (!id) {
     styleIds.set(values, id = styleIds.size + 1);
+    if (/url\("(data|blob):/.test(values)) embeddingIds.add(id);
     unsentStyles[id] = values.split('\x02').map(value => shorten(withoutOrigin(value), 300)).join('\x02');
   }
   return id;
 }
 
-/** @typedef {{common: number, rest: number, faded: boolean}} Style */
+/** @typedef {{common: number, rest: number, faded: boolean, embeds: boolean}} Style */
 
 /**
  * @param {CSSStyleDeclaration} computed
@@ -50,7 +53,7 @@ export function readStyle(computed, kind, parent) {
   let rest = restByKey.get(key);
   if (!rest) restByKey.set(key, rest = readInto(computed, restNames));
   if (!fadedById.has(common)) fadedById.set(common, computed.visibility !== 'visible' || computed.opacity === '0');
-  return { common, rest, faded: Boolean(fadedById.get(common)) };
+  return { common, rest, faded: Boolean(fadedById.get(common)), embeds: embeddingIds.has(common) || embeddingIds.has(rest) };
 }
 
 /** Has the rest read afresh, after a change to a style sheet. */

@@ -272,9 +272,34 @@ func (b *builder) addMotion(n *evidence.Node, at context) {
 			}
 		}
 	}
+	motion += packed("animated picture from the network", strings.Join(b.animatedPictures(n), "; "))
 	if motion != "" {
 		node := &evidence.Node{Tag: "motion", Label: labelOf(n), Marks: at.marks}
 		node.Bags[evidence.Motion] = b.withContent(motion)
 		b.loose.Children = append(b.loose.Children, node)
 	}
+}
+
+// animatedPictures describes those that an element shows, since screenshots have only their first frames.
+func (b *builder) animatedPictures(n *evidence.Node) (animations []string) {
+	addresses := slices.Clip(b.styleOf(n.Bags[evidence.Style]).addresses)
+	switch {
+	case n.Tag == "image":
+		addresses = append(addresses, n.Detail.Get("address"))
+	case n.Detail.Get("source") != "":
+		addresses = append(addresses, n.Detail.Get("source"))
+	case strings.HasPrefix(n.Tag, "::"):
+		addresses = append(addresses, addressesIn(n.Bags[evidence.Text])...)
+	}
+	for _, address := range addresses {
+		if animation := b.site.Animation(address); animation != "" {
+			animations = append(animations, animation)
+		}
+	}
+	for _, child := range n.Children {
+		if strings.HasPrefix(child.Tag, "::") {
+			animations = append(animations, b.animatedPictures(child)...)
+		}
+	}
+	return animations
 }

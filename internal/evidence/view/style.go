@@ -50,6 +50,8 @@ var (
 // style is a computed style, sorted by what it does.
 type style struct {
 	text, feel, paint, area, shape, picture, marker evidence.Bag
+	// addresses are those of its pictures.
+	addresses []string
 	// decoration is drawn through all that is inside.
 	decoration    string
 	transform     string
@@ -77,7 +79,7 @@ func (v *Viewer) styleOf(bag evidence.Bag) *style {
 		text: pick(textProperties...), feel: pick(feelProperties...), shape: pick(shapeProperties...), picture: pick("object-fit", "object-position", "accent-color"),
 		transform: values["text-transform"], shown: values["visibility"] != "hidden" && values["visibility"] != "collapse",
 		inline: values["display"] == "inline" || values["display"] == "contents", boxless: values["display"] == "contents",
-		hidesContent: values["content-visibility"] == "hidden", opacity: 1,
+		hidesContent: values["content-visibility"] == "hidden", opacity: 1, addresses: addressesIn(bag),
 	}
 	if opacity, err := strconv.ParseFloat(values["opacity"], 64); err == nil {
 		s.opacity = opacity
@@ -114,6 +116,16 @@ func packed(name, value string) evidence.Bag {
 }
 
 var cssURL = regexp.MustCompile(`url\("([^"]*)"\)`)
+
+func addressesIn(bag evidence.Bag) (addresses []string) {
+	if !strings.Contains(string(bag), `url("`) {
+		return nil
+	}
+	for _, match := range cssURL.FindAllStringSubmatch(string(bag), -1) {
+		addresses = append(addresses, match[1])
+	}
+	return slices.Compact(addresses)
+}
 
 // withContent puts each file's content in place of its address. A reference within the document is left to pixels.
 func (b *builder) withContent(bag evidence.Bag) evidence.Bag {

@@ -28,6 +28,8 @@ type Site struct {
 	Address func(string) string
 	// Content names the picture, font or media file at an address by its bytes.
 	Content func(string) string
+	// Animation describes the picture at an address if it is animated, and is empty otherwise.
+	Animation func(string) string
 }
 
 // Viewer makes views, and each only once, since the passes of a gate mostly read the same. It is safe for concurrent use.

@@ -1,0 +1,49 @@
+package traffic
+
+import (
+	"context"
+	"io"
+	"net/http"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/evidence/facts"
+)
+
+// linkedResource is the Resource of an icon or a manifest, which a headless browser does not fetch.
+const linkedResource = "linked-file"
+
+const maxLinkedFile = 16 << 20
+
+// FetchedByUs is true for the Resource of an entry that the page did not ask for.
+func FetchedByUs(resource string) bool {
+	return resource == SourceMapResource || resource == linkedResource
+}
+
+// FetchLinkedFile gets a file that the head names, under the rules for the page's own requests. It sends no cookie.
+func (p *Proxy) FetchLinkedFile(ctx context.Context, address, userAgent string) (file facts.File, found bool) {
+	ctx, cancel := context.WithTimeout(ctx, 2*Patience)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
+	if err != nil {
+		return file, false
+	}
+	request.URL.Fragment, request.Header = "", http.Header{"User-Agent": {userAgent}, "Accept-Encoding": {"gzip"}}
+	x := p.newExchange(linkedResource)
+	x.Release(Patience)
+	defer x.begin(archive.Failed, nil)
+	x.describe(request, request.URL.String(), nil)
+	got := p.sourceFor(request).prepare(x, request, nil)()
+	if got.finish != nil {
+		defer got.finish()
+	}
+	// What an archive lacks here, the page does not miss.
+	if x.record.Miss == nil {
+		defer x.finish()
+	}
+	if x.record.Outcome != archive.Answered || got.body == nil {
+		return file, false
+	}
+	file = facts.File{Status: x.record.Status, ContentType: headerValue(x.record.Headers, "Content-Type")}
+	file.Body, err = io.ReadAll(io.LimitReader(got.body, maxLinkedFile))
+	return file, err == nil
+}
