@@ -20,6 +20,11 @@ func (w *workspace) findTest(ctx context.Context, f *fix, entry corpus.Entry) (*
 	if best.Status != "" {
 		return best, nil
 	}
+	if f.known != nil {
+		if err := f.known(best); err != nil {
+			return nil, err
+		}
+	}
 	packages, err := w.testPackages(ctx, f, best)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ import (
 // fix is a commit, or the uncommitted work, read as changes to undo.
 type fix struct {
 	from, to string // `to` is empty for the working tree
-	name     string
+	name, id string
 	subject  string
 	changes  []patch.Change
 	lost     map[string][]patch.Lost // by directory
@@ -28,7 +28,15 @@ type fix struct {
 	testPackages []string // those whose tests the fix touched
 	testLines    string   // the lines that it added to them
 	tests        []test   // the test functions that it added or changed
+	unbuilt      []string // the test files that it touched, and build constraints leave out
+
+	// wholeOnly rules out undoing a part of it.
+	wholeOnly bool
+	// known, if set, returns an error for a bug that need not be measured.
+	known func(*mutant) error
 }
+
+var errNothingToUndo = errors.New("changes no existing Go declaration or embedded file outside tests")
 
 func (w *workspace) readFix(ctx context.Context, revision string) (*fix, error) {
 	f, err := w.findFix(ctx, revision)
@@ -48,9 +56,32 @@ func (w *workspace) readFix(ctx context.Context, revision string) (*fix, error) 
 		}
 	}
 	if len(f.changes) == 0 {
-		return nil, fmt.Errorf("%s changes no existing Go declaration or embedded file outside tests, so there is no fix to undo; name the commit that fixed the bug", f.name)
+		return nil, fmt.Errorf("%s %w, so there is no fix to undo; name the commit that fixed the bug", f.name, errNothingToUndo)
 	}
-	return f, nil
+	return f, w.followMoves(ctx, f)
+}
+
+// followMoves points the changes at declarations that have since moved to another file.
+func (w *workspace) followMoves(ctx context.Context, f *fix) error {
+	if f.to == "" {
+		return nil
+	}
+	finder, err := w.finder()
+	if err != nil {
+		return err
+	}
+	for _, change := range f.changes {
+		for i, p := range change.Patches {
+			if slices.ContainsFunc(patch.Declared(finder.source(p.File)), func(name string) bool { return patch.SameName(name, p.In) }) {
+				continue
+			}
+			// Under another name it may be other code that looks alike, and no test is named to tell.
+			if moved, err := finder.patch(ctx, p, f.to); err == nil && moved.In == p.In {
+				change.Patches[i] = moved
+			}
+		}
+	}
+	return nil
 }
 
 func (w *workspace) findFix(ctx context.Context, revision string) (f *fix, err error) {
@@ -91,11 +122,16 @@ func (w *workspace) readChange(ctx context.Context, f *fix, file string) error {
 	if strings.Contains("/"+file, "/vendor/") {
 		return nil
 	}
-	fixed, broken := w.version(ctx, f.to, file), w.version(ctx, f.from, file)
 	if outer, _, isData := strings.Cut("/"+file, "/testdata/"); isData {
 		f.touch(corpus.PackageOf(path.Join(".", outer)), nil, nil)
 		return nil
 	}
+	if !patch.IsGo(file) {
+		if owner, err := w.owner(ctx, file); owner == nil || err != nil {
+			return err
+		}
+	}
+	fixed, broken := w.version(ctx, f.to, file), w.version(ctx, f.from, file)
 	dir := path.Dir(file)
 	packages := w.index.For(w.module.Abs(file))
 	if strings.HasSuffix(file, "_test.go") {
@@ -107,7 +143,11 @@ func (w *workspace) readChange(ctx context.Context, f *fix, file string) error {
 				f.tests = append(f.tests, test{pkg: corpus.PackageOf(dir), name: name})
 			}
 		}
-		return nil
+		finder, err := w.finder()
+		if err == nil && exists(w.module.Abs(file)) && !slices.Contains(finder.files, file) {
+			f.unbuilt = append(f.unbuilt, file)
+		}
+		return err
 	}
 	if patch.IsGo(file) {
 		still, err := w.declaredIn(dir)
@@ -115,8 +155,6 @@ func (w *workspace) readChange(ctx context.Context, f *fix, file string) error {
 			return err
 		}
 		f.lost[dir] = append(f.lost[dir], patch.LostFrom(broken, still, packages)...)
-	} else if owner, err := w.owner(ctx, file); owner == nil || err != nil {
-		return err
 	}
 	if fixed == nil || broken == nil || !utf8.Valid(fixed) || !utf8.Valid(broken) {
 		return nil

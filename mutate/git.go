@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -42,15 +43,53 @@ func (w *workspace) revision(ctx context.Context) string {
 // changedSince lists what differs from the point where HEAD left revision, committed or not, by absolute path.
 // It covers the whole repository, since go.work or a replaced module may lie outside this one.
 func (w *workspace) changedSince(ctx context.Context, revision string) ([]string, error) {
-	hash, err := w.commit(ctx, revision)
+	base, err := w.mergeBase(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
+	return w.changedBetween(ctx, base, "")
+}
+
+func (w *workspace) mergeBase(ctx context.Context, revision string) (string, error) {
+	hash, err := w.commit(ctx, revision)
+	if err != nil {
+		return "", err
+	}
 	base, err := w.git(ctx, "merge-base", hash, "HEAD")
 	if err != nil {
-		return nil, fmt.Errorf("%q and HEAD share no history here (a shallow clone may need `git fetch --unshallow`): %w", revision, err)
+		return "", fmt.Errorf("%q and HEAD share no history here (a shallow clone may need `git fetch --unshallow`): %w", revision, err)
 	}
-	return w.changedBetween(ctx, strings.TrimSpace(base), "")
+	return strings.TrimSpace(base), nil
+}
+
+// commit is one of a range.
+type commit struct {
+	hash, subject string
+	parents       int
+}
+
+// commitsIn lists the commits of A..B, from the oldest. Either end may be left out for HEAD.
+func (w *workspace) commitsIn(ctx context.Context, span string) (commits []commit, err error) {
+	from, to, isRange := strings.Cut(span, "..")
+	if !isRange || strings.HasPrefix(to, ".") {
+		return nil, fmt.Errorf("%q is not a range of commits; write A..B, with two dots", span)
+	}
+	if from, err = w.commit(ctx, cmp.Or(from, "HEAD")); err != nil {
+		return nil, err
+	}
+	if to, err = w.commit(ctx, cmp.Or(to, "HEAD")); err != nil {
+		return nil, err
+	}
+	log, err := w.git(ctx, "log", "-z", "--reverse", "--topo-order", "--no-show-signature", "--format=%H %P%n%s", from+".."+to, "--")
+	for _, record := range strings.FieldsFunc(log, func(r rune) bool { return r == 0 }) {
+		line, subject, _ := strings.Cut(record, "\n")
+		hashes := strings.Fields(line)
+		commits = append(commits, commit{hashes[0], subject, len(hashes) - 1})
+	}
+	if len(commits) == 0 && err == nil {
+		err = fmt.Errorf("%s holds no commit; put the older one first, as in v1.0.0..HEAD", span)
+	}
+	return commits, err
 }
 
 // repository returns the top directory of the working tree.

@@ -41,7 +41,7 @@ func Mend(ctx context.Context, options Options) (*Report, error) {
 // findMoved returns the entries that have a new place, at that place, and the index of each.
 // Where it finds none for an entry that needs one, it adds the reason to the result.
 func (w *workspace) findMoved(ctx context.Context, entries []corpus.Entry, results []Result) (moved []corpus.Entry, origins []int, err error) {
-	finder, err := w.newFinder()
+	finder, err := w.finder()
 	if err != nil {
 		return nil, nil, err
 	}

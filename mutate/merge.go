@@ -40,6 +40,8 @@ func Merge(paths []string, partialOK bool) (*Report, error) {
 		return nil, err
 	}
 	merged := &Report{Version: reportVersion, Results: []Result{}, Module: shards[0].Module, Revision: shards[0].Revision, Corpus: shards[0].Corpus}
+	merged.Generated = shards[0].Generated
+	merged.TimeoutsOK = !slices.ContainsFunc(shards, func(part *Report) bool { return !part.TimeoutsOK })
 	var ids []string
 	for _, part := range shards {
 		ids = append(ids, part.NotRun...)

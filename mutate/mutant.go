@@ -67,6 +67,7 @@ func (w *workspace) apply(entry corpus.Entry) *mutant {
 		}
 		if m.Location == nil {
 			m.Location = locate(source, patched.Edits[0].Span)
+			m.Line = m.Location.Line
 		}
 		m.files[file], m.edits[file] = patched.Source, patched.Edits
 		m.changesAPI = m.changesAPI || patched.ChangesAPI

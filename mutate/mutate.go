@@ -1,5 +1,5 @@
 // Package mutate puts known bugs back into a Go module, one at a time, and checks that the test
-// meant for each one fails. A corpus of YAML entries lists them.
+// meant for each one fails. A corpus of YAML entries lists them. Generate makes up small bugs instead.
 //
 // Patches reach the compiler through an overlay, so the working tree is never written. The module's
 // tests do run, with the caller's rights. The go command must be on PATH.

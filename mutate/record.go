@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,9 +21,13 @@ const (
 
 // Fix names a bug fix to record. Record chooses whatever is left empty.
 type Fix struct {
-	// Commit is a git revision. If it is empty the fix is the uncommitted work.
-	Commit                   string
+	// Commit is a git revision. If it and Mutant are empty the fix is the uncommitted work.
+	Commit string
+	// Mutant is the id of one that Generate made, to record in place of a fix.
+	Mutant                   string
 	ID, Why, Package, Expect string
+	// Tags are build tags, which the entry keeps.
+	Tags []string
 }
 
 // Recording is what became of an attempt to record a fix. The entry was saved only if its Status is Caught.
@@ -37,12 +40,19 @@ type Recording struct {
 
 // Record derives the entry that undoes a fix, finds the test that catches it, and saves it once it is Caught.
 func Record(ctx context.Context, options Options, wanted Fix) (*Recording, error) {
-	w, err := openWorkspace(ctx, options)
+	if wanted.Commit != "" && wanted.Mutant != "" {
+		return nil, errors.New("give a commit or --mutant, not both")
+	}
+	w, err := openTagged(ctx, options, wanted.Tags)
 	if err != nil {
 		return nil, err
 	}
 	defer w.close()
-	f, err := w.readFix(ctx, wanted.Commit)
+	read, name := w.readFix, wanted.Commit
+	if wanted.Mutant != "" {
+		read, name = w.readMutant, wanted.Mutant
+	}
+	f, err := read(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +60,20 @@ func Record(ctx context.Context, options Options, wanted Fix) (*Recording, error
 	if err != nil {
 		return nil, err
 	}
-	var best *Recording
-	for _, changes := range w.attempts(f, draft) {
+	if err := w.checkFree(draft); err != nil {
+		return nil, err
+	}
+	recording, caught, err := w.undo(ctx, f, draft)
+	if caught == nil {
+		return recording, err
+	}
+	recording.Saved = true
+	return recording, save(caught.entry)
+}
+
+// undo tries ways to undo the fix until a test catches one, and returns that mutant. Otherwise it returns the most telling try.
+func (w *workspace) undo(ctx context.Context, f *fix, draft corpus.Entry) (best *Recording, caught *mutant, _ error) {
+	for _, changes := range w.attempts(ctx, f, draft) {
 		// If no test notices the whole bug, none will notice a part of it.
 		if best != nil && best.Status == Survived && !slices.ContainsFunc(changes, func(c patch.Change) bool { return c.Removal }) {
 			continue
@@ -59,22 +81,24 @@ func Record(ctx context.Context, options Options, wanted Fix) (*Recording, error
 		draft.Patches = f.patches(changes)
 		m, err := w.findTest(ctx, f, draft)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		preview, err := w.preview(m)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		recording := &Recording{Preview: *preview, Kept: kept(f.changes, changes)}
 		if m.Status == Caught {
-			recording.Saved = true
-			return recording, save(m.entry)
+			return recording, m, nil
 		}
 		if recording.Path = ""; best == nil || m.Status.IsFinding() && !best.Status.IsFinding() {
 			best = recording
 		}
 	}
-	return best, nil
+	if best.Status == Survived && len(f.unbuilt) > 0 {
+		best.Reason += fmt.Sprintf("; build constraints leave out %s, so it may need --tags", strings.Join(f.unbuilt, ", "))
+	}
+	return best, nil, nil
 }
 
 func save(entry corpus.Entry) error {
@@ -85,31 +109,35 @@ func save(entry corpus.Entry) error {
 	return corpus.Create(entry.Path, data)
 }
 
-// draft returns the entry without its patches, under a name that is free.
+// draft returns the entry without its patches.
 func (w *workspace) draft(f *fix, wanted Fix) (corpus.Entry, error) {
 	first := f.changes[0]
 	place := cmp.Or(first.In, first.File)
 	entry := corpus.Entry{
-		ID:      cmp.Or(wanted.ID, slug(f.subject), slug("fix in "+place)),
+		ID:      cmp.Or(wanted.ID, f.id, slug(f.subject), slug("fix in "+place)),
 		Why:     cmp.Or(strings.TrimSpace(wanted.Why), f.subject, "Undoes a fix in "+place+"."),
-		Package: wanted.Package, Expect: wanted.Expect,
+		Package: wanted.Package, Expect: wanted.Expect, Tags: w.tags,
 	}
 	if err := corpus.CheckID(entry.ID); err != nil {
 		return entry, err
 	}
-	existing, err := corpus.Load(w.corpusDir, w.corpusModule())
-	if err != nil && !errors.Is(err, corpus.ErrEmpty) {
-		return entry, err
-	}
 	entry.Path = filepath.Join(w.corpusDir, entry.ID+".yaml")
-	if _, err := os.Lstat(entry.Path); err == nil || slices.ContainsFunc(existing, func(other corpus.Entry) bool { return other.ID == entry.ID }) {
-		return entry, fmt.Errorf("the corpus already has an entry called %q; choose another name with --id", entry.ID)
-	}
 	if entry.Package != "" {
 		entry.Patches = first.Patches
 		return w.asStored(entry)
 	}
 	return entry, nil
+}
+
+func (w *workspace) checkFree(entry corpus.Entry) error {
+	existing, err := corpus.Load(w.corpusDir, w.corpusModule())
+	if err != nil && !errors.Is(err, corpus.ErrEmpty) {
+		return err
+	}
+	if exists(entry.Path) || slices.ContainsFunc(existing, func(other corpus.Entry) bool { return other.ID == entry.ID }) {
+		return fmt.Errorf("the corpus already has an entry called %q; choose another name with --id", entry.ID)
+	}
+	return nil
 }
 
 // asStored writes and reads an entry in memory, so that what is measured is what would be saved.
@@ -138,13 +166,18 @@ func slug(text string) string {
 }
 
 // attempts lists the sets of changes to try undoing, from the most faithful to the least.
-func (w *workspace) attempts(f *fix, draft corpus.Entry) (sets [][]patch.Change) {
+func (w *workspace) attempts(ctx context.Context, f *fix, draft corpus.Entry) (sets [][]patch.Change) {
 	applies := func(c patch.Change) bool {
 		draft.Patches = c.Patches
-		return w.apply(draft).Status == ""
+		if w.apply(draft).Status != "" {
+			return false
+		}
+		owner, _ := w.owner(ctx, c.Patches[0].File)
+		return owner != nil
 	}
 	live := filter(f.changes, applies)
-	if len(live) == 0 {
+	isWhole := func(set []patch.Change) bool { return len(kept(f.changes, set)) == 0 }
+	if len(live) == 0 || f.wholeOnly && !isWhole(live) {
 		return [][]patch.Change{f.changes}
 	}
 	edits := filter(live, func(c patch.Change) bool { return !c.Removal })
@@ -156,7 +189,7 @@ func (w *workspace) attempts(f *fix, draft corpus.Entry) (sets [][]patch.Change)
 	}
 	for _, set := range candidates {
 		tried := slices.ContainsFunc(sets, func(other []patch.Change) bool { return slices.EqualFunc(set, other, sameChange) })
-		if len(set) > 0 && !tried && len(sets) < 3+maxSingleChanges {
+		if len(set) > 0 && !tried && (isWhole(set) || !f.wholeOnly) && len(sets) < 3+maxSingleChanges {
 			sets = append(sets, set)
 		}
 	}

@@ -48,6 +48,10 @@ type Report struct {
 	Results    []Result     `json:"results"`
 	NotRun     []string     `json:"notRun"` // ids that a filter left out
 	DurationMs int64        `json:"durationMs"`
+	// Generated is true if the results are mutants that Generate made.
+	Generated bool `json:"generated,omitempty"`
+	// TimeoutsOK is true if a TimedOut result does not count against the verdict.
+	TimeoutsOK bool `json:"timeoutsOk,omitempty"`
 
 	// Module, Revision and Corpus let Merge refuse shards that did not measure the same thing.
 	Module   string `json:"module"`
@@ -75,6 +79,7 @@ type Result struct {
 	Entry
 	Status     Status      `json:"status,omitempty"`
 	Reason     string      `json:"reason,omitempty"`
+	Line       int         `json:"line,omitempty"`     // of Location
 	Location   *Location   `json:"location,omitempty"` // where the first patch matched
 	CaughtBy   []string    `json:"caughtBy,omitempty"`
 	Nearest    []Candidate `json:"nearest,omitempty"`
@@ -82,6 +87,19 @@ type Result struct {
 	DurationMs int64       `json:"durationMs"`
 	// Moved is what Mend rewrote in the entry, or would have if Status were Caught.
 	Moved []Move `json:"moved,omitempty"`
+	// Generated is nil for an entry of the corpus.
+	*Generated
+}
+
+// Generated describes a mutant that Generate made.
+type Generated struct {
+	Operator string `json:"operator"`
+	// Before and After are the whole lines that it changes.
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Reached is false if no test runs its code. Tests counts those that were run with it.
+	Reached bool `json:"reached"`
+	Tests   int  `json:"tests"`
 }
 
 // Move is a change to an entry's file, in or package.
@@ -119,6 +137,11 @@ func (r *Report) decide(ids []string, partialOK bool) {
 		r.Verdict = gate.Incomplete
 	}
 	for _, result := range r.Results {
-		r.Verdict = gate.Worst(r.Verdict, result.Status.Verdict())
+		if !r.Excuses(result) {
+			r.Verdict = gate.Worst(r.Verdict, result.Status.Verdict())
+		}
 	}
 }
+
+// Excuses reports whether the result was not measured, and the user chose to accept that.
+func (r *Report) Excuses(result Result) bool { return r.TimeoutsOK && result.Status == TimedOut }

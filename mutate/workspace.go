@@ -28,12 +28,14 @@ type workspace struct {
 	options   Options
 	corpusDir string
 	module    *toolchain.Module
+	tags      []string
 	unpatched *toolchain.View
 	index     *toolchain.Index
 	// namedOnly saves the run of a whole package, where it does not matter whether another test notices.
 	namedOnly bool
 	// packages lists those of all the modules.
 	packages func() ([]toolchain.Package, error)
+	finder   func() (*finder, error)
 
 	suites    memo[string, *toolchain.Suite]
 	inputs    memo[string, *toolchain.Inputs]
@@ -60,6 +62,24 @@ func openWorkspace(ctx context.Context, options Options) (*workspace, error) {
 		return nil, err
 	}
 	return w, nil
+}
+
+// openTagged is for a command that uses one set of build tags throughout.
+func openTagged(ctx context.Context, options Options, tags []string) (*workspace, error) {
+	tags, err := corpus.Tags(tags...)
+	if err != nil {
+		return nil, err
+	}
+	w, err := openWorkspace(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	tagged, err := w.withTags(ctx, tags)
+	if err != nil {
+		w.close()
+		return nil, err
+	}
+	return tagged, nil
 }
 
 // findCorpus also settles where paths start: in a Go workspace, at the folder that holds mutations/.
@@ -91,16 +111,17 @@ func (w *workspace) load(ctx context.Context) (err error) {
 	}
 	w.index = w.unpatched.Index(ctx)
 	w.packages = sync.OnceValues(func() ([]toolchain.Package, error) { return w.unpatched.List(ctx, w.module.Patterns()...) })
+	w.finder = sync.OnceValues(w.newFinder)
 	return nil
 }
 
-// withTags returns the workspace as it is built with more build tags. It needs no closing of its own.
+// withTags returns the workspace as it is built with more build tags. Closing either closes both.
 func (w *workspace) withTags(ctx context.Context, tags []string) (*workspace, error) {
 	if len(tags) == 0 {
 		return w, nil
 	}
 	return w.tagged.get(strings.Join(tags, ","), func() (*workspace, error) {
-		tagged := &workspace{options: w.options, corpusDir: w.corpusDir, module: w.module.WithTags(tags), turns: w.turns}
+		tagged := &workspace{options: w.options, corpusDir: w.corpusDir, module: w.module.WithTags(tags), tags: tags, turns: w.turns}
 		return tagged, tagged.load(ctx)
 	})
 }

@@ -23,6 +23,8 @@ func JUnit(w io.Writer, report *mutate.Report) error {
 		}
 		if result.Status.IsFinding() {
 			testCase.Outcome = junit.Failure
+		} else if report.Excuses(result) {
+			testCase.Outcome = junit.Skipped
 		} else if !result.Status.IsGood() {
 			testCase.Outcome = junit.Error
 		}
@@ -32,7 +34,7 @@ func JUnit(w io.Writer, report *mutate.Report) error {
 		suite.Cases = append(suite.Cases, junit.Case{Name: id, Outcome: junit.Skipped, Message: "left out by a filter"})
 	}
 	// Skipped cases alone would show as green.
-	allGood := !slices.ContainsFunc(report.Results, func(result mutate.Result) bool { return !result.Status.IsGood() })
+	allGood := !slices.ContainsFunc(report.Results, func(result mutate.Result) bool { return !result.Status.IsGood() && !report.Excuses(result) })
 	if allGood && report.Verdict == gate.Incomplete {
 		message := display.Count(len(report.NotRun), "entry") + " did not run"
 		suite.Cases = append(suite.Cases, junit.Case{Name: "every entry ran", Outcome: junit.Error, Type: string(gate.Incomplete), Message: message})

@@ -39,7 +39,7 @@ type strykerMutant struct {
 	Location     map[string]strykerPosition `json:"location"`
 	Status       string                     `json:"status"`
 	StatusReason string                     `json:"statusReason"`
-	CoveredBy    []string                   `json:"coveredBy"`
+	CoveredBy    []string                   `json:"coveredBy,omitempty"`
 	KilledBy     []string                   `json:"killedBy,omitempty"`
 	Duration     int64                      `json:"duration"`
 }
@@ -65,7 +65,7 @@ func Stryker(w io.Writer, report *mutate.Report, module fs.FS) error {
 			files[result.File] = &strykerFile{Language: strykerLanguage(result.File), Source: string(source)}
 		}
 		test := strykerTest{result.Package + " " + result.Expect, result.Expect}
-		if known := tests[result.Package]["tests"]; !slices.Contains(known, test) {
+		if known := tests[result.Package]["tests"]; test.Name != "" && !slices.Contains(known, test) {
 			tests[result.Package] = map[string][]strykerTest{"tests": append(known, test)}
 		}
 		files[result.File].Mutants = append(files[result.File].Mutants, newStrykerMutant(result, test.ID))
@@ -91,6 +91,15 @@ func newStrykerMutant(result mutate.Result, testID string) strykerMutant {
 		Location: map[string]strykerPosition{"start": {at.Line, at.Column}, "end": {at.EndLine, at.EndColumn}},
 		Status:   strykerStatuses[result.Status], StatusReason: strings.TrimSuffix(string(result.Status)+": "+result.Reason, ": "),
 		CoveredBy: []string{testID}, Duration: result.DurationMs,
+	}
+	if result.Expect == "" {
+		mutant.CoveredBy = nil
+	}
+	if result.Generated != nil {
+		mutant.MutatorName = result.Operator
+		if !result.Reached {
+			mutant.Status = "NoCoverage"
+		}
 	}
 	if result.Status == mutate.Caught {
 		mutant.KilledBy = mutant.CoveredBy

@@ -1,8 +1,10 @@
 package mutatereport
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -24,8 +26,10 @@ var mutationAdvice = map[mutate.Status]string{
 
 // Text writes the entries that need action, each with what to do, and then the verdict.
 func Text(w io.Writer, report *mutate.Report) error {
+	if report.Generated {
+		return generatedText(w, report)
+	}
 	var out strings.Builder
-	counts := map[mutate.Status]int{}
 	mended := 0
 	for _, result := range report.Results {
 		if result.Status == mutate.Caught && len(result.Moved) > 0 {
@@ -34,10 +38,29 @@ func Text(w io.Writer, report *mutate.Report) error {
 		}
 	}
 	for _, result := range report.Results {
-		counts[result.Status]++
 		if !result.Status.IsGood() {
 			fmt.Fprintf(&out, "%s  %s\n%s\n", display.Plain(string(result.Status)), display.Plain(result.ID), mutationIndent(mutationDetail(result), "  "))
 		}
+	}
+	out.WriteString(verdictLine(report, "entry"))
+	if mended > 0 {
+		fmt.Fprintf(&out, "Mended %s, each CAUGHT at its new place. Review the change to the corpus, and commit it.\n", display.Count(mended, "entry"))
+	} else if hasStatus(report, mutate.Applies) {
+		out.WriteString("No test ran: APPLIES means that the patch matches and compiles.\n")
+	}
+	if report.Verdict == gate.Incomplete && len(report.Results) == 0 {
+		out.WriteString("No entry ran. Run more of the corpus, or use fewer shards; only with --changed can --partial-ok accept that.\n")
+	} else if report.Verdict == gate.Incomplete && len(report.NotRun) > 0 {
+		out.WriteString("Part of the corpus was left out. Run it all, join all shards with `mutate merge`, or accept this with --partial-ok.\n")
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func verdictLine(report *mutate.Report, noun string) string {
+	counts := map[mutate.Status]int{}
+	for _, result := range report.Results {
+		counts[result.Status]++
 	}
 	var parts []string
 	for _, status := range []mutate.Status{
@@ -51,19 +74,11 @@ func Text(w io.Writer, report *mutate.Report) error {
 		parts = append(parts, fmt.Sprintf("%d not run", len(report.NotRun)))
 	}
 	took := (time.Duration(report.DurationMs) * time.Millisecond).Round(100 * time.Millisecond)
-	fmt.Fprintf(&out, "%s: %s (%s, %s)\n", report.Verdict, strings.Join(parts, ", "), display.Count(len(report.Results)+len(report.NotRun), "entry"), took)
-	if mended > 0 {
-		fmt.Fprintf(&out, "Mended %s, each CAUGHT at its new place. Review the change to the corpus, and commit it.\n", display.Count(mended, "entry"))
-	} else if counts[mutate.Applies] > 0 {
-		out.WriteString("No test ran: APPLIES means that the patch matches and compiles.\n")
-	}
-	if report.Verdict == gate.Incomplete && len(report.Results) == 0 {
-		out.WriteString("No entry ran. Run more of the corpus, or use fewer shards; only with --changed can --partial-ok accept that.\n")
-	} else if report.Verdict == gate.Incomplete && len(report.NotRun) > 0 {
-		out.WriteString("Part of the corpus was left out. Run it all, join all shards with `mutate merge`, or accept this with --partial-ok.\n")
-	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return fmt.Sprintf("%s: %s (%s, %s)\n", report.Verdict, cmp.Or(strings.Join(parts, ", "), "nothing to run"), display.Count(len(report.Results)+len(report.NotRun), noun), took)
+}
+
+func hasStatus(report *mutate.Report, status mutate.Status) bool {
+	return slices.ContainsFunc(report.Results, func(result mutate.Result) bool { return result.Status == status })
 }
 
 func movesText(moves []mutate.Move) string {

@@ -31,13 +31,14 @@ Exit codes: 0 all caught, 1 a bug survived or the wrong test caught it,
 2 not all measured, 3 could not run.`,
 		Example: `  mutate record HEAD                  # turn a bug fix into an entry
   mutate                              # run all of mutations/
-  mutate --changed main --partial-ok  # only what this branch touches`,
+  mutate --changed main --partial-ok  # only what this branch touches
+  mutate generate --changed main      # make up bugs on this branch's lines`,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	})
 	root.PersistentFlags().StringVarP(&options.Dir, "dir", "C", "", "work in the Go module that holds `DIR`")
 	root.PersistentFlags().StringVar(&options.Corpus, "corpus", "", "the `DIR` of entries (default mutations/ beside go.mod, or else beside go.work)")
 	timeoutFlag(root, &options)
-	root.AddCommand(checkCommand(&options), recordCommand(&options), listCommand(&options), showCommand(&options), mergeCommand(&options))
+	root.AddCommand(checkCommand(&options), recordCommand(&options), generateCommand(&options), listCommand(&options), showCommand(&options), mergeCommand(&options))
 	return root
 }
 
@@ -62,7 +63,7 @@ func checkCommand(options *mutate.Options) *cobra.Command {
 func measuring(options *mutate.Options, measure func(context.Context, mutate.Options) (*mutate.Report, error), cmd *cobra.Command) *cobra.Command {
 	files := outputFlags(cmd, options)
 	filterFlags(cmd, options)
-	cmd.Flags().IntVarP(&options.Jobs, "jobs", "j", 0, "work on `N` entries at once (default one for each CPU, up to 8)")
+	jobsFlag(cmd, options)
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
 		options.IDs = ids
@@ -79,36 +80,12 @@ func filterFlags(cmd *cobra.Command, options *mutate.Options) {
 	cmd.Flags().StringVar(&options.Shard, "shard", "", "only shard `I/N` of the entries, with I from 1")
 }
 
-func timeoutFlag(cmd *cobra.Command, options *mutate.Options) {
-	cmd.Flags().DurationVar(&options.Timeout, "timeout", 0, "limit each patched test run, such as 30s (default 10s plus 5 times the unpatched run)")
+func jobsFlag(cmd *cobra.Command, options *mutate.Options) {
+	cmd.Flags().IntVarP(&options.Jobs, "jobs", "j", 0, "have `N` in hand at once (default one for each CPU, up to 8)")
 }
 
-func recordCommand(options *mutate.Options) *cobra.Command {
-	var fix mutate.Fix
-	cmd := &cobra.Command{
-		Use:   "record [COMMIT]",
-		Short: "Write the entry that undoes a bug fix, or the uncommitted one, once a test catches it",
-		Args:  cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				fix.Commit = args[0]
-			}
-			recording, err := mutate.Record(cmd.Context(), *options, fix)
-			if err == nil {
-				err = command.Print(cmd, recording, mutatereport.RecordingText)
-			}
-			if err != nil {
-				return err
-			}
-			return command.Exit(recording.Status.Verdict().ExitCode())
-		},
-	}
-	cmd.Flags().StringVar(&fix.ID, "id", "", "the entry's `NAME` (default from the commit's subject)")
-	cmd.Flags().StringVar(&fix.Why, "why", "", "a `SENTENCE` on what went wrong (default the commit's subject)")
-	cmd.Flags().StringVar(&fix.Package, "package", "", "look for the test only in `DIR`, from the module's root")
-	cmd.Flags().StringVar(&fix.Expect, "expect", "", "the `TEST` that must catch the bug")
-	timeoutFlag(cmd, options)
-	return cmd
+func timeoutFlag(cmd *cobra.Command, options *mutate.Options) {
+	cmd.Flags().DurationVar(&options.Timeout, "timeout", 0, "limit each patched test run, such as 30s (default 10s plus 5 times the unpatched run)")
 }
 
 func listCommand(options *mutate.Options) *cobra.Command {

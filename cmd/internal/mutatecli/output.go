@@ -60,6 +60,30 @@ func (o *outputs) files() outfile.Files[outcome] {
 	}
 }
 
+// annotate marks each finding on its line, under GitHub Actions. That reads stderr too, which leaves stdout to --json.
+func annotate(cmd *cobra.Command, report *mutate.Report) error {
+	// A merged report has no root, and its shards have marked their own.
+	if os.Getenv("GITHUB_ACTIONS") != "true" || report.Root == "" {
+		return nil
+	}
+	out := cmd.OutOrStdout()
+	if command.JSON(cmd) {
+		out = cmd.ErrOrStderr()
+	}
+	return mutatereport.Annotations(out, report, fromCheckout(report.Root))
+}
+
+// fromCheckout names dir from the top of its git repository, as annotations name files.
+func fromCheckout(dir string) string {
+	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
+		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
+			relative, _ := filepath.Rel(top, dir)
+			return filepath.ToSlash(relative)
+		}
+	}
+	return "."
+}
+
 // workspaceFS opens a path from a module's root, which may lead into another module of its workspace.
 type workspaceFS string
 
@@ -78,7 +102,7 @@ func (o *outputs) publish(cmd *cobra.Command, inputs []string, measure func() (*
 	if err != nil || unwritten != nil && command.JSON(cmd) {
 		return errors.Join(err, unwritten)
 	}
-	if err := errors.Join(unwritten, command.Print(cmd, report, mutatereport.Text)); err != nil {
+	if err := errors.Join(unwritten, annotate(cmd, report), command.Print(cmd, report, mutatereport.Text)); err != nil {
 		return err
 	}
 	return command.Exit(report.Verdict.ExitCode())

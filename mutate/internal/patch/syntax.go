@@ -60,7 +60,7 @@ func (f *goFile) declarations() (all []declaration) {
 	for _, decl := range f.tree.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			all = append(all, declaration{names: []string{functionName(decl)}, node: decl})
+			all = append(all, declaration{names: []string{FunctionName(decl)}, node: decl})
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				switch spec := spec.(type) {
@@ -91,7 +91,8 @@ func (d declaration) whole() ast.Node {
 	return d.node
 }
 
-func functionName(decl *ast.FuncDecl) string {
+// FunctionName spells a function or method as `in` does.
+func FunctionName(decl *ast.FuncDecl) string {
 	if decl.Recv == nil || len(decl.Recv.List) == 0 {
 		return decl.Name.Name
 	}

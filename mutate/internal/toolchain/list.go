@@ -58,6 +58,9 @@ func (v *View) Compile(ctx context.Context, tests bool, packages ...string) erro
 // HasTests reports whether p has test files in this build.
 func (p Package) HasTests() bool { return len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 }
 
+// Sources names, from its directory, the Go files that p is compiled from.
+func (p Package) Sources() []string { return slices.Concat(p.GoFiles, p.CgoFiles) }
+
 // Files names, from its directory, all that p and its tests compile or embed.
 func (p Package) Files() []string {
 	return slices.Concat(p.GoFiles, p.CgoFiles, p.EmbedFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.TestGoFiles, p.XTestGoFiles, p.TestEmbedFiles, p.XTestEmbedFiles)

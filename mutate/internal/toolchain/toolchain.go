@@ -26,6 +26,7 @@ type Module struct {
 	Path string // empty if Root has a go.work and no go.mod
 
 	modules       []location // itself, and those that go.work uses
+	own           string     // the directory of the module that was opened, if any
 	workDir       string     // of go.work
 	goroot        string
 	arch          string

@@ -94,7 +94,7 @@ func (c *Checker) Load(p Package) Typed {
 }
 
 func (c *Checker) check(p Package, sources map[string][]byte, info *types.Info) (files []*ast.File, problems []Problem) {
-	for _, name := range p.GoFiles {
+	for _, name := range p.Sources() {
 		path := filepath.Join(p.Dir, name)
 		file, err := c.parse(path, sources[path])
 		if err != nil {
@@ -106,7 +106,7 @@ func (c *Checker) check(p Package, sources map[string][]byte, info *types.Info) 
 		}
 		files = append(files, file)
 	}
-	config := types.Config{Importer: c.importer, Sizes: types.SizesFor("gc", c.module.arch), GoVersion: "go" + cmp.Or(p.Module.GoVersion, "1.16")}
+	config := types.Config{Importer: c.importer, FakeImportC: true, Sizes: types.SizesFor("gc", c.module.arch), GoVersion: "go" + cmp.Or(p.Module.GoVersion, "1.16")}
 	config.Error = func(err error) {
 		// A message that starts with a tab only points at the other half of the one before.
 		if found, _ := errors.AsType[types.Error](err); !strings.HasPrefix(found.Msg, "\t") {

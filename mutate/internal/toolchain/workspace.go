@@ -18,6 +18,7 @@ func (m *Module) locate(dir, goMod, goWork string) error {
 	if goMod != "" && goMod != os.DevNull {
 		m.Root = Real(filepath.Dir(goMod))
 		dirs = append(dirs, m.Root)
+		m.own = m.Root
 	}
 	if goWork != "" && goWork != "off" {
 		used, err := usedModules(goWork)
@@ -86,6 +87,16 @@ func (m *Module) Dirs() (dirs []string) {
 		dirs = append(dirs, module.dir)
 	}
 	return dirs
+}
+
+// OwnPatterns match the packages of the module that was opened, or beside go.work those of all.
+func (m *Module) OwnPatterns() (patterns []string) {
+	for _, module := range m.modules {
+		if m.own == "" || m.own == module.dir {
+			patterns = append(patterns, filepath.Join(module.dir, "..."))
+		}
+	}
+	return patterns
 }
 
 // Patterns together match every package of the modules.
