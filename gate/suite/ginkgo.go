@@ -43,7 +43,7 @@ func FromGinkgo(report types.Report, part shard.Shard) Package {
 	case report.SuiteConfig.DryRun:
 		p.Problems = []string{DryRun}
 	case report.SuiteHasProgrammaticFocus:
-		p.Problems = []string{"a focused spec kept the others from running; remove the F from FIt or FDescribe"}
+		p.Problems = []string{Focused}
 	case !ranSpec && failed:
 		p.Problems = []string{"its set-up failed, so it ran no spec"}
 	case !ranSpec && len(p.Elsewhere) == 0:

@@ -87,9 +87,10 @@ func (r *Result) Settle() {
 	}
 }
 
-// The problems of a package in which nothing ran.
+// The problems of a package in which the specs did not run.
 const (
 	RanNoSpec = "it ran no spec; check the filters, and that no spec is skipped or pending by mistake"
+	Focused   = "a focused spec kept the others from running; remove the F from FIt or FDescribe"
 	DryRun    = "it was a dry run, which runs no spec"
 )
 

@@ -195,7 +195,7 @@ func judgeGinkgo(path string, records []suite.Package, output string, exit error
 	switch {
 	case exit != nil && strings.Contains(output, "Failed to compile"):
 		problem("it did not build")
-	case exit != nil && crashLine.MatchString(output):
+	case exit != nil && crashIn(output, ranSpecsLine) != "":
 		problem("it crashed or timed out")
 	case len(records) > 0:
 		if exit != nil && allPassed {

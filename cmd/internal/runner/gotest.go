@@ -160,6 +160,12 @@ func (l *eventLog) judge(p *packageLog) suite.Package {
 	}
 	crash, crashedIn := p.crash()
 	for _, t := range p.tests {
+		// A benchmark that passes has no end event.
+		if t.end == "" && strings.HasPrefix(t.name, "Benchmark") && testsEndLine.MatchString(p.own.output.String()) {
+			t.end = "pass"
+		}
+	}
+	for _, t := range p.tests {
 		part := p.judgeTest(t)
 		// A panic fails the test that it ends, which is no finding.
 		if crash != "" && len(t.records) == 0 && (crashedIn == "" || crashedIn == t.topLevel()) {
@@ -194,6 +200,11 @@ func (l *eventLog) judge(p *packageLog) suite.Package {
 func (p *packageLog) crash() (line, test string) {
 	for _, t := range p.tests {
 		t.lines.flush()
+	}
+	if own := p.own.output.String(); testsEndLine.MatchString(own) {
+		return crashIn(own, testsEndLine), ""
+	}
+	for _, t := range p.tests {
 		if line == "" && t.end != "pass" && t.end != "skip" {
 			line, test = crashLine.FindString(t.output.String()), t.topLevel()
 		}
@@ -231,8 +242,11 @@ func (p *packageLog) judgeTest(t *test) (part suite.Package) {
 	case len(t.records) == 0 && (ranNoSpecLine.MatchString(output) || t.end == "fail" && cutShortLine.MatchString(output)):
 		spec.Verdict, spec.Message = gate.NoVerdict, "its Ginkgo suite ran no spec, panicked or was cut short\n"+output
 	case slices.ContainsFunc(children, func(child *test) bool { return child.end == t.end || t.end == "pass" }) && len(t.checks) == 0:
-		// Its subtests speak for it.
-		return part
+		// Its subtests speak for it, unless it said something itself. Go does not tell an error from a log there, so their verdict stands.
+		if t.end != "fail" || output == "" {
+			return part
+		}
+		spec.Verdict, spec.Message = p.verdictOf(children), output
 	case t.end == "fail":
 		spec.Verdict, spec.Message = suite.OfFailure(output), output
 	case t.end == "skip":
@@ -240,4 +254,14 @@ func (p *packageLog) judgeTest(t *test) (part suite.Package) {
 	}
 	part.Specs = append(part.Specs, spec)
 	return part
+}
+
+// verdictOf is that of some subtests, which include their own.
+func (p *packageLog) verdictOf(subtests []*test) gate.Verdict {
+	var all suite.Package
+	for _, t := range subtests {
+		all.Add(p.judgeTest(t))
+	}
+	all.Settle()
+	return all.Verdict
 }

@@ -20,7 +20,7 @@ const (
 	hookFile        = "clonegate_suite_hook_test.go"
 )
 
-// hookSource leaves a record, as gatetest would, when a suite passes without running a spec. Ginkgo's output
+// hookSource leaves a record, as gatetest would, when a suite passes without running a spec, or with a focused one. Ginkgo's output
 // for a dry run is that of a pass, and a suite can ask for one in its own code, so only its report tells.
 // The imports' names keep clear of what the package declares.
 const hookSource = `package %s_test
@@ -34,8 +34,13 @@ import (
 )
 
 var _ = clonegateGinkgo.ReportAfterSuite("clonegate checks that a spec ran", func(report clonegateGinkgo.Report) {
-	record := %q
-	if !report.SuiteConfig.DryRun {
+	var record string
+	switch {
+	case report.SuiteConfig.DryRun:
+		record = %q
+	case report.SuiteHasProgrammaticFocus:
+		record = %q
+	default:
 		record = %q
 		for _, spec := range report.SpecReports {
 			if spec.LeafNodeType.String() == "It" && spec.State.String() == "passed" {
@@ -64,7 +69,7 @@ func hookFor(packageName string) []byte {
 		return text
 	}
 	notice := suite.Notice{Record: "%s"}.Line()
-	return fmt.Appendf(nil, hookSource, packageName, ginkgoModule, record(suite.DryRun), record(suite.RanNoSpec), suite.RecordsVar, notice)
+	return fmt.Appendf(nil, hookSource, packageName, ginkgoModule, record(suite.DryRun), record(suite.Focused), record(suite.RanNoSpec), suite.RecordsVar, notice)
 }
 
 type overlay struct{ Replace map[string]string }

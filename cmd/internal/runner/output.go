@@ -60,8 +60,18 @@ func (e *excerpt) String() string {
 	return strings.ToValidUTF8(strings.Trim(string(e.head)+gap+string(e.tail), "\n"), "")
 }
 
+// crashIn gives the first line of a panic or a fatal error that follows the line with which a run ends in good order.
+// One before that line was only printed.
+func crashIn(output string, end *regexp.Regexp) string {
+	if found := end.FindAllStringIndex(output, -1); found != nil {
+		output = output[found[len(found)-1][1]:]
+	}
+	return crashLine.FindString(output)
+}
+
 var (
-	crashLine = regexp.MustCompile(`(?m)^(panic: |fatal error: ).*`)
+	testsEndLine = regexp.MustCompile(`(?m)^(PASS|FAIL)$`)
+	crashLine    = regexp.MustCompile(`(?m)^(panic: |fatal error: ).*`)
 	// These read a Ginkgo suite that does not import gatetest, and so leaves no record.
 	ranNoSpecLine = regexp.MustCompile(`(?m)^Ran 0 of \d+ Specs? in `)
 	cutShortLine  = regexp.MustCompile(`(?m)^  \[(PANICKED!|TIMEDOUT|INTERRUPTED|ABORTED)\] |^FAIL! - (Suite Timeout|Interrupted)`)

@@ -2,6 +2,7 @@ package junit
 
 import (
 	"encoding/xml"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -83,6 +84,7 @@ func (s junitSeconds) MarshalText() ([]byte, error) {
 func Write(w io.Writer, name string, suites ...Suite) error {
 	var document junitXMLSuites
 	document.Name = display.Plain(name)
+	taken := map[[2]string]bool{}
 	for _, suite := range suites {
 		var element junitXMLSuite
 		element.Name = display.Plain(suite.Name)
@@ -90,6 +92,11 @@ func Write(w io.Writer, name string, suites ...Suite) error {
 			if testCase.Class == "" {
 				testCase.Class = suite.Name
 			}
+			// GitLab keeps only the first case of a name.
+			for name, n := testCase.Name, 2; taken[[2]string{testCase.Class, testCase.Name}]; n++ {
+				testCase.Name = fmt.Sprintf("%s (%d)", name, n)
+			}
+			taken[[2]string{testCase.Class, testCase.Name}] = true
 			element.Cases = append(element.Cases, testCase.element())
 			element.add(testCase)
 			document.add(testCase)

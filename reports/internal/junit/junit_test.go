@@ -9,6 +9,12 @@ import (
 )
 
 var _ = Describe("JUnit XML", func() {
+	It("gives no two cases one name", func() {
+		var out strings.Builder
+		Expect(Write(&out, "all", Suite{Name: "one", Cases: []Case{{Name: "a"}, {Name: "a (2)"}, {Name: "a"}}})).To(Succeed())
+		Expect(out.String()).To(MatchRegexp(`(?s)name="a" .*name="a \(2\)" .*name="a \(3\)" `))
+	})
+
 	It("counts outcomes and keeps hostile text as text", func() {
 		var out strings.Builder
 		Expect(Write(&out, "all", Suite{Name: "one", Cases: []Case{
