@@ -2,11 +2,8 @@
 package main
 
 import (
-	"os"
-
 	"github.com/clonegate/clonegate/cmd/internal/cli"
+	"github.com/clonegate/clonegate/cmd/internal/command"
 )
 
-func main() {
-	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
-}
+func main() { command.Supervise("clonegate", cli.Main) }

@@ -2,11 +2,8 @@
 package main
 
 import (
-	"os"
-
+	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/cmd/internal/mutatecli"
 )
 
-func main() {
-	os.Exit(mutatecli.Main(os.Args[1:], os.Stdout, os.Stderr))
-}
+func main() { command.Supervise("mutate", mutatecli.Main) }

@@ -20,6 +20,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/sys/crash"
 )
 
 // source is where answers come from.
@@ -103,7 +104,7 @@ func (p *Proxy) serve(listener net.Listener, handle http.HandlerFunc) {
 		BaseContext: func(net.Listener) context.Context { return p.ctx },
 		// Chromium allows URLs of 2 MiB.
 		MaxHeaderBytes: 4 << 20,
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		Handler: crash.OnPanic(func(w http.ResponseWriter, r *http.Request) {
 			if p.enter() {
 				defer p.handlers.Done()
 				handle(w, r)

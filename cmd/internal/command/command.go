@@ -39,8 +39,6 @@ func Exit(code int) error {
 
 // Run executes root and returns the process's exit code.
 func Run(root *cobra.Command, args []string, stdout, stderr io.Writer) (code int) {
-	// Go's runtime exits 2 on a panic in any goroutine; a crash signal cannot be read as a verdict.
-	debug.SetTraceback("crash")
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	line := newStatusLine(stderr)
@@ -58,17 +56,9 @@ func Run(root *cobra.Command, args []string, stdout, stderr io.Writer) (code int
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	fail := func(err error) int {
-		err = settings.FlagTerms.Error(err)
-		fmt.Fprintf(stderr, "%s: %v\n", root.Name(), err)
-		if asksForJSON(args) {
-			_ = writeJSON(stdout, map[string]string{"error": err.Error()})
-		}
-		return NoVerdict
-	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			code = fail(fmt.Errorf("internal error, please report it: %v\n%s", cause, debug.Stack()))
+			code = fail(root.Name(), fmt.Errorf("internal error, please report it: %v\n%s", cause, debug.Stack()), args, stdout, stderr)
 		}
 	}()
 
@@ -80,9 +70,20 @@ func Run(root *cobra.Command, args []string, stdout, stderr io.Writer) (code int
 	case errors.As(err, &exit):
 		return int(exit)
 	case ctx.Err() != nil:
-		return fail(errors.New("interrupted"))
+		err = errInterrupted
 	}
-	return fail(err)
+	return fail(root.Name(), err, args, stdout, stderr)
+}
+
+var errInterrupted = errors.New("interrupted")
+
+func fail(program string, err error, args []string, stdout, stderr io.Writer) (code int) {
+	message := settings.FlagTerms.Text(err)
+	fmt.Fprintf(stderr, "%s: %s\n", program, message)
+	if asksForJSON(args) {
+		_ = writeJSON(stdout, map[string]string{"error": message})
+	}
+	return NoVerdict
 }
 
 // asksForJSON reads the raw arguments, because a usage error stops flag parsing early.

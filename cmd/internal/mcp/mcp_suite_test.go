@@ -16,6 +16,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/cmd/internal/cli"
+	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
@@ -26,7 +27,7 @@ const token = "a-token-for-these-specs"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
-		os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
+		command.Supervise("clonegate", cli.Main)
 	}
 	os.Exit(m.Run())
 }

@@ -15,10 +15,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/clonegate/clonegate/cmd/internal/cli"
+	"github.com/clonegate/clonegate/cmd/internal/command"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"clonegate": func() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) }})
+	testscript.Main(m, map[string]func(){"clonegate": func() { command.Supervise("clonegate", cli.Main) }})
 }
 
 // TestScripts runs each scenario in a module outside the checkout, without cgo, that holds testdata/site.
