@@ -2,11 +2,11 @@ id: mcp-any-origin
 why: |-
   Rule: another site's page must not reach the server through a browser.
 file: cmd/internal/mcp/http.go
-in: (*door).foreign
+in: (*httpHandler).foreign
 find: |-
-  !web || !d.allows(authority, port)
+  !web || !h.allows(authority, port)
 replace: |-
-  !web && !d.allows(authority, port)
+  !web && !h.allows(authority, port)
 package: ./cmd/internal/mcp
 expect: |-
   the HTTP server refuses another origin

@@ -2,7 +2,7 @@ id: mcp-any-token
 why: |-
   Rule: a request without the token must reach no tool.
 file: cmd/internal/mcp/http.go
-in: (*door).authorized
+in: (*httpHandler).authorized
 find: |-
   subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 replace: |-

@@ -2,7 +2,7 @@ id: mcp-host-by-prefix
 why: |-
   Rule: Host must equal a listed name, or a rebound domain reaches the server.
 file: cmd/internal/mcp/http.go
-in: (*door).allows
+in: (*httpHandler).allows
 find: |-
   host.name == asked.name
 replace: |-

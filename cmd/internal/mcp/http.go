@@ -46,18 +46,18 @@ func ServeHTTP(ctx context.Context, listener net.Listener, options HTTPOptions) 
 		return err
 	}
 	defer s.pool.Close()
-	d := &door{HTTPOptions: options, sessions: newSessions(options.MaxSessions, options.IdleTimeout)}
-	defer d.sessions.endAll()
-	d.transport = server.NewStreamableHTTPServer(s.mcp, server.WithSessionIdManagerResolver(d.sessions),
-		// The door has a stricter check of its own, which does not exempt localhost.
+	h := &httpHandler{HTTPOptions: options, sessions: newSessions(options.MaxSessions, options.IdleTimeout)}
+	defer h.sessions.endAll()
+	h.transport = server.NewStreamableHTTPServer(s.mcp, server.WithSessionIdManagerResolver(h.sessions),
+		// The handler has a stricter check of its own, which does not exempt localhost.
 		server.WithDisableLocalhostProtection(true),
 		server.WithStreamableHTTPLogger(slog.New(slog.NewTextHandler(options.Log, &slog.HandlerOptions{Level: slog.LevelWarn}))))
-	d.sessions.expired = d.forget
+	h.sessions.expired = h.forget
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	web := &http.Server{
-		Handler: d, BaseContext: func(net.Listener) context.Context { return ctx }, ErrorLog: log.New(options.Log, "", 0),
+		Handler: h, BaseContext: func(net.Listener) context.Context { return ctx }, ErrorLog: log.New(options.Log, "", 0),
 		ReadHeaderTimeout: readLimit, IdleTimeout: keepAliveLimit, MaxHeaderBytes: maxHeaderBytes,
 	}
 	defer context.AfterFunc(ctx, func() { web.Close() })()
@@ -70,23 +70,23 @@ func ServeHTTP(ctx context.Context, listener net.Listener, options HTTPOptions) 
 	return err
 }
 
-// door checks each request before the transport sees it.
-type door struct {
+// httpHandler checks each request before the transport sees it.
+type httpHandler struct {
 	HTTPOptions
 	sessions  *sessions
 	transport http.Handler
 }
 
-func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (h *httpHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The deadline also covers a refused body, which net/http would otherwise wait for.
 	control := http.NewResponseController(w)
 	_ = control.SetReadDeadline(time.Now().Add(readLimit))
 	switch {
-	case !d.allows(r.Host, "80", "443"):
+	case !h.allows(r.Host, "80", "443"):
 		refuse(w, http.StatusForbidden, "the Host header names none of the allowed hosts; the operator lists them in %s", HostsVar)
-	case slices.ContainsFunc(r.Header.Values("Origin"), d.foreign):
+	case slices.ContainsFunc(r.Header.Values("Origin"), h.foreign):
 		refuse(w, http.StatusForbidden, "the Origin header names none of the allowed hosts; the operator lists them in %s", HostsVar)
-	case !d.authorized(r.Header.Get("Authorization")):
+	case !h.authorized(r.Header.Get("Authorization")):
 		w.Header().Set("WWW-Authenticate", `Bearer realm="clonegate"`)
 		refuse(w, http.StatusUnauthorized, "the token is missing or wrong; send Authorization: Bearer and the value of %s", TokenVar)
 	case r.URL.Path != Endpoint:
@@ -103,34 +103,34 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			refuse(w, http.StatusRequestTimeout, "the body did not arrive whole within %v; send it again", readLimit)
 		} else {
 			_ = control.SetReadDeadline(time.Time{})
-			d.admit(w, r, body)
+			h.admit(httpAnswers{w}, r, body)
 		}
 	}
 }
 
 // allows reports whether authority is an allowed host. If it names no port, it may mean any of usualPorts.
-func (d *door) allows(authority string, usualPorts ...string) bool {
+func (h *httpHandler) allows(authority string, usualPorts ...string) bool {
 	asked, ok := parseHost(authority)
-	return ok && slices.ContainsFunc(d.Hosts, func(host Host) bool {
+	return ok && slices.ContainsFunc(h.Hosts, func(host Host) bool {
 		return host.name == asked.name && (host.port == "" || host.port == asked.port || asked.port == "" && slices.Contains(usualPorts, host.port))
 	})
 }
 
-func (d *door) foreign(origin string) bool {
+func (h *httpHandler) foreign(origin string) bool {
 	scheme, authority, _ := strings.Cut(origin, "://")
 	port, web := map[string]string{"http": "80", "https": "443"}[scheme]
-	return !web || !d.allows(authority, port)
+	return !web || !h.allows(authority, port)
 }
 
 // authorized compares digests, so that the time taken reveals neither the token nor its length.
-func (d *door) authorized(header string) bool {
+func (h *httpHandler) authorized(header string) bool {
 	scheme, token, _ := strings.Cut(header, " ")
-	given, wanted := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(d.Token))
+	given, wanted := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(h.Token))
 	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && strings.EqualFold(scheme, "Bearer")
 }
 
 // admit ties a request to its session, if it has or opens one, and passes it on.
-func (d *door) admit(w http.ResponseWriter, r *http.Request, body []byte) {
+func (h *httpHandler) admit(w http.ResponseWriter, r *http.Request, body []byte) {
 	var message struct{ Method protocol.MCPMethod }
 	_ = json.Unmarshal(body, &message)
 	r.Body = io.NopCloser(bytes.NewReader(body))
@@ -141,38 +141,38 @@ func (d *door) admit(w http.ResponseWriter, r *http.Request, body []byte) {
 		w.WriteHeader(http.StatusAccepted)
 		return
 	case stateless:
-		d.transport.ServeHTTP(w, r)
+		h.transport.ServeHTTP(w, r)
 		return
 	case message.Method == protocol.MethodInitialize:
-		if id = d.sessions.open(); id == "" {
+		if id = h.sessions.open(); id == "" {
 			w.Header().Set("Retry-After", "60")
-			refuse(w, http.StatusTooManyRequests, "the server has its %d sessions; end one by DELETE, wait for one to idle out, or raise --max-sessions", d.MaxSessions)
+			refuse(w, http.StatusTooManyRequests, "the server has its %d sessions; end one by DELETE, wait for one to idle out, or raise --max-sessions", h.MaxSessions)
 			return
 		}
 		r.Header.Set(server.HeaderKeySessionID, id)
 		defer func() {
 			if w.Header().Get(server.HeaderKeySessionID) == "" {
-				d.forget(id)
+				h.forget(id)
 			}
 		}()
 	case id == "":
 		refuse(w, http.StatusBadRequest, "%.40s needs a session; send initialize, and then its %s with each request", cmp.Or(string(message.Method), "this request"), server.HeaderKeySessionID)
 		return
 	}
-	ctx, leave := d.sessions.use(r.Context(), id)
+	ctx, leave := h.sessions.use(r.Context(), id)
 	if ctx == nil {
 		refuse(w, http.StatusNotFound, "the session is unknown or has ended; send initialize again")
 		return
 	}
 	defer leave()
-	d.transport.ServeHTTP(w, r.WithContext(ctx))
+	h.transport.ServeHTTP(w, r.WithContext(ctx))
 }
 
 // forget ends a session as its client would, which is the only way to have mcp-go drop what it holds.
-func (d *door) forget(id string) {
+func (h *httpHandler) forget(id string) {
 	request, _ := http.NewRequest(http.MethodDelete, Endpoint, nil)
 	request.Header.Set(server.HeaderKeySessionID, id)
-	d.transport.ServeHTTP(noResponse{}, request)
+	h.transport.ServeHTTP(noResponse{}, request)
 }
 
 type noResponse struct{}

@@ -91,6 +91,27 @@ var _ = Describe("clonegate serve", func() {
 		Eventually(session, patience).Should(gbytes.Say("outside the allowed paths"))
 	})
 
+	It("does not answer a cancelled call, and knows no resource that it has not kept", func() {
+		session, input := start(nil)
+		fmt.Fprintln(input, message("call", "tools/call", object{"name": "capture_page", "arguments": w.hangingCapture("a")}))
+		Eventually(w.hanging.Load, patience).Should(BeEquivalentTo(1))
+		fmt.Fprintln(input, message(nil, "notifications/cancelled", object{"requestId": "call"}))
+		Eventually(w.hanging.Load, patience).Should(BeZero())
+		fmt.Fprintln(input, message("read", "resources/read", object{"uri": "clonegate://results/none"}))
+		Expect(input.Close()).To(Succeed())
+		Eventually(session, patience).Should(gexec.Exit(0))
+		Expect(string(session.Out.Contents())).To(MatchRegexp(`^[^\n]*"id":"read","error":\{"code":-32002,[^\n]*\n$`))
+	})
+
+	It("does not answer a cancelled call over HTTP", func() {
+		startHTTP("--allow-private-network")
+		c := connect(w.URL)
+		ended := c.begin(message("call", "tools/call", object{"name": "capture_page", "arguments": w.hangingCapture("a")}))
+		Eventually(w.hanging.Load, patience).Should(BeEquivalentTo(1))
+		c.post(message(nil, "notifications/cancelled", object{"requestId": "call"}))
+		Eventually(ended, patience).Should(Receive(BeEmpty()))
+	})
+
 	It("refuses more calls than it can hold, and still answers a ping", func() {
 		session, input := start(nil, "--max-calls", "1")
 		for id := range 97 {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -52,7 +53,9 @@ type service struct {
 	mcp   *server.MCPServer
 	calls *admission
 	pool  chromium.Pool
-	shelf tools.Shelf
+	cache tools.ResultCache
+	// stopping tells the end of the input from a client's own cancellation.
+	stopping atomic.Bool
 }
 
 func newService(options Options) (*service, error) {
@@ -120,10 +123,12 @@ func (s *service) call(ctx context.Context, tool tools.Tool, request protocol.Ca
 		return s.Policy.Check(needs)
 	}
 	work := progress.With(chromium.WithPool(ctx, &s.pool), beat.note)
-	reply, err := tool.Reply(tools.WithAsker(tools.WithGuard(tools.WithShelf(work, &s.shelf), guard), interview.ask), arguments)
+	reply, err := tool.Reply(tools.WithAsker(tools.WithGuard(tools.WithResultCache(work, &s.cache), guard), interview.ask), arguments)
 	switch {
+	case ctx.Err() != nil && !s.stopping.Load():
+		return protocol.NewToolResultError(unanswered)
 	case err != nil && ctx.Err() != nil:
-		return protocol.NewToolResultError("the call was cancelled")
+		return protocol.NewToolResultError("the call was cancelled, because the server is stopping")
 	case err != nil:
 		return failure(err)
 	case interview.unanswered != nil:
@@ -132,10 +137,25 @@ func (s *service) call(ctx context.Context, tool tools.Tool, request protocol.Ca
 	return s.success(ctx, reply)
 }
 
-func (s *service) readResult(_ context.Context, request protocol.ReadResourceRequest) ([]protocol.ResourceContents, error) {
-	whole, kept := s.shelf.Read(request.Params.URI)
+func (s *service) readResult(ctx context.Context, request protocol.ReadResourceRequest) ([]protocol.ResourceContents, error) {
+	whole, kept := s.cache.Read(request.Params.URI)
 	if !kept {
-		return nil, fmt.Errorf("%w: the server keeps only its latest results; call the tool again", server.ErrResourceNotFound)
+		return nil, server.NewHandlerError(notKept{protocol.IsModernProtocol(server.RequestProtocolVersion(ctx))})
 	}
 	return []protocol.ResourceContents{protocol.TextResourceContents{URI: request.Params.URI, MIMEType: jsonType, Text: string(whole)}}, nil
+}
+
+// notKept has the code of an unknown resource, which protocol version 2026-07-28 changed.
+type notKept struct{ modern bool }
+
+func (notKept) Error() string {
+	return "resource not found: the server keeps only its latest results; call the tool again"
+}
+
+func (e notKept) JSONRPCError() protocol.JSONRPCError {
+	code := protocol.RESOURCE_NOT_FOUND
+	if e.modern {
+		code = protocol.INVALID_PARAMS
+	}
+	return protocol.NewJSONRPCError(protocol.NewRequestId(nil), code, e.Error(), nil)
 }

@@ -87,7 +87,7 @@ func (t *sessions) endAll() {
 	}
 }
 
-// ResolveSessionIdManager gives mcp-go the session that the door chose for r.
+// ResolveSessionIdManager gives mcp-go the session that the httpHandler chose for r.
 //
 //nolint:revive // The interface is mcp-go's.
 func (t *sessions) ResolveSessionIdManager(r *http.Request) server.SessionIdManager {

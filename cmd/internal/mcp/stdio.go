@@ -34,10 +34,11 @@ func ServeStdio(ctx context.Context, in io.Reader, out io.Writer, options Option
 	defer stop()
 	input := endingReader{&boundedLines{from: in}, func() {
 		s.calls.awaitIdle(lastCallsLimit)
+		s.stopping.Store(true)
 		stop()
 	}}
 	ended := make(chan error, 1)
-	go func() { ended <- stdio.Listen(ctx, input, out) }()
+	go func() { ended <- stdio.Listen(ctx, input, answers{out}) }()
 	select {
 	case err = <-ended:
 	case <-stopping.Done():

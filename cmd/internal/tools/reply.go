@@ -93,8 +93,8 @@ func (t Tool) Reply(ctx context.Context, arguments json.RawMessage) (*Reply, err
 			return nil, &Refusal{Reason: "offset has no list to apply to", Fix: "add list, with a name from leftOut.lists"}
 		}
 	}
-	shelf := shelfOf(ctx)
-	whole, err := t.obtain(ctx, arguments, shelf, v.ResultID)
+	cache := cacheOf(ctx)
+	whole, err := t.obtain(ctx, arguments, cache, v.ResultID)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (t Tool) Reply(ctx context.Context, arguments json.RawMessage) (*Reply, err
 		return nil, err
 	}
 	if !page.Whole() {
-		reply.LeftOut = t.account(page, shelf.keep(whole))
+		reply.LeftOut = t.account(page, cache.keep(whole))
 	}
 	added, err := fit.Encode(envelope{LeftOut: reply.LeftOut, Notice: Notice})
 	reply.JSON = slices.Concat(page.JSON[:len(page.JSON)-1], []byte(","), added[1:])
@@ -124,9 +124,9 @@ func (t Tool) Reply(ctx context.Context, arguments json.RawMessage) (*Reply, err
 }
 
 // obtain runs the tool, or finds the result with this id.
-func (t Tool) obtain(ctx context.Context, arguments json.RawMessage, shelf *Shelf, id string) (*result, error) {
+func (t Tool) obtain(ctx context.Context, arguments json.RawMessage, cache *ResultCache, id string) (*result, error) {
 	if id != "" {
-		if kept := shelf.find(id); kept != nil && kept.tool == t.Name {
+		if kept := cache.find(id); kept != nil && kept.tool == t.Name {
 			return kept, nil
 		}
 		return nil, &Refusal{Reason: fmt.Sprintf("no result of %s is kept as %.40q", t.Name, id), Fix: "leave resultId out to run it again"}

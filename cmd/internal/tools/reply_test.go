@@ -28,9 +28,9 @@ func litteredArchive() string {
 
 var _ = Describe("a reply", Ordered, func() {
 	var dir string
-	var shelf tools.Shelf
+	var cache tools.ResultCache
 	BeforeAll(func() { dir = litteredArchive() })
-	ctx := tools.WithShelf(context.Background(), &shelf)
+	ctx := tools.WithResultCache(context.Background(), &cache)
 	inspect := func(ctx context.Context, more string) (*tools.Reply, error) {
 		tool, _ := tools.Find("inspect_archive")
 		return tool.Reply(ctx, fmt.Appendf(nil, `{"path": %q %s}`, dir, more))
@@ -46,7 +46,7 @@ var _ = Describe("a reply", Ordered, func() {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(len(reply.JSON) + len(reply.Summary)).To(BeNumerically("~", 27_000, 1000))
 		Expect(string(reply.JSON)).To(And(ContainSubstring(`"leftOut":{"lists":[{"list":"integrity.extra","total":1000`), ContainSubstring(tools.Notice)))
-		whole, _ := shelf.Read(reply.LeftOut.URI)
+		whole, _ := cache.Read(reply.LeftOut.URI)
 		Expect(extra(whole)).To(HaveLen(1000))
 		Expect(inspect(ctx, `, "maxTokens": 50000`)).To(HaveField("LeftOut", BeNil()))
 	})

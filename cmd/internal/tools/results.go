@@ -12,8 +12,8 @@ import (
 const ResultURIPrefix = "clonegate://results/"
 
 const (
-	shelfResults = 64
-	shelfBytes   = 64 << 20
+	cachedResults = 64
+	cachedBytes   = 64 << 20
 )
 
 // result is the whole outcome of one call.
@@ -22,58 +22,58 @@ type result struct {
 	json, image       []byte
 }
 
-// Shelf keeps the latest results that were cut, in memory, so that paging never repeats a run. The zero Shelf is ready to use.
-type Shelf struct {
+// ResultCache keeps the latest results that were cut, in memory, so that paging never repeats a run. The zero ResultCache is ready to use.
+type ResultCache struct {
 	mu      sync.Mutex
 	results []*result
 	bytes   int
 }
 
-type shelfKey struct{}
+type cacheKey struct{}
 
-// WithShelf returns a context in which results that are cut are kept on shelf.
-func WithShelf(ctx context.Context, shelf *Shelf) context.Context {
-	return context.WithValue(ctx, shelfKey{}, shelf)
+// WithResultCache returns a context in which results that are cut are kept in cache.
+func WithResultCache(ctx context.Context, cache *ResultCache) context.Context {
+	return context.WithValue(ctx, cacheKey{}, cache)
 }
 
-// shelfOf may return nil, which keeps and finds nothing.
-func shelfOf(ctx context.Context) *Shelf {
-	shelf, _ := ctx.Value(shelfKey{}).(*Shelf)
-	return shelf
+// cacheOf may return nil, which keeps and finds nothing.
+func cacheOf(ctx context.Context) *ResultCache {
+	cache, _ := ctx.Value(cacheKey{}).(*ResultCache)
+	return cache
 }
 
 // Read returns the whole result at uri as JSON, if it is still kept.
-func (s *Shelf) Read(uri string) ([]byte, bool) {
-	if kept := s.find(strings.TrimPrefix(uri, ResultURIPrefix)); kept != nil {
+func (c *ResultCache) Read(uri string) ([]byte, bool) {
+	if kept := c.find(strings.TrimPrefix(uri, ResultURIPrefix)); kept != nil {
 		return kept.json, true
 	}
 	return nil, false
 }
 
-func (s *Shelf) find(id string) *result {
-	if s == nil {
+func (c *ResultCache) find(id string) *result {
+	if c == nil {
 		return nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.results, func(r *result) bool { return r.id == id }); i >= 0 {
-		return s.results[i]
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i := slices.IndexFunc(c.results, func(r *result) bool { return r.id == id }); i >= 0 {
+		return c.results[i]
 	}
 	return nil
 }
 
 // keep returns the result's id, which cannot be guessed. The newest result stays whatever its size.
-func (s *Shelf) keep(r *result) string {
-	if s == nil || r.id != "" {
+func (c *ResultCache) keep(r *result) string {
+	if c == nil || r.id != "" {
 		return r.id
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	r.id = rand.Text()
-	s.results, s.bytes = append(s.results, r), s.bytes+len(r.json)
-	for len(s.results) > shelfResults || s.bytes > shelfBytes && len(s.results) > 1 {
-		s.bytes -= len(s.results[0].json)
-		s.results = slices.Delete(s.results, 0, 1)
+	c.results, c.bytes = append(c.results, r), c.bytes+len(r.json)
+	for len(c.results) > cachedResults || c.bytes > cachedBytes && len(c.results) > 1 {
+		c.bytes -= len(c.results[0].json)
+		c.results = slices.Delete(c.results, 0, 1)
 	}
 	return r.id
 }
