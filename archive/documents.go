@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 // stamp opens every JSON file of an archive.
@@ -101,7 +103,7 @@ func unmarshal(file string, content []byte, into any) error {
 	if err := checkItems(file, content); err != nil {
 		return err
 	}
-	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\uFEFF")), into)
+	err := json.Unmarshal(textfile.Decode(content), into)
 	if err != nil && !errors.Is(err, errTooManyEntries) {
 		return fmt.Errorf("%s is cut short or malformed: %w", file, err)
 	}

@@ -15,8 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 // maxImportBytes bounds a HAR file. It is read one entry at a time, so memory follows the largest entry.
@@ -138,7 +137,7 @@ func readForeign(from io.Reader, each func(foreignEntry) error) (log foreignLog,
 	case bytes.HasPrefix(head, []byte("PK")), bytes.HasPrefix(head, gzipMagic):
 		return log, errors.New("it is compressed; unpack it and import the .har file inside")
 	}
-	decoder := json.NewDecoder(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	decoder := json.NewDecoder(textfile.NewReader(in))
 	count := 0
 	readEntry := func() error {
 		var entry foreignEntry

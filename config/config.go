@@ -6,14 +6,13 @@ package config
 import (
 	"bytes"
 	"crypto/sha256"
-	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
@@ -52,7 +51,7 @@ type Entry struct {
 
 // Load reads a file. An error about its content names the line.
 func Load(path string) (*File, error) {
-	data, err := readAtMost(path, maxFileBytes)
+	data, err := textfile.Read(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -61,21 +60,8 @@ func Load(path string) (*File, error) {
 		return nil, err
 	}
 	// Two checkouts of one file may differ in these.
-	file.path, file.digest = path, sha256.Sum256(bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\r"), nil))
+	file.path, file.digest = path, sha256.Sum256(bytes.ReplaceAll(data, []byte("\r"), nil))
 	return file, nil
-}
-
-func readAtMost(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%w; check the path", err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if err == nil && int64(len(data)) > limit {
-		err = fmt.Errorf("%s is larger than the limit of %d MiB; check that it is the right file", path, limit>>20)
-	}
-	return data, err
 }
 
 // For returns the settings for one target: those of the first page that has it, or else the shared ones.

@@ -1,7 +1,6 @@
 package dossier
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 const (
@@ -129,7 +129,7 @@ func readFile(name string, into document) (found bool, err error) {
 	} else if err != nil {
 		return false, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = textfile.Decode(data)
 	var header struct{ Version int }
 	if err = json.Unmarshal(data, &header); err == nil && header.Version > formatVersion {
 		return false, fmt.Errorf("%s has format version %d, and this clonegate reads up to %d; upgrade clonegate", name, header.Version, formatVersion)

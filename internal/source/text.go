@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 const (
@@ -21,7 +23,7 @@ type Text struct {
 
 // NewText indexes content, which loses its byte order mark.
 func NewText(content string) *Text {
-	t := &Text{Content: strings.TrimPrefix(content, "\ufeff"), starts: []int{0}}
+	t := &Text{Content: string(textfile.Decode([]byte(content))), starts: []int{0}}
 	for i := range len(t.Content) {
 		if c := t.Content[i]; c == '\n' || c == '\r' && !strings.HasPrefix(t.Content[i+1:], "\n") {
 			t.starts = append(t.starts, i+1)

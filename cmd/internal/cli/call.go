@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/cmd/internal/outfile"
 	"github.com/clonegate/clonegate/cmd/internal/tools"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 func init() { register(callCommand) }
@@ -117,7 +117,7 @@ func callArguments(cmd *cobra.Command, args []string) (text []byte, err error) {
 			return nil, fmt.Errorf("the arguments are larger than the limit of %d MiB; check what is piped in", maxArgumentBytes>>20)
 		}
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	text = textfile.Decode(text)
 	if err := json.Unmarshal(text, new(any)); err != nil {
 		return nil, fmt.Errorf(`the arguments are not valid JSON (%w); give one object in single quotes, as in '{"path": "."}'`, err)
 	}

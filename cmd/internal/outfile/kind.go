@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 // Kind is a format, and says which existing files may be written in it.
@@ -51,7 +50,7 @@ func readStart(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit))
+	return io.ReadAll(io.LimitReader(textfile.NewReader(file), limit))
 }
 
 func startsWith(pattern string) func(string) (bool, error) {

@@ -3,7 +3,6 @@
 package source
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,9 +14,8 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/clonegate/clonegate/dossier/internal/syntax"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 // The limits of what is read.
@@ -129,15 +127,13 @@ func (r *Repo) holds(full string) bool {
 // readText reads a configuration file as UTF-8 without a byte order mark.
 func (r *Repo) readText(name string) ([]byte, error) {
 	data, err := r.Read(name)
-	return bytes.TrimPrefix(fromUTF16(data), []byte("\ufeff")), err
+	return textfile.Decode(data), err
 }
 
-// fromUTF16 converts what Windows PowerShell saves, and leaves anything else alone.
+// fromUTF16 converts what Windows PowerShell saves. UTF-8 keeps its byte order mark, so that offsets are the file's own.
 func fromUTF16(data []byte) []byte {
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-		if text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data); err == nil {
-			return text
-		}
+	if len(data) > 0 && data[0] >= 0xfe {
+		return textfile.Decode(data)
 	}
 	return data
 }

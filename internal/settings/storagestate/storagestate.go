@@ -6,16 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/url"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 const (
@@ -71,17 +68,9 @@ func (s *Seconds) UnmarshalJSON(text []byte) error {
 
 // Read reads a file. It refuses one with a part that no pass would load, since the sign-in may be in that part.
 func Read(path string) (*State, error) {
-	file, err := os.Open(path)
+	text, err := textfile.Read(path, maxBytes)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the storage state: %w", err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the storage state: %w", err)
-	}
-	if len(text) > maxBytes {
-		return nil, fmt.Errorf("the storage state %s is over the limit of 16 MiB", path)
 	}
 	state, err := parse(text)
 	if err != nil {

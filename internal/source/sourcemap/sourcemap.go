@@ -14,6 +14,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 // Map is a parsed source map.
@@ -58,7 +60,7 @@ type document struct {
 
 // Parse reads the map that was served at address.
 func Parse(data []byte, address string) (*Map, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = textfile.Decode(data)
 	// A server may put this line first, so that the map cannot be run as a script.
 	if bytes.HasPrefix(data, []byte(")]}")) {
 		_, data, _ = bytes.Cut(data, []byte("\n"))

@@ -4,12 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 const maxReportBytes = 256 << 20
@@ -37,7 +34,7 @@ func (f Format[R]) Read(paths []string) ([]*R, error) {
 	var reports []*R
 	source := map[string]string{}
 	for _, path := range paths {
-		data, err := readFile(path)
+		data, err := textfile.Read(path, maxReportBytes)
 		if err != nil {
 			return nil, err
 		}
@@ -59,21 +56,8 @@ func (f Format[R]) Read(paths []string) ([]*R, error) {
 	return reports, nil
 }
 
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%w; check the path", err)
-	}
-	defer file.Close()
-	// PowerShell's > writes UTF-16, or a byte order mark.
-	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxReportBytes+1))
-}
-
 // decode reads one report. Its errors complete a sentence that starts with the file's name.
 func (f Format[R]) decode(data []byte) (*R, error) {
-	if len(data) > maxReportBytes {
-		return nil, fmt.Errorf("is larger than the limit of %d MiB; check that it is the right file", maxReportBytes>>20)
-	}
 	// These are read alone first, because a newer report may have another shape.
 	var header struct {
 		Version int

@@ -36,10 +36,10 @@ type tree struct {
 // Parse returns the one document of the file at path. empty says what to put in a file that has none.
 func Parse(path string, data []byte, syntaxAdvice, empty string) Value {
 	file := Value{Node: &yaml.Node{Line: 1}, name: "the file", tree: &tree{path: path}}
-	switch root, problem := Root(data, syntaxAdvice); {
+	switch root, problem := decode(data, syntaxAdvice); {
 	case problem != nil:
-		file.Line = problem.Line
-		file.Fail("%s", problem.Text)
+		file.Line = problem.line
+		file.Fail("%s", problem.text)
 	case root == nil:
 		file.Fail("the file is empty; %s", empty)
 	default:
@@ -92,7 +92,8 @@ func (v Value) Called(name string) Value {
 	return v
 }
 
-func (v Value) child(node *yaml.Node) Value {
+// At returns another node of the same tree, or the one that it is an alias of.
+func (v Value) At(node *yaml.Node) Value {
 	v.Node = node
 	v.tree.seen++
 	if v.tree.seen > maxValues {
@@ -110,7 +111,7 @@ func (v Value) CheckVersion(newest int64, program string) {
 		if !sameWord(v.Content[i].Value, "version") {
 			continue
 		}
-		item := v.child(v.Content[i+1]).Called("version")
+		item := v.At(v.Content[i+1]).Called("version")
 		if version := item.Whole(1, math.MaxInt32); version > newest {
 			item.Fail("version %d is newer than this %s, which reads up to %d; upgrade %[2]s", version, program, newest)
 		}
@@ -136,7 +137,7 @@ func (v Value) Mapping(known ...string) (values []Value) {
 		case slices.ContainsFunc(values, func(other Value) bool { return other.Key == known[at] }):
 			key.Fail("%s is given twice; keep one, or join the two", known[at])
 		default:
-			item := v.child(v.Content[i+1]).Called(known[at])
+			item := v.At(v.Content[i+1]).Called(known[at])
 			item.Key = known[at]
 			values = append(values, item)
 		}
@@ -151,8 +152,8 @@ func (v Value) Entries() (values []Value) {
 	}
 	seen := map[string]bool{}
 	for i := 0; v.Err() == nil && i+1 < len(v.Content); i += 2 {
-		key := v.child(v.Content[i]).Text()
-		item := v.child(v.Content[i+1]).Called(key)
+		key := v.At(v.Content[i]).Text()
+		item := v.At(v.Content[i+1]).Called(key)
 		if seen[key] {
 			item.Fail("%s is given twice; keep one", key)
 		}
@@ -191,7 +192,7 @@ func (v Value) List() (items []Value) {
 	}
 	for _, item := range v.Content {
 		if v.Err() == nil {
-			items = append(items, v.child(item))
+			items = append(items, v.At(item))
 		}
 	}
 	return items

@@ -1,4 +1,4 @@
-// Package yamlfile parses a YAML file that a person wrote, and says where and why it is malformed.
+// Package yamlfile reads a YAML file that a person wrote, and says where and why it is wrong.
 package yamlfile
 
 import (
@@ -14,14 +14,14 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Problem is what is wrong at a line of a file, with its fix.
-type Problem struct {
-	Line int
-	Text string
+// problem is what is wrong at a line of a file, with its fix.
+type problem struct {
+	line int
+	text string
 }
 
-// Root returns the one document in data, or nil if there is none. advice is the fix for a syntax error of no known cause.
-func Root(data []byte, advice string) (root *yaml.Node, _ *Problem) {
+// decode returns the one document in data, or nil if there is none. advice is the fix for a syntax error of no known cause.
+func decode(data []byte, advice string) (root *yaml.Node, _ *problem) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
@@ -31,7 +31,7 @@ func Root(data []byte, advice string) (root *yaml.Node, _ *Problem) {
 			return nil, explain(err, data, advice)
 		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
 		case root != nil:
-			return nil, &Problem{document.Line, "a second YAML document starts here; a file holds only one"}
+			return nil, &problem{document.Line, "a second YAML document starts here; a file holds only one"}
 		default:
 			root = document.Content[0]
 		}
@@ -52,7 +52,7 @@ var pitfalls = []struct {
 // starred is a value that YAML takes for an alias.
 var starred = regexp.MustCompile(`(?m)^[ -]*\w+: +\*`)
 
-func explain(err error, data []byte, advice string) *Problem {
+func explain(err error, data []byte, advice string) *problem {
 	line, cause := 1, errorPrefix.ReplaceAllString(err.Error(), "")
 	lineOf := func(match []int) int { return 1 + bytes.Count(data[:match[1]], []byte("\n")) }
 	if found := errorPrefix.FindStringSubmatch(err.Error()); found != nil && found[1] != "" {
@@ -68,5 +68,5 @@ func explain(err error, data []byte, advice string) *Problem {
 			break
 		}
 	}
-	return &Problem{line, fmt.Sprintf("not valid YAML (%s); %s", cause, advice)}
+	return &problem{line, fmt.Sprintf("not valid YAML (%s); %s", cause, advice)}
 }

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
@@ -86,10 +87,7 @@ func loadRoots(caFile string) (*x509.CertPool, error) {
 	if err != nil {
 		roots = x509.NewCertPool()
 	}
-	if len(pem) > 3 && string(pem[:3]) == "\xef\xbb\xbf" {
-		pem = pem[3:]
-	}
-	if !roots.AppendCertsFromPEM(pem) {
+	if !roots.AppendCertsFromPEM(textfile.Decode(pem)) {
 		return nil, wording.Errorf("%v holds no PEM certificate; convert a DER file with `openssl x509 -inform der`", settings.CAFile.Is(caFile))
 	}
 	return roots, nil

@@ -64,14 +64,14 @@ var _ = Describe("an entry", func() {
 	DescribeTable("is refused", func(data []byte, want string) {
 		Expect(corpus.Parse("e.yaml", data, shop)).Error().To(MatchError(HavePrefix(want)))
 	},
-		Entry("with an unknown key", edited("replace", "replce"), `e.yaml:6: unknown key "replce"`),
-		Entry("with a key twice", []byte(sample+"find: x"), `e.yaml:8: "find" is given twice`),
+		Entry("with an unknown key", edited("replace", "replce"), `e.yaml:6: the key "replce" is unknown in an entry; did you mean replace?`),
+		Entry("with a key twice", []byte(sample+"find: x"), `e.yaml:8: find is given twice`),
 		Entry("without replace", edited("replace: total > 50\n", ""), "e.yaml:5: replace is missing"),
 		Entry("without expect", edited("TestFree", ""), "e.yaml:7: expect is missing"),
 		Entry("without in", edited("in: Free\n", ""), "e.yaml:1: in is missing"),
 		Entry("when newer", []byte("version: 2\nnovel: key\n"+sample), "e.yaml:1: version 2 is newer"),
 		Entry("when empty", []byte("# nothing\n"), "e.yaml:1: the file is empty"),
-		Entry("when a list", []byte("- a\n"), "e.yaml:1: expected `key: value`"),
+		Entry("when a list", []byte("- a\n"), "e.yaml:1: an entry must be `key: value`"),
 		Entry("with two documents", []byte(sample+"---\n"+sample), "e.yaml:8: a second YAML document"),
 		Entry("with broken YAML", edited("total > 50", "T{a: 1}"), "e.yaml:6: not valid YAML"),
 		Entry("with code that YAML takes for an alias", edited("total > 50", "*p"), "e.yaml:6: not valid YAML"),

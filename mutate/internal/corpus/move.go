@@ -50,8 +50,7 @@ type rewriter struct {
 }
 
 func withPlace(data []byte, stored, moved Entry) []byte {
-	p := &parser{}
-	root := p.document(data)
+	root := document(stored.Path, data).Node
 	r := &rewriter{data: data}
 	items := []*yaml.Node{root}
 	if _, list := lookUp(root, "patches"); list != nil {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -47,13 +46,11 @@ func Tags(values ...string) ([]string, error) {
 type parser struct {
 	path   string
 	module Module
-	err    error
+	root   yamlfile.Value
 }
 
 func (p *parser) fail(line int, format string, args ...any) {
-	if p.err == nil {
-		p.err = fmt.Errorf("%s:%d: %s", Shorten(p.path), line, fmt.Sprintf(format, args...))
-	}
+	p.root.At(&yaml.Node{Line: line}).Fail(format, args...)
 }
 
 // mapping is a YAML mapping by lower-case key.
@@ -64,58 +61,23 @@ type mapping struct {
 
 // Parse reads the entry that is stored at path.
 func Parse(path string, data []byte, module Module) (Entry, error) {
-	p := &parser{path: path, module: module}
-	root := p.document(data)
-	if p.err != nil {
-		return Entry{}, p.err
-	}
-	p.checkVersion(root)
-	entry := p.entry(p.mapping(root, entryKeys))
-	if p.err != nil {
-		return Entry{}, p.err
+	p := &parser{path: path, module: module, root: document(path, data)}
+	p.root.CheckVersion(formatVersion, "mutate")
+	entry := p.entry(p.mapping(p.root.Node, entryKeys))
+	if err := p.root.Err(); err != nil {
+		return Entry{}, err
 	}
 	return entry, nil
 }
 
-func (p *parser) document(data []byte) *yaml.Node {
-	root, problem := yamlfile.Root(data, quoteAdvice)
-	if problem != nil {
-		p.fail(problem.Line, "%s", problem.Text)
-	} else if root == nil {
-		p.fail(1, "the file is empty; an entry needs id, why, file, in, find, replace and expect")
-	}
-	return root
-}
-
-// checkVersion comes before the keys are checked, because a newer format may have new ones.
-func (p *parser) checkVersion(root *yaml.Node) {
-	for i := 0; i+1 < len(root.Content); i += 2 {
-		if node := root.Content[i+1]; strings.EqualFold(root.Content[i].Value, "version") {
-			switch version, err := strconv.Atoi(node.Value); {
-			case err != nil || version < 1:
-				p.fail(node.Line, "version must be %d, not %q", formatVersion, node.Value)
-			case version > formatVersion:
-				p.fail(node.Line, "version %d is newer than this mutate reads (%d); upgrade mutate", version, formatVersion)
-			}
-		}
-	}
+func document(path string, data []byte) yamlfile.Value {
+	return yamlfile.Parse(Shorten(path), data, quoteAdvice, "an entry needs id, why, file, in, find, replace and expect")
 }
 
 func (p *parser) mapping(node *yaml.Node, known []string) mapping {
 	m := mapping{node.Line, map[string]*yaml.Node{}}
-	if node.Kind != yaml.MappingNode {
-		p.fail(node.Line, "expected `key: value` lines, with the keys %s", strings.Join(known, ", "))
-		return m
-	}
-	for pair := range slices.Chunk(node.Content, 2) {
-		key := strings.ToLower(pair[0].Value)
-		if !slices.Contains(known, key) {
-			p.fail(pair[0].Line, "unknown key %q; the keys are %s", pair[0].Value, strings.Join(known, ", "))
-		}
-		if m.values[key] != nil {
-			p.fail(pair[0].Line, "%q is given twice; list several patches under `patches`", key)
-		}
-		m.values[key] = pair[1]
+	for _, item := range p.root.At(node).Called("an entry").Mapping(known...) {
+		m.values[item.Key] = item.Node
 	}
 	return m
 }
@@ -158,7 +120,7 @@ func (p *parser) entry(m mapping) Entry {
 	if entry.Tags, err = Tags(p.list(m, "tags")...); err != nil {
 		p.fail(m.values["tags"].Line, "%v", err)
 	}
-	if p.err != nil {
+	if p.root.Err() != nil {
 		return entry
 	}
 	dir, line := p.optional(m, "package")

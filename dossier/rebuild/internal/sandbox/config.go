@@ -18,8 +18,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 // ConfigFile is where an app says how it is run.
@@ -64,10 +64,7 @@ func ReadConfig(root string) (Config, error) {
 }
 
 func parseConfig(text []byte) (Config, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		return Config{}, err
-	}
+	text = textfile.Decode(text)
 	if at := slices.IndexFunc(bytes.Split(text, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) }); at >= 0 {
 		return Config{}, fmt.Errorf("line %d: this is not UTF-8; save the file as UTF-8", at+1)
 	}
