@@ -2,7 +2,8 @@
 // content-addressed bodies, records of the capture, and a seal that lists each file's SHA-256.
 //
 // [Stage] and [Writer.Publish] write one, whole or not at all, and without credentials. [Open]
-// verifies and reads one, [Inspect] says what it lacks, and [Import] makes one from another tool's HAR.
+// verifies and reads one, [Inspect] says what it lacks, and [Import] makes one from a HAR, WARC or WACZ.
+// [Export] writes the last two. [OpenSite] lists the pages of an archive that has several.
 // The seal detects damage; it is not a signature.
 package archive
 
@@ -46,7 +47,7 @@ type Archive struct {
 	Records
 	Entries []Entry
 
-	// root is Dir made absolute, so that a change of working directory does no harm.
+	// root holds the directory of bodies. It is absolute, so that a change of working directory does no harm.
 	root string
 }
 

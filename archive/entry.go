@@ -1,6 +1,11 @@
 package archive
 
-import "time"
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+)
 
 // Entry is one request and what came of it. It is stored as a HAR 1.2 entry.
 type Entry struct {
@@ -37,6 +42,16 @@ type Entry struct {
 type Header struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
+}
+
+// HeaderLines lists a header's lines by name. Those of one name keep their order.
+func HeaderLines(header http.Header) (lines []Header) {
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			lines = append(lines, Header{name, value})
+		}
+	}
+	return lines
 }
 
 // Outcome says how an exchange ended.

@@ -23,7 +23,7 @@ func FuzzImportEntries(f *testing.F) {
 		}
 		defer writer.Discard()
 		_, _ = readForeign(bytes.NewReader(har), func(foreign foreignEntry) error {
-			entry, err := importer{writer: writer, sourceDir: source}.entry(foreign)
+			entry, err := (&importer{writer: writer, beside: os.DirFS(source)}).entry(foreign)
 			if err != nil {
 				return err
 			}

@@ -27,6 +27,7 @@ type harLog struct {
 	FormatVersion int        `json:"_version"`
 	RunID         string     `json:"_runId"`
 	URL           string     `json:"_url"`
+	Pages         []Page     `json:"_pages,omitempty"`
 	Entries       harEntries `json:"entries"`
 }
 
@@ -110,7 +111,7 @@ type harTimings struct {
 func encodeHAR(s stamp, records Records, entries []Entry) harDocument {
 	log := harLog{
 		Version: "1.2", Creator: harCreator{"clonegate", version.String()},
-		FormatVersion: s.Version, RunID: s.RunID, URL: records.URL, Entries: make([]harEntry, len(entries)),
+		FormatVersion: s.Version, RunID: s.RunID, URL: records.URL, Pages: records.Pages, Entries: make([]harEntry, len(entries)),
 	}
 	for i, entry := range entries {
 		log.Entries[i] = encodeEntry(entry)

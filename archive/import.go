@@ -8,20 +8,18 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings/namelist"
-	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // ImportOptions adjust Import. The zero value is the default.
 type ImportOptions struct {
-	// URL is the page that a replay opens, and must have an entry. By default it is the HAR's first page.
+	// URL is the page that a replay opens, and must have an entry. By default it is the file's first page, and the archive of a WARC has all of its pages.
 	URL string
 	// VolatileQueryKeys are ignored when requests are matched.
 	VolatileQueryKeys []string
@@ -45,23 +43,9 @@ type ImportResult struct {
 	Warnings []string `json:"warnings"`
 }
 
-// imported is an entry on its way in, with what is needed to choose the page.
-type imported struct {
-	Entry
-	page string
-}
-
-// importer turns the entries of one foreign HAR into entries of an archive.
-type importer struct {
-	writer *Writer
-	rules  redact.Rules
-	// sourceDir holds the files that a HAR names in "_file".
-	sourceDir string
-}
-
-// Import makes a sealed, redacted archive at outDir from a HAR file that a browser or a proxy saved.
+// Import makes a sealed, redacted archive at outDir from a HAR, a zipped HAR, a WARC or a WACZ.
 // It keeps every entry. One whose body the file lacks has the outcome Bodyless.
-func Import(ctx context.Context, harPath, outDir string, options ImportOptions) (*ImportResult, error) {
+func Import(ctx context.Context, file, outDir string, options ImportOptions) (*ImportResult, error) {
 	volatileKeys, keysErr := namelist.Split(wording.Setting("volatileQueryKeys"), options.VolatileQueryKeys)
 	keptCookies, cookiesErr := namelist.Split(wording.Setting("keepCookies"), options.KeptCookies)
 	if err := errors.Join(keysErr, cookiesErr); err != nil {
@@ -73,46 +57,120 @@ func Import(ctx context.Context, harPath, outDir string, options ImportOptions) 
 	}
 	defer writer.Discard()
 	normalization := Normalization{VolatileQueryKeys: volatileKeys, KeptCookies: keptCookies, Salt: redact.NewSalt()}
-	in := importer{writer, normalization.rules(), filepath.Dir(harPath)}
-
-	var entries []imported
-	source, err := readForeignFile(ctx, harPath, func(foreign foreignEntry) error {
-		if len(entries)%100 == 0 {
-			progress.Report(ctx, "importing entry %d", len(entries)+1)
-		}
-		entry, err := in.entry(foreign)
-		entries = append(entries, imported{entry, string(foreign.Page)})
-		return cmp.Or(ctx.Err(), err)
-	})
+	in := &importer{writer: writer, rules: normalization.rules()}
+	if err := in.readFile(ctx, file); err != nil {
+		return nil, fmt.Errorf("cannot import %s: %w", file, err)
+	}
+	records, document, err := in.arrange(options.URL, normalization)
 	if err != nil {
-		return nil, fmt.Errorf("cannot import %s: %w", harPath, err)
+		return nil, fmt.Errorf("cannot import %s: %w", file, err)
 	}
-	putInOrder(entries)
-	resolveNotModified(entries)
-	head, err := choosePage(entries, source.firstPage(), options.URL)
-	if err != nil {
-		return nil, fmt.Errorf("cannot import %s: %w", harPath, err)
+	entries := make([]Entry, len(in.entries))
+	for i, entry := range in.entries {
+		entries[i] = entry.Entry
 	}
-
-	document := entries[followRedirects(entries, head)].Entry
-	records := importedRecords(entries, entries[head].Entry, document)
-	records.Normalization, records.Environment.Browser = normalization, source.Browser.String()
-	if _, fragment, routed := strings.Cut(options.URL, "#"); routed {
-		address, _, _ := strings.Cut(records.URL, "#")
-		records.URL = address + "#" + fragment
-	}
-	plain := make([]Entry, len(entries))
-	for i, entry := range entries {
-		plain[i] = entry.Entry
-		if !entry.Started.IsZero() {
-			plain[i].Offset = max(entry.Started.Sub(entries[head].Started), 0)
-		}
-	}
-	a, err := writer.Publish(records, plain)
+	a, err := writer.Publish(records, entries)
 	if err != nil {
 		return nil, err
 	}
-	return importResult(a, source.Creator.String(), document), nil
+	result := importResult(a, in.creator, document)
+	result.Warnings = append(result.Warnings, in.warnings...)
+	return result, nil
+}
+
+// arrange completes the entries, and returns the archive's records and the document of its first page.
+func (in *importer) arrange(wanted string, normalization Normalization) (records Records, document Entry, err error) {
+	if in.warcs != nil {
+		in.link()
+	}
+	if in.warcs != nil && in.warcs.own != nil {
+		records, document, err = in.restore(*in.warcs.own, wanted, normalization)
+	} else {
+		records, document, err = in.describe(wanted, normalization)
+	}
+	if in.warcs != nil && in.warcs.cutShort {
+		records.Termination.Outcome = Incomplete
+	}
+	if _, fragment, routed := strings.Cut(wanted, "#"); routed {
+		address, _, _ := strings.Cut(records.URL, "#")
+		records.URL = address + "#" + fragment
+	}
+	return records, document, err
+}
+
+// restore takes the records of an export. Its digests were made with its own salt.
+func (in *importer) restore(own Records, wanted string, given Normalization) (Records, Entry, error) {
+	head, err := findPage(in.entries, cmp.Or(wanted, own.URL))
+	if err != nil {
+		return own, Entry{}, err
+	}
+	if wanted != "" && (len(own.Pages) > 0 || getKey(wanted) != getKey(own.URL)) {
+		own = own.undriven()
+		own.URL = in.entries[head].URL
+	}
+	own.Normalization.VolatileQueryKeys = append(own.Normalization.VolatileQueryKeys, given.VolatileQueryKeys...)
+	own.Normalization.KeptCookies = append(own.Normalization.KeptCookies, given.KeptCookies...)
+	return own, in.entries[followRedirects(in.entries, head)].Entry, nil
+}
+
+// describe makes up the records that another tool's file lacks.
+func (in *importer) describe(wanted string, normalization Normalization) (Records, Entry, error) {
+	entries := in.entries
+	putInOrder(entries)
+	resolveNotModified(entries)
+	var pages []Page
+	if wanted == "" && in.warcs != nil {
+		pages = in.pages()
+	}
+	if len(pages) > 0 {
+		wanted = pages[0].URL
+	}
+	head, err := choosePage(entries, in.firstPage, wanted)
+	if err != nil {
+		return Records{}, Entry{}, err
+	}
+	document := entries[followRedirects(entries, head)].Entry
+	records := importedRecords(entries, entries[head].Entry, document)
+	records.Normalization, records.Environment.Browser = normalization, in.browser
+	if len(pages) > 1 {
+		records.Pages = pages
+	}
+	for i, entry := range entries {
+		if !entry.Started.IsZero() {
+			entries[i].Offset = max(entry.Started.Sub(entries[head].Started), 0)
+		}
+	}
+	return records, document, nil
+}
+
+// pages returns those that a WACZ lists and holds. A bare WARC lists none, so they are the documents on its first one's host.
+func (in *importer) pages() (pages []Page) {
+	untaken := map[string]bool{}
+	var documents []string
+	for _, e := range in.entries {
+		untaken[redact.Rules{}.Key(e.Method, e.URL)] = true
+		isPage := isDocument(e.Entry) && e.Status == http.StatusOK
+		if isPage && (len(documents) == 0 || resolve(e.URL, "/") == resolve(documents[0], "/")) {
+			documents = append(documents, e.URL)
+		}
+	}
+	if len(in.listed) > 0 {
+		documents = in.listed
+	}
+	absent := 0
+	for _, address := range documents {
+		available, known := untaken[getKey(address)]
+		if available && isWebURL(address) {
+			untaken[getKey(address)] = false
+			pages = append(pages, Page{URL: address})
+		} else if !known {
+			absent++
+		}
+	}
+	if absent > 0 {
+		in.warnings = append(in.warnings, fmt.Sprintf("%d of the pages that the file lists have no record in it, and were left out", absent))
+	}
+	return pages
 }
 
 func importResult(a *Archive, creator string, document Entry) *ImportResult {
@@ -200,7 +258,7 @@ func choosePage(entries []imported, firstPage, wanted string) (int, error) {
 			return headOfRedirects(entries, at), nil
 		}
 	}
-	return 0, errors.New("it has no http or https request; open the network panel, reload the page, and save the HAR again")
+	return 0, errors.New("it has no http or https request; record the page's load, and save the file again")
 }
 
 func findPage(entries []imported, wanted string) (int, error) {
@@ -231,12 +289,17 @@ func redirectTarget(e Entry) string {
 	if e.Status/100 != 3 || location == "" {
 		return ""
 	}
-	if base, err := url.Parse(e.URL); err == nil && !isWebURL(location) {
-		if target, err := base.Parse(location); err == nil {
-			location = target.String()
+	return getKey(resolve(e.URL, location))
+}
+
+// resolve returns reference as it is if it is absolute, or cannot be read.
+func resolve(base, reference string) string {
+	if from, err := url.Parse(base); err == nil && !isWebURL(reference) {
+		if target, err := from.Parse(reference); err == nil {
+			return target.String()
 		}
 	}
-	return getKey(location)
+	return reference
 }
 
 func headOfRedirects(entries []imported, at int) int {

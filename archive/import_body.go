@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -23,6 +22,8 @@ const exporterBodyLimit = 1 << 20
 var (
 	gzipMagic = []byte{0x1f, 0x8b}
 	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+	// A .warc.zst may begin with its dictionary.
+	zstdDictionaryMagic = []byte{0x5d, 0x2a, 0x4d, 0x18}
 
 	charsetParameter = regexp.MustCompile(`(?i)\s*;\s*charset\s*=\s*"?([^;"]*)"?`)
 )
@@ -32,7 +33,7 @@ type lostBody string
 
 func (l lostBody) Error() string { return string(l) }
 
-func (in importer) responseBody(e *Entry, f foreignEntry) error {
+func (in *importer) responseBody(e *Entry, f foreignEntry) error {
 	var err error
 	if content := f.Response.Content; (content.Text != "" || content.File != "") && !redirectsWithSecret(*e) {
 		err = in.storeContent(e, content)
@@ -41,16 +42,27 @@ func (in importer) responseBody(e *Entry, f foreignEntry) error {
 	}
 	var lost lostBody
 	if errors.As(err, &lost) {
-		e.Outcome, e.Error, e.Body = Bodyless, lost.Error(), Body{}
+		e.lose(lost.Error())
 		return nil
 	}
 	if e.Status == http.StatusNotModified {
 		e.Status = http.StatusOK // the body came from the exporter's cache, and a replay starts with none
 	}
-	if e.Method != http.MethodHead && !e.Encoded {
-		e.Headers = withoutHeaders(e.Headers, "Content-Encoding", "Content-Length", "Transfer-Encoding")
-	}
+	e.dropFraming()
 	return err
+}
+
+// dropFraming removes the headers that describe the body as it was sent, and no longer hold.
+func (e *Entry) dropFraming() {
+	e.Headers = withoutHeaders(e.Headers, "Transfer-Encoding")
+	if e.Method != http.MethodHead && !e.Encoded {
+		e.Headers = withoutHeaders(e.Headers, "Content-Encoding", "Content-Length")
+	}
+}
+
+// isPart is true for a 206 that does not cover its whole resource. A replay can cut any range from one that does.
+func (e *Entry) isPart() bool {
+	return e.Status == http.StatusPartialContent && headerValue(e.Headers, "Content-Range") != fmt.Sprintf("bytes 0-%d/%d", e.Body.Size-1, e.Body.Size)
 }
 
 // hadNoBody tells a response that was empty from one whose body the exporter left out.
@@ -68,7 +80,7 @@ func hadNoBody(e Entry, f foreignEntry) bool {
 	return size != nil && *size == 0 && f.Response.BodySize <= 0 && f.Response.Error == ""
 }
 
-func (in importer) storeContent(e *Entry, content foreignContent) error {
+func (in *importer) storeContent(e *Entry, content foreignContent) error {
 	source, err := in.open(content)
 	if err != nil {
 		return err
@@ -92,8 +104,7 @@ func (in importer) storeContent(e *Entry, content foreignContent) error {
 	if length == exporterBodyLimit && content.Size != nil && int64(*content.Size) > e.Body.Size {
 		return lostBody("the exporter cut the body off at 1 MiB; in Firefox, set devtools.netmonitor.responseBodyLimit to 0")
 	}
-	// A replay can cut any range from a 206 that covers its whole resource, and from no other.
-	if whole := fmt.Sprintf("bytes 0-%d/%d", e.Body.Size-1, e.Body.Size); e.Status == http.StatusPartialContent && headerValue(e.Headers, "Content-Range") != whole {
+	if e.isPart() {
 		return lostBody("the HAR has only a range of the body")
 	}
 	return nil
@@ -117,7 +128,7 @@ func servedAsUTF8(headers []Header, text string) []Header {
 }
 
 // open returns the bytes of a body, whether the HAR has it as text, as base64 or in a file beside it.
-func (in importer) open(content foreignContent) (io.ReadCloser, error) {
+func (in *importer) open(content foreignContent) (io.ReadCloser, error) {
 	switch {
 	case content.Text == "":
 		return in.openBeside(string(content.File))
@@ -132,16 +143,12 @@ func (in importer) open(content foreignContent) (io.ReadCloser, error) {
 }
 
 // openBeside keeps a stranger's HAR from copying the user's other files into an archive that may be passed on.
-func (in importer) openBeside(name string) (io.ReadCloser, error) {
+func (in *importer) openBeside(name string) (io.ReadCloser, error) {
 	if !filepath.IsLocal(name) || strings.Contains("/"+filepath.ToSlash(filepath.Clean(name)), "/.") {
 		return nil, fmt.Errorf("its body is at %q, which is hidden or outside the HAR's directory", name)
 	}
-	root, err := os.OpenRoot(in.sourceDir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	switch info, err := root.Lstat(name); {
+	name = filepath.ToSlash(filepath.Clean(name))
+	switch info, err := fs.Lstat(in.beside, name); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, lostBody(fmt.Sprintf("its body file %q is not beside the HAR", name))
 	case err != nil:
@@ -151,17 +158,22 @@ func (in importer) openBeside(name string) (io.ReadCloser, error) {
 	case info.Size() > maxImportBytes:
 		return nil, tooLarge(strconv.Quote(name), maxImportBytes)
 	}
-	return root.Open(name)
+	return in.beside.Open(name)
 }
 
-func (in importer) store(content io.Reader) (Body, error) {
+func (in *importer) store(content io.Reader) (Body, error) {
 	body, err := in.writer.NewBody()
 	if err != nil {
 		return Body{}, err
 	}
 	defer body.Abort()
-	if _, err := io.Copy(body, content); err != nil {
+	size, err := io.Copy(body, bounded(content, "its body", maxImportBytes))
+	if err != nil {
 		return Body{}, err
+	}
+	in.stored += size
+	if in.stored > maxTotalBytes {
+		return Body{}, tooLarge("unpacked, the file", maxTotalBytes)
 	}
 	return body.Commit()
 }

@@ -19,7 +19,7 @@ import (
 // formEscapes turns Go's form encoding into a browser's.
 var formEscapes = strings.NewReplacer("%2A", "*", "~", "%7E")
 
-func (in importer) entry(f foreignEntry) (Entry, error) {
+func (in *importer) entry(f foreignEntry) (Entry, error) {
 	t := f.Timings
 	e := Entry{
 		Method: cmp.Or(strings.ToUpper(string(f.Request.Method)), http.MethodGet), URL: strings.TrimSpace(string(f.Request.URL)),
@@ -36,7 +36,7 @@ func (in importer) entry(f foreignEntry) (Entry, error) {
 	if target := string(f.Response.RedirectURL); target != "" && e.Status/100 == 3 && headerValue(e.Headers, "Location") == "" {
 		e.Headers = withHeader(e.Headers, "Location", target)
 	}
-	e.Resource = resourceOf(f, e)
+	e.Resource = cmp.Or(strings.ToLower(string(f.Resource)), resourceOf(e))
 	var err error
 	if err = in.requestBody(&e, f.Request.PostData); err != nil {
 		return e, err
@@ -98,11 +98,8 @@ func span(phases ...looseNumber) (total time.Duration) {
 	return total
 }
 
-// resourceOf takes the exporter's word, else the browser's Sec-Fetch-Dest, else the content type.
-func resourceOf(f foreignEntry, e Entry) string {
-	if f.Resource != "" {
-		return strings.ToLower(string(f.Resource))
-	}
+// resourceOf goes by the browser's Sec-Fetch-Dest, and else by the content type.
+func resourceOf(e Entry) string {
 	if e.Status == http.StatusSwitchingProtocols || strings.HasPrefix(e.URL, "ws") {
 		return "websocket"
 	}
@@ -124,7 +121,7 @@ func resourceOf(f foreignEntry, e Entry) string {
 	return "other"
 }
 
-func (in importer) requestBody(e *Entry, post foreignContent) (err error) {
+func (in *importer) requestBody(e *Entry, post foreignContent) (err error) {
 	// A browser sends no body with these, whatever the exporter wrote.
 	if e.Method == http.MethodGet || e.Method == http.MethodHead {
 		return nil
@@ -141,13 +138,17 @@ func (in importer) requestBody(e *Entry, post foreignContent) (err error) {
 		defer file.Close()
 		contentType, body = cmp.Or(declared, string(post.MimeType)), file
 	}
+	return in.digestRequest(e, contentType, body)
+}
+
+func (in *importer) digestRequest(e *Entry, contentType string, body io.Reader) error {
 	head, err := io.ReadAll(io.LimitReader(body, MaxRequestBody+1))
 	if err != nil {
 		return err
 	}
 	if len(head) > 0 && len(head) <= MaxRequestBody {
 		e.RequestBody = head
-		if contentType != declared {
+		if contentType != headerValue(e.RequestHeaders, "Content-Type") {
 			e.RequestHeaders = withHeader(e.RequestHeaders, "Content-Type", contentType)
 		}
 	}
@@ -182,7 +183,7 @@ func formOf(contentType string, post foreignContent) (string, io.Reader) {
 }
 
 // dialogue converts Chrome's _webSocketMessages, which do not say whether the server ever closed.
-func (in importer) dialogue(e *Entry, messages *[]foreignMessage) (err error) {
+func (in *importer) dialogue(e *Entry, messages *[]foreignMessage) (err error) {
 	const textFrame, binaryFrame = 1, 2
 	e.Resource = "websocket"
 	if messages == nil {

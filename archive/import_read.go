@@ -2,16 +2,12 @@ package archive
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 
@@ -102,40 +98,10 @@ func (n *looseNumber) UnmarshalJSON(content []byte) error {
 	return nil
 }
 
-func readForeignFile(ctx context.Context, path string, each func(foreignEntry) error) (foreignLog, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return foreignLog{}, errors.New("there is no such file")
-	case err != nil:
-		return foreignLog{}, err
-	case info.IsDir():
-		return foreignLog{}, errors.New("it is a directory; name the .har file")
-	case info.Size() > maxImportBytes:
-		return foreignLog{}, tooLarge("it", maxImportBytes)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return foreignLog{}, err
-	}
-	defer file.Close()
-	// Writing bodies is slow, so a file is first read through for what would refuse it. A pipe can be read only once.
-	if info.Mode().IsRegular() {
-		if _, err := readForeign(io.NewSectionReader(file, 0, maxImportBytes), func(foreignEntry) error { return ctx.Err() }); err != nil {
-			return foreignLog{}, err
-		}
-	}
-	return readForeign(io.LimitReader(file, maxImportBytes), each)
-}
-
 func readForeign(from io.Reader, each func(foreignEntry) error) (log foreignLog, err error) {
 	in := bufio.NewReaderSize(from, 64<<10)
-	head, _ := in.Peek(4)
-	switch {
-	case len(head) == 0:
+	if _, err := in.Peek(1); err != nil {
 		return log, errors.New("it is empty")
-	case bytes.HasPrefix(head, []byte("PK")), bytes.HasPrefix(head, gzipMagic):
-		return log, errors.New("it is compressed; unpack it and import the .har file inside")
 	}
 	decoder := json.NewDecoder(textfile.NewReader(in))
 	count := 0
@@ -216,7 +182,7 @@ func explainJSON(err error) error {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("the file ends too soon; save or copy it again")
 	case errors.As(err, &syntax):
-		return fmt.Errorf("it is not valid JSON, as a HAR file is: %s", syntax.Error())
+		return fmt.Errorf("it is no WARC or zip, and not valid JSON, as a HAR file is: %s", syntax.Error())
 	case errors.As(err, &mistyped):
 		return fmt.Errorf("%s is a JSON %s, which a HAR file does not have there", cmp.Or(strings.ToLower(mistyped.Field), "it"), mistyped.Value)
 	}

@@ -199,7 +199,7 @@ var _ = Describe("Import", func() {
 		Expect(os.ReadDir(filepath.Dir(out))).To(BeEmpty())
 	},
 		Entry("an empty file", "", "it is empty"),
-		Entry("a zip file", "PK\x03\x04", "unpack it"),
+		Entry("a zip file", "PK\x03\x04", "zip that is cut short"),
 		Entry("HTML", "<html>", "not valid JSON"),
 		Entry("other JSON", "[1]", "not a HAR file"),
 		Entry("no entries", harOf(), "no log.entries"),

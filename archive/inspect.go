@@ -30,6 +30,7 @@ type Inspection struct {
 
 // Counts is the size of an archive.
 type Counts struct {
+	Pages    int `json:"pages"`
 	Entries  int `json:"entries"`
 	Answered int `json:"answered"`
 	Origins  int `json:"origins"`
@@ -54,6 +55,8 @@ type Gap struct {
 // The kinds of Gap that are not the Outcome of an entry.
 const (
 	GapBudget       = "budget"         // the capture was stopped early
+	GapCrawl        = "crawl"          // links that a crawl did not get to
+	GapPage         = "page"           // a page of a crawl that failed or was cut short
 	GapHeld         = "held"           // a request that was kept from leaving the machine
 	GapCookie       = "blanked-cookie" // a cookie that scripts can read, and whose value is gone
 	GapUndetermined = "undetermined"   // a capability that could not be checked
@@ -74,24 +77,33 @@ func (i *Inspection) ExitCode() int {
 // Inspect checks every hash of the archive in dir and lists its gaps. Altered, missing and extra files
 // are findings. An error means that dir is not an archive, is unsafe to read, or has a newer format.
 func Inspect(dir string) (*Inspection, error) {
+	if isCrawl(dir) {
+		return inspectCrawl(dir)
+	}
+	inspection, _, err := inspect(dir)
+	return inspection, err
+}
+
+// inspect also returns the archive, unless one of its JSON files is damaged.
+func inspect(dir string) (*Inspection, *Archive, error) {
 	s, integrity, documents, err := load(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	inspection := &Inspection{Archive: dir, Integrity: integrity, Version: s.Version}
 	if slices.ContainsFunc(s.Files, func(file sealedFile) bool { return !file.isBody() && documents[file.Path] == nil }) {
-		return inspection, nil
+		return inspection, nil, nil
 	}
 	a, err := decode(s, documents)
 	if err != nil {
-		return nil, unreadable(dir, err)
+		return nil, nil, unreadable(dir, err)
 	}
 	inspection.Complete = integrity.OK && a.complete()
 	inspection.URL, inspection.Termination = a.URL, a.Termination
 	inspection.Environment, inspection.Capabilities = a.Environment, a.Capabilities
 	inspection.VolatileQueryKeys, inspection.KeptCookies = a.Normalization.VolatileQueryKeys, a.Normalization.KeptCookies
 	inspection.Counts, inspection.Gaps = a.counts(), a.gaps()
-	return inspection, nil
+	return inspection, a, nil
 }
 
 func (a *Archive) complete() bool {
@@ -99,25 +111,40 @@ func (a *Archive) complete() bool {
 }
 
 func (a *Archive) counts() Counts {
-	counts := Counts{
-		Entries: len(a.Entries), Targets: len(a.Targets),
-		Actions: len(a.Transcript.Actions), Refusals: len(a.Transcript.Refusals), Dialogs: len(a.Transcript.Dialogs),
-	}
-	origins, bodies := map[string]bool{}, map[Body]bool{}
+	counted := newCounter()
+	counted.add(a)
+	counted.Pages = max(len(a.Pages), 1)
+	return counted.Counts
+}
+
+// counter adds up archives that may share origins and bodies.
+type counter struct {
+	Counts
+	origins map[string]bool
+	bodies  map[Body]bool
+}
+
+func newCounter() *counter { return &counter{origins: map[string]bool{}, bodies: map[Body]bool{}} }
+
+func (c *counter) add(a *Archive) {
+	c.Entries += len(a.Entries)
+	c.Targets += len(a.Targets)
+	c.Actions += len(a.Transcript.Actions)
+	c.Refusals += len(a.Transcript.Refusals)
+	c.Dialogs += len(a.Transcript.Dialogs)
 	for _, entry := range a.Entries {
 		if entry.Outcome == Answered {
-			counts.Answered++
+			c.Answered++
 		}
 		if parts := strings.SplitN(redact.Rules{}.Key("", entry.URL), "/", 4); len(parts) == 4 && parts[1] == "" {
-			origins[strings.Replace(parts[0], "ws", "http", 1)+parts[2]] = true
+			c.origins[strings.Replace(parts[0], "ws", "http", 1)+parts[2]] = true
 		}
-		if entry.Body != (Body{}) && !bodies[entry.Body] {
-			bodies[entry.Body] = true
-			counts.BodyBytes += entry.Body.Size
+		if entry.Body != (Body{}) && !c.bodies[entry.Body] {
+			c.bodies[entry.Body] = true
+			c.BodyBytes += entry.Body.Size
 		}
 	}
-	counts.Origins, counts.Bodies = len(origins), len(bodies)
-	return counts
+	c.Origins, c.Bodies = len(c.origins), len(c.bodies)
 }
 
 // gaps lists the gravest kinds first.

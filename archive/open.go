@@ -14,7 +14,15 @@ import (
 var webURL = regexp.MustCompile(`(?i)^https?://[^/?#\s]`)
 
 // Open verifies every hash of the archive in dir and reads it. The directory is not trusted.
+// A crawled site opens as its first page, with the responses of all others.
 func Open(dir string) (*Archive, error) {
+	if isCrawl(dir) {
+		site, err := openCrawl(dir)
+		if err != nil {
+			return nil, err
+		}
+		return site.OpenLinked(site.Pages[0])
+	}
 	s, integrity, documents, err := load(dir)
 	if err != nil {
 		return nil, err
@@ -27,7 +35,7 @@ func Open(dir string) (*Archive, error) {
 		return nil, unreadable(dir, err)
 	}
 	archive.Dir = dir
-	if archive.root, err = filepath.Abs(dir); err != nil {
+	if archive.root, err = filepath.Abs(s.bodiesRoot(dir)); err != nil {
 		return nil, err
 	}
 	return archive, nil
@@ -62,9 +70,11 @@ func decode(s *seal, documents map[string][]byte) (*Archive, error) {
 	if err := (stamp{har.Log.FormatVersion, har.Log.RunID}).checkAgainst(s.stamp, harFile); err != nil {
 		return nil, err
 	}
-	records.URL = har.Log.URL
-	if !isWebURL(records.URL) {
-		return nil, fmt.Errorf("its page, %q, is not an http or https URL", records.URL)
+	records.URL, records.Pages = har.Log.URL, har.Log.Pages
+	for _, page := range append([]Page{{URL: records.URL}}, records.Pages...) {
+		if !isWebURL(page.URL) {
+			return nil, fmt.Errorf("its page, %q, is not an http or https URL", page.URL)
+		}
 	}
 	if outcome := records.Termination.Outcome; outcome != Complete && outcome != Incomplete {
 		return nil, fmt.Errorf("termination.json has the unknown outcome %q", outcome)

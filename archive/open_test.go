@@ -168,7 +168,7 @@ var _ = Describe("Inspect", func() {
 	It("calls a finished capture complete, even with requests that failed live", func() {
 		inspection := inspect(quiet(), ended(archive.Answered), ended(archive.Failed), ended(archive.LeftOpen))
 		Expect(inspection.ExitCode()).To(BeZero())
-		Expect(inspection.Counts).To(Equal(archive.Counts{Entries: 3, Answered: 1, Origins: 1}))
+		Expect(inspection.Counts).To(Equal(archive.Counts{Pages: 1, Entries: 3, Answered: 1, Origins: 1}))
 	})
 
 	It("calls an archive without a body incomplete", func() {

@@ -13,8 +13,6 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/clonegate/clonegate/internal/sys/version"
 )
 
 // gitAttributes stops git from converting the line endings of a committed archive.
@@ -54,7 +52,7 @@ func (w *Writer) Publish(records Records, entries []Entry) (*Archive, error) {
 	}
 	w.published = true
 	_ = flush(filepath.Dir(w.root)) // the archive is whole whether or not its name survives a power cut
-	archive.Dir, archive.root = w.dir, w.root
+	archive.Dir, archive.root = w.dir, seal.bodiesRoot(w.root)
 	return archive, nil
 }
 
@@ -77,7 +75,7 @@ func (w *Writer) encode(records Records, entries []Entry) (map[string][]byte, *s
 			files[entry.Body.path()] = sealedFile{Path: entry.Body.path(), Size: size, SHA256: entry.Body.SHA256}
 		}
 	}
-	s := &seal{stamp: stamp, Tool: "clonegate " + version.String()}
+	s := &seal{stamp: stamp, Tool: software(), InSite: w.site != ""}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		s.Files = append(s.Files, files[path])
 	}
@@ -114,7 +112,10 @@ func (w *Writer) write(documents map[string][]byte, s *seal) error {
 	if err := errors.Join(put(".gitattributes", []byte(gitAttributes)), put(sealFile, content)); err != nil {
 		return err
 	}
-	return w.settle(s)
+	if err := w.settle(s); err != nil || !s.InSite {
+		return err
+	}
+	return w.shareBodies(s)
 }
 
 // settle checks that each staged file is whole and makes it durable. Flushes that run side by side

@@ -1,10 +1,12 @@
 package archive
 
 // Records is everything that an archive says about its capture, traffic apart.
-// Each field but URL is one JSON file.
+// Each field but URL and Pages is one JSON file.
 type Records struct {
 	// URL is the address that was navigated to.
-	URL           string
+	URL string
+	// Pages lists all pages, the first too, of an archive that has several.
+	Pages         []Page
 	Environment   Environment
 	Capabilities  Capabilities
 	Normalization Normalization

@@ -18,7 +18,7 @@ func Enclosing(name string) string {
 		if real, err := filepath.EvalSymlinks(at); err == nil {
 			at = real
 		}
-		if looksLikeArchive(at) {
+		if looksLikeArchive(at) || isCrawl(at) {
 			return at
 		}
 	}

@@ -14,8 +14,18 @@ import (
 // seal is commit.json.
 type seal struct {
 	stamp
-	Tool  string       `json:"tool"`
-	Files []sealedFile `json:"files"`
+	Tool string `json:"tool"`
+	// InSite marks a page of a crawl, whose bodies are the site's.
+	InSite bool         `json:"inSite,omitempty"`
+	Files  []sealedFile `json:"files"`
+}
+
+// bodiesRoot is the directory that holds the bodies of the archive in dir.
+func (s *seal) bodiesRoot(dir string) string {
+	if s.InSite {
+		return filepath.Join(dir, "..", "..")
+	}
+	return dir
 }
 
 type sealedFile struct {
@@ -41,7 +51,7 @@ func readSeal(dir string) (*seal, error) {
 	case err != nil:
 		return nil, err
 	case !info.IsDir():
-		return nil, errors.New("it is a file, and an archive is a directory; clonegate import makes one from a HAR file")
+		return nil, errors.New("it is a file, and an archive is a directory; clonegate import makes one from a HAR, WARC or WACZ file")
 	}
 	path := filepath.Join(dir, sealFile)
 	switch info, err := os.Lstat(path); {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,6 +32,8 @@ var (
 // Writer builds an archive in a hidden directory beside its destination. It is safe for concurrent use.
 type Writer struct {
 	dir, root, staging string
+	// site is the directory of the crawl that the archive is a page of, if it is one.
+	site string
 	// parents are the directories that Stage made, outermost first.
 	parents []string
 	claim   io.Closer
@@ -52,26 +55,34 @@ func Stage(dir string) (*Writer, error) {
 	if dir == "" {
 		return nil, wording.Errorf("no directory was named for the archive; give one with %v", wording.Setting("out"))
 	}
-	root, err := filepath.Abs(dir)
-	if err != nil {
+	w := &Writer{dir: dir}
+	if err := w.begin(); err != nil {
 		return nil, err
-	}
-	w := &Writer{dir: dir, root: root, bodies: map[string]int64{}}
-	if _, err := os.Lstat(root); err == nil {
-		return nil, w.explain(fs.ErrExist)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return nil, w.explain(err)
-	}
-	if err := w.makeStaging(); err != nil {
-		w.Discard()
-		return nil, w.explain(err)
 	}
 	return w, nil
 }
 
+func (w *Writer) begin() (err error) {
+	if w.root, err = filepath.Abs(w.dir); err != nil {
+		return err
+	}
+	w.bodies = map[string]int64{}
+	if _, err := os.Lstat(w.root); err == nil {
+		return w.explain(fs.ErrExist)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return w.explain(err)
+	}
+	if err := w.makeStaging(); err != nil {
+		w.Discard()
+		return w.explain(err)
+	}
+	return nil
+}
+
 func (w *Writer) makeStaging() (err error) {
-	parent := filepath.Dir(w.root)
-	if err := checkOutsideArchives(parent); err != nil {
+	// A site's pages are staged at its top, where there are few names to look through.
+	parent := cmp.Or(w.site, filepath.Dir(w.root))
+	if err := checkOutsideArchives(parent); err != nil && w.site == "" {
 		return err
 	}
 	if err := w.makeParents(parent); err != nil {
@@ -156,7 +167,7 @@ func (w *Writer) OpenBody(body Body) (io.ReadSeekCloser, error) {
 	defer w.life.RUnlock()
 	switch {
 	case w.published:
-		return openBody(w.root, body)
+		return openBody(cmp.Or(w.site, w.root), body)
 	case w.finished:
 		return nil, errFinished
 	}

@@ -45,9 +45,15 @@ func verify(dir string, s *seal) (Integrity, map[string][]byte, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range s.Files {
+		home := dir
+		if s.InSite && file.isBody() {
+			home = s.bodiesRoot(dir)
+			_, err := os.Lstat(filepath.Join(home, file.Path))
+			present[file.Path] = err == nil
+		}
 		if present[file.Path] {
 			group.Go(func() (err error) {
-				contents[i], causes[i], err = verifyFile(dir, file)
+				contents[i], causes[i], err = verifyFile(home, file)
 				return err
 			})
 		}

@@ -18,7 +18,7 @@ func ImportText(w io.Writer, result *archive.ImportResult) error {
 		fmt.Fprintf(&out, "\nWarning: %s.\n", display.Plain(warning))
 	}
 	writeLists(&out, wording.Of(w), "inspect", gapLists(result.Gaps))
-	out.WriteString("\nResponse bodies are kept as they are: check them for private data before you share the archive.\n")
+	out.WriteString("\nCredentials are removed, but what a page showed of its user is kept: check that before you share the archive.\n")
 	_, err := io.WriteString(w, out.String())
 	return err
 }

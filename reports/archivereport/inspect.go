@@ -23,6 +23,8 @@ var gapHeadings = map[string]string{
 	string(archive.Cut):        "Broken off during the body, and in a replay too",
 	string(archive.LeftOpen):   "Streams that were still open, so later messages are missing",
 	archive.GapCookie:          "Cookies whose values are blanked; if the page reads one, keep that cookie",
+	archive.GapCrawl:           "The crawl did not visit every link",
+	archive.GapPage:            "Pages that failed or were cut short",
 	archive.GapHeld:            "Held back, so never answered",
 	archive.GapUndetermined:    "Not known whether the page uses",
 	archive.GapDropped:         "Left out of the transcript",
@@ -109,7 +111,11 @@ func byteSize(bytes int64) string {
 }
 
 func archiveSize(counts archive.Counts) string {
-	return fmt.Sprintf("%s to %s, %d answered in full, %s", display.Count(counts.Entries, "request"), display.Count(counts.Origins, "origin"), counts.Answered, byteSize(counts.BodyBytes))
+	size := fmt.Sprintf("%s to %s, %d answered in full, %s", display.Count(counts.Entries, "request"), display.Count(counts.Origins, "origin"), counts.Answered, byteSize(counts.BodyBytes))
+	if counts.Pages > 1 {
+		return display.Count(counts.Pages, "page") + ", " + size
+	}
+	return size
 }
 
 // gapLists relies on gaps of one kind being adjacent.
