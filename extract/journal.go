@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,27 @@ type entry struct {
 	// input is the trigger to use if the record's own document could not tell.
 	input   string
 	picture *Picture
+	key     *regexp.Regexp
+}
+
+// handoffs are the stacks in which the entry's element was handed to some code, newest first.
+func (e *entry) handoffs() (stacks [][]observe.Call) {
+	for _, id := range e.Clues {
+		if clue := e.document.entries[id]; clue != nil && clue.Stack != nil {
+			stacks = append(stacks, clue.Stack)
+		}
+	}
+	return stacks
+}
+
+// components are the code of those around the entry's element, innermost first.
+func (e *entry) components() (code []string) {
+	for _, id := range e.Clues {
+		if clue := e.document.entries[id]; clue != nil && clue.Text != "" {
+			code = append(code, clue.Text)
+		}
+	}
+	return code
 }
 
 var inputTriggers = map[string]string{

@@ -3,6 +3,7 @@ package extract
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type locator struct {
 	places  map[filePosition]located
 	// spelled holds up to two places a file for each pattern that was searched for.
 	spelled map[string][]filePosition
+	// functions are the places of components, by their code.
+	functions map[string]filePosition
 	// unasked counts the effects whose rule was not looked up.
 	unasked int
 }
@@ -39,7 +42,7 @@ type located struct {
 
 func newLocator(files *served.Files, rules *observe.Rules, entries []*entry) *locator {
 	texts := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Kind != observe.Text })
-	return &locator{files: files, rules: rules, texts: texts, sources: map[*sourcemap.Source]*code.Text{}, places: map[filePosition]located{}, spelled: map[string][]filePosition{}}
+	return &locator{files: files, rules: rules, texts: texts, sources: map[*sourcemap.Source]*code.Text{}, places: map[filePosition]located{}, spelled: map[string][]filePosition{}, functions: map[string]filePosition{}}
 }
 
 // redacted keeps the credentials in an address that the browser gave out of the graph.
@@ -85,14 +88,18 @@ func (l *locator) locate(file *served.File, line, column int) located {
 	return found
 }
 
+var styleName = regexp.MustCompile(`\.(s?css|sass|less)$`)
+
 // textOf returns an original file's text from its map, or from the archive if the page loaded it, or nil.
 func (l *locator) textOf(source *sourcemap.Source) *code.Text {
 	text, known := l.sources[source]
 	if known {
 		return text
 	}
-	if source.Content != nil {
+	if source.Content != nil && styleName.MatchString(source.Name) {
 		text = code.NewText(*source.Content)
+	} else if source.Content != nil {
+		text = code.NewScript(*source.Content)
 	} else if file := l.files.Get(source.URL); file != nil && file.Map() == nil {
 		text = file.Text
 	}
@@ -121,58 +128,6 @@ func (l *locator) inDocument(d *document, address string, line, column int) (fil
 	}
 	line, column = file.Position(offset)
 	return filePosition{file, line, column}, true
-}
-
-// callSite returns the page's own call in the entry's stack, and the library that the call went into.
-func (l *locator) callSite(e *entry) (Site, string) {
-	site, library, isOwn := l.ownCall(e.document, e.Stack)
-	// A library's loop has the page's call only in its first round, or as what scheduled it.
-	if !isOwn || site.Stack[0].Library != "" && site.isAsync() {
-		if other, _, isOwn := l.ownCall(e.document, e.OtherStack); isOwn && (!other.isAsync() || !site.hasOwnCall()) {
-			return other, library
-		}
-	}
-	if site.Origin == nil {
-		site.Note = "the code is in no served file: it was made at run time"
-	}
-	return site, library
-}
-
-func (s Site) hasOwnCall() bool {
-	return slices.ContainsFunc(s.Stack, func(f Frame) bool { return f.Library == "" })
-}
-
-// isAsync reports whether the page's own call had only scheduled the work.
-func (s Site) isAsync() bool {
-	at := slices.IndexFunc(s.Stack, func(f Frame) bool { return f.Library == "" })
-	return at >= 0 && s.Stack[at].Async
-}
-
-// ownCall returns the innermost call that is not a library's, or else the innermost of all.
-func (l *locator) ownCall(d *document, stack []observe.Call) (site Site, library string, isOwn bool) {
-	var frames []Frame
-	for _, call := range stack {
-		at, isServed := l.inDocument(d, call.URL, call.Line-1, call.Column-1)
-		if !isServed {
-			continue
-		}
-		if at.file.Kind == served.Document && call.URL != srcdocURL {
-			at.line, at.column = at.file.InlineCall(call.Name, call.Alias, call.Line-1, call.Column-1)
-		}
-		found := l.locate(at.file, at.line, at.column)
-		frame := Frame{call.Name, *found.Origin, found.Original, cmp.Or(call.Library, found.library), call.Async}
-		frame.Excerpt = ""
-		if frame.Original != nil {
-			frame.Original = &Original{Source: found.Original.Source, Line: found.Original.Line, Column: found.Original.Column}
-		}
-		if !isOwn && (frame.Library == "" || frames == nil) {
-			site, isOwn = found.Site, frame.Library == ""
-			library = cmp.Or(library, frame.Library)
-		}
-		frames = append(frames, frame)
-	}
-	site.Stack = frames
-	return site, library, isOwn
 }
 
 const (

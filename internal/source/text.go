@@ -32,9 +32,21 @@ func NewText(content string) *Text {
 	return t
 }
 
+// NewScript is NewText for JavaScript, where U+2028 and U+2029 end a line too.
+func NewScript(content string) *Text {
+	t := NewText(content)
+	for i, c := range t.Content {
+		if c == '\u2028' || c == '\u2029' {
+			t.starts = append(t.starts, i+utf8.RuneLen(c))
+		}
+	}
+	sort.Ints(t.starts)
+	return t
+}
+
 func (t *Text) line(n int) string {
 	if n+1 < len(t.starts) {
-		return strings.TrimRight(t.Content[t.starts[n]:t.starts[n+1]], "\r\n")
+		return strings.TrimRight(t.Content[t.starts[n]:t.starts[n+1]], "\r\n\u2028\u2029")
 	}
 	return t.Content[t.starts[n]:]
 }

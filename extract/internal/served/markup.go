@@ -4,7 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
+	"github.com/clonegate/clonegate/internal/source"
 	"golang.org/x/net/html"
 )
 
@@ -54,9 +56,28 @@ func (f *File) blockAt(offset int) (Tag, bool) {
 	return Tag{}, false
 }
 
-// InlineCall corrects the position that V8 gives for a call in a document. A script with a sourceURL
+// InlineCall is inlineCall for any script. counted says that V8's own line is a higher one, since it ends lines at U+2028 and U+2029.
+func (f *File) InlineCall(function, alias string, line, column, position int) (_, _ int, counted bool) {
+	for _, tag := range f.Tags() {
+		if code := f.Content[tag.End:max(tag.End, tag.TextEnd)]; alias == "" && tag.Name == "script" && strings.ContainsAny(code, "\u2028\u2029") {
+			// The parser has made each line end one character.
+			script := source.NewScript(strings.ReplaceAll(code, "\r\n", "\n"))
+			units := utf16.Encode([]rune(script.Content))
+			below, across := script.Position(len(string(utf16.Decode(units[:min(max(position, 0), len(units))]))))
+			if first, _ := f.Position(tag.End); below > 0 && first+below == line && across == column {
+				offset, _ := source.NewScript(code).Offset(below, across)
+				line, column = f.Position(tag.End + offset)
+				return line, column, true
+			}
+		}
+	}
+	line, column = f.inlineCall(function, alias, line, column)
+	return line, column, false
+}
+
+// inlineCall corrects the position that V8 gives for a call in a document. A script with a sourceURL
 // comment, alias, counts from its own start, and a handler in an attribute from the end of its tag.
-func (f *File) InlineCall(function, alias string, line, column int) (int, int) {
+func (f *File) inlineCall(function, alias string, line, column int) (int, int) {
 	from := func(start, line, column int) (int, int) {
 		firstLine, firstColumn := f.Position(start)
 		if line == 0 {

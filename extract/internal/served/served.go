@@ -125,7 +125,11 @@ func (f *Files) load(entry *archive.Entry) *File {
 	if err != nil {
 		return nil
 	}
-	file := &File{Text: source.NewText(string(content)), URL: entry.URL, Kind: kindOf(entry), files: f, maps: map[int]mapOutcome{}}
+	index := source.NewText
+	if kindOf(entry) == Script {
+		index = source.NewScript
+	}
+	file := &File{Text: index(string(content)), URL: entry.URL, Kind: kindOf(entry), files: f, maps: map[int]mapOutcome{}}
 	if file.headerMap = header(entry, "SourceMap"); file.headerMap == "" {
 		file.headerMap = header(entry, "X-SourceMap")
 	}

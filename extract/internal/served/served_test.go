@@ -36,7 +36,7 @@ func FuzzDocument(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content, srcdoc string, line, column int) {
 		file := &File{Kind: Document, Text: source.NewText(content), files: &Files{}, maps: map[int]mapOutcome{}}
 		_, _ = file.Original(line, column)
-		file.InlineCall("onclick", srcdoc, line, column)
+		file.InlineCall("onclick", srcdoc, line, column, column)
 		for _, declaration := range file.Declarations() {
 			file.Excerpt(file.Position(declaration.Offset))
 		}

@@ -113,6 +113,8 @@ type Record struct {
 	Iterations float64
 	// Stack is the call that did it. OtherStack is a related one, for when Stack is all a library's.
 	Stack, OtherStack []Call
+	// Clues are the ids of records with a Stack in which its element was handed over, newest first, or the Text of a component around it.
+	Clues []int
 	// Rule is the number of the Question about the CSS rule behind it.
 	Rule int
 	// Element is the SMIL element behind it.
@@ -131,6 +133,8 @@ type Call struct {
 	// Alias is the script's sourceURL comment. An inline script that has one counts lines from its own start.
 	Alias        string
 	Line, Column int
+	// Position counts UTF-16 units from the start of the script.
+	Position int
 	Async        bool
 }
 

@@ -1,5 +1,5 @@
 // What set the running code off: the load, a timer or an input, followed through timers and animation frames.
-import { apply, clock, eachRoot, hook, lineage, listen, now, realMicrotask, realm } from './lent.js';
+import { afterCall, apply, clock, eachRoot, hook, lineage, listen, now, realMicrotask, realm } from './lent.js';
 import { callStack } from './stacks.js';
 
 /** @typedef {import('./stacks.js').Call} Call */
@@ -28,6 +28,8 @@ let lastInput;
 let running;
 /** @type {WeakMap<Node, Cause & {when: number}>} */
 const lastChanges = new WeakMap();
+/** @type {WeakMap<XMLHttpRequest, Call[]>} */
+const sentAt = new WeakMap();
 
 /** @returns {Cause} */
 function ambientCause() {
@@ -55,8 +57,16 @@ export function triggerOfStyle(element) {
 
 /** @param {Call[]} stack @returns {Call[]} the stack, followed by the call that scheduled the running callback */
 export function withScheduler(stack) {
-  return running?.stack ? [...stack, ...running.stack] : stack;
+  return [...stack, ...scheduler() ?? []];
 }
+
+/** @returns {Call[] | undefined} the call that scheduled the running callback, or sent the request that it answers */
+function scheduler() {
+  return running?.stack ?? sentAt.get(realm.event?.target);
+}
+
+/** @returns {Call[]} */
+const schedulingStack = () => scheduler() ?? callStack().map(call => ({ ...call, async: true }));
 
 /** @param {Cause} cause @param {number} hops */
 function leaveCause(cause, hops) {
@@ -68,7 +78,7 @@ function leaveCause(cause, hops) {
 /** @param {Function} callback @param {number} delay @returns {Function} */
 function carryingCause(callback, delay) {
   const parent = runningCause(), loops = delay < NOTICED_MS;
-  const stack = running?.stack ?? callStack().map(call => ({ ...call, async: true }));
+  const stack = schedulingStack();
   const isInput = !['load', 'timer', ''].includes(parent.kind);
   /** @this {unknown} @param {unknown[]} args */
   return function (...args) {
@@ -120,6 +130,7 @@ export function installCauses() {
       return apply(original, self, [carryingCause(args[0], delay), ...args.slice(1)]);
     });
   }
+  afterCall(XMLHttpRequest.prototype, 'send', request => sentAt.set(request, schedulingStack()));
   const observer = new MutationObserver(noteChanges);
   eachRoot(root => {
     observer.observe(root, { subtree: true, attributes: true, childList: true, characterData: true });

@@ -4,6 +4,7 @@ import { installAnimations, reportSkippedTransition } from './animations.js';
 import { installCauses } from './causes.js';
 import { installDrawing, surveyDrawing } from './drawing.js';
 import { installGsap } from './gsap.js';
+import { installHandoffs } from './handoffs.js';
 import { installLeftovers, surveyLeftovers } from './leftovers.js';
 import { childFrames, framePlace } from './naming.js';
 import { dropped, takeRecords } from './records.js';
@@ -31,5 +32,5 @@ const observerHandle = {
 
 if (!realm.__clonegateObserver) {
   defineProperty(realm, '__clonegateObserver', { value: observerHandle });
-  [installCauses, installAnimations, installWrites, installGsap, installDrawing, installSmil, installRegistrations, installLeftovers].forEach(quietly);
+  [installCauses, installHandoffs, installAnimations, installWrites, installGsap, installDrawing, installSmil, installRegistrations, installLeftovers].forEach(quietly);
 }

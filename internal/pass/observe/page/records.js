@@ -1,5 +1,6 @@
 // The log of what was observed, and its caps.
 import { now } from './lent.js';
+import { componentsOf, handoffsOf } from './handoffs.js';
 import { nameOf, shownBox } from './naming.js';
 
 /**
@@ -9,7 +10,7 @@ import { nameOf, shownBox } from './naming.js';
  */
 
 /** @type {Record<string, number>} */
-const CAPS = { effect: 2000, listener: 2000, shader: 200, context: 200, text: 2000, unexplained: 200 };
+const CAPS = { effect: 2000, listener: 2000, shader: 200, context: 200, text: 2000, unexplained: 200, clue: Infinity };
 /** @type {LogEntry[]} */
 const logEntries = [];
 /** @type {WeakMap<object, Map<string, Observation | undefined>>} */
@@ -39,10 +40,20 @@ export function log(kind, subject, key, describe, refresh) {
     return undefined;
   }
   const isPlaced = subject instanceof Node && subject.isConnected;
-  const record = { id: logEntries.length + 1, kind, at: now(), runs: 1, ...isPlaced && kind === 'effect' ? nameOf(subject) : {}, ...describe() };
+  const facts = /** @type {Record<string, unknown>} */ ({ ...isPlaced && kind === 'effect' ? nameOf(subject) : {}, ...describe() });
+  if (kind === 'effect' && subject instanceof Element && facts.stack && !facts.library) facts.clues = logClues(subject);
+  const record = { id: logEntries.length + 1, kind, at: now(), runs: 1, ...facts };
   known.set(kind + key, record);
   logEntries.push({ record, subject, refresh: refresh && (() => refresh(record)), sent: '', boxed: kind !== 'effect' });
   return record;
+}
+
+/** Clues are records of their own, since many effects share them. @param {Element} element @returns {unknown[]} their ids */
+function logClues(element) {
+  return [
+    ...handoffsOf(element).map(([key, stack]) => log('clue', document, key, () => ({ stack }))),
+    ...componentsOf(element).map(text => log('clue', document, text, () => ({ text }))),
+  ].map(clue => clue?.id);
 }
 
 /** @param {(value: unknown) => string} encode @returns {string[]} the records that are new or have changed, encoded */

@@ -1,7 +1,7 @@
 // Call stacks, read as V8 holds them, so that no text has to be parsed.
 import { realm } from './lent.js';
 
-/** @typedef {{name: string, url: string, alias?: string, line: number, column: number, library?: string, async?: boolean}} Call */
+/** @typedef {{name: string, url: string, alias?: string, line: number, column: number, position: number, library?: string, async?: boolean}} Call */
 
 /** @type {any} */
 const RealError = realm.Error;
@@ -36,7 +36,7 @@ export function callStack() {
   for (const site of sites) {
     if (!site.getLineNumber() || site.getScriptNameOrSourceURL()?.startsWith('clonegate:')) continue;
     const name = site.getFunctionName() ?? '', url = site.getFileName() ?? '', alias = site.getScriptNameOrSourceURL();
-    calls.push({ name, url, alias: alias === url ? undefined : alias, line: site.getLineNumber(), column: site.getColumnNumber() });
+    calls.push({ name, url, alias: alias === url ? undefined : alias, line: site.getLineNumber(), column: site.getColumnNumber(), position: site.getPosition() });
   }
   return calls.slice(0, MAX_CALLS);
 }

@@ -2,6 +2,7 @@
 import { afterCall, afterSet, apply, hook, hookProperty, now, quietly, realm } from './lent.js';
 import { runningCause, triggerNow, withScheduler } from './causes.js';
 import { isGsapWriting } from './gsap.js';
+import { noteHandoff } from './handoffs.js';
 import { log } from './records.js';
 import { callStack, stackKey } from './stacks.js';
 
@@ -126,6 +127,7 @@ export function installWrites() {
     hookProperty(prototype, 'style', {
       get(original, element) {
         const style = apply(original, element, []);
+        if (!runningCause().loops) quietly(() => noteHandoff(element));
         if (!standIns.has(style)) {
           const standIn = new Proxy(style, styleTraps);
           standIns.set(style, standIn);
