@@ -66,7 +66,7 @@ func (in *importer) record(ctx context.Context, record warc.Record) error {
 	if err != nil {
 		return err
 	}
-	url := strings.ReplaceAll(record.Field("WARC-Target-URI"), " ", "%20")
+	url := record.URL
 	links := warcLinks{n: w.count, id: record.Field("WARC-Record-ID"), concurrent: record.Field("WARC-Concurrent-To"), url: url}
 	switch kind := strings.ToLower(record.Field("WARC-Type")); {
 	case kind == "warcinfo":
@@ -272,6 +272,7 @@ func (e *Entry) revisit(wants []string, originals map[string]Entry) {
 		}
 		e.Body, e.Encoded = original.Body, original.Encoded
 	case redirectTarget(*e) == "" && e.Status != http.StatusNoContent && headerValue(e.Headers, "Content-Length") != "0":
+		e.Status = http.StatusOK
 		e.lose("it repeats a record that is in another file; zip both files together, and import that")
 	}
 	e.dropFraming()

@@ -29,23 +29,22 @@ var ErrCutShort = errors.New("the file ends within a record")
 
 var (
 	headerEnd   = regexp.MustCompile(`\n\r?\n`)
+	targetField = regexp.MustCompile(`(?im)^WARC-Target-URI:([^\r\n]*)`)
 	lengthField = regexp.MustCompile(`(?im)^Content-Length:[ \t]*(\d+)`)
 )
 
 // Record is one record of a WARC. Its block can be read until the callback that was given it returns.
 type Record struct {
 	record gowarc.WarcRecord
+	// URL is its target. The library drops one in angle brackets, which is how wget writes it.
+	URL string
 	// Damaged means that the block does not have the digest that the record gives.
 	Damaged bool
 }
 
-// Field returns a field of the record's header, without the angle brackets of an id or address.
+// Field returns a field of the record's header, without the angle brackets of an id.
 func (r Record) Field(name string) string {
-	value := r.record.WarcHeader().Get(name)
-	if strings.HasPrefix(value, "<") {
-		return strings.Trim(value, "<>")
-	}
-	return value
+	return r.record.WarcHeader().GetId(name)
 }
 
 // Date is the zero time if the record's cannot be read.
@@ -78,8 +77,13 @@ func Read(from io.Reader, each func(Record) error) error {
 }
 
 func readRecord(in *bufio.Reader, records gowarc.Unmarshaler, each func(Record) error) error {
-	if err := checkNext(in); err != nil {
+	header, err := nextHeader(in)
+	if err != nil {
 		return err
+	}
+	var target string
+	if field := targetField.FindSubmatch(header); field != nil {
+		target = strings.ReplaceAll(strings.Trim(string(field[1]), "<> \t"), " ", "%20")
 	}
 	record, _, findings, err := records.Unmarshal(in)
 	if err != nil {
@@ -93,26 +97,26 @@ func readRecord(in *bufio.Reader, records gowarc.Unmarshaler, each func(Record) 
 		}
 		damaged = damaged || strings.HasPrefix(finding.Error(), "block:")
 	}
-	return each(Record{record, damaged})
+	return each(Record{record, target, damaged})
 }
 
-// checkNext looks at the next header, because the library would take a record of any size.
-func checkNext(in *bufio.Reader) error {
+// nextHeader looks ahead, because the library would take a record of any size.
+func nextHeader(in *bufio.Reader) ([]byte, error) {
 	if err := skipToRecord(in); err != nil {
-		return err
+		return nil, err
 	}
 	for size := 1 << 10; size <= maxHeader; size *= 4 {
 		head, err := in.Peek(size)
 		if end := headerEnd.FindIndex(head); end != nil {
-			return checkLength(head[:end[0]])
+			return head[:end[0]], checkLength(head[:end[0]])
 		}
 		if errors.Is(err, io.EOF) {
-			return io.ErrUnexpectedEOF
+			return nil, io.ErrUnexpectedEOF
 		} else if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return fmt.Errorf("its header is larger than the limit of %d MiB", maxHeader>>20)
+	return nil, fmt.Errorf("its header is larger than the limit of %d MiB", maxHeader>>20)
 }
 
 // skipToRecord passes over the few bytes by which some tools misjudge a record's length.
