@@ -17,6 +17,7 @@ const NOTICED_MS = 50;
 const INPUT_LASTS_MS = 2500;
 /** How many promise reactions after a callback still count as part of it. */
 const MICROTASK_HOPS = 8;
+const MAX_SCHEDULING_CALLS = 48;
 const INPUT_KINDS = {
   scroll: 'scroll', wheel: 'scroll', pointerover: 'hover', pointerout: 'hover', pointermove: 'hover',
   pointerdown: 'click', pointerup: 'click', click: 'click', keydown: 'key', focusin: 'focus', dragstart: 'drag',
@@ -42,6 +43,9 @@ export function runningCause() {
   return running ?? ambientCause();
 }
 
+/** @returns {boolean} whether the running code is a round of a loop */
+export const isLooping = () => Boolean(running?.loops);
+
 /** @returns {string} the trigger of an effect that starts now */
 export function triggerNow() {
   const cause = runningCause();
@@ -65,8 +69,11 @@ function scheduler() {
   return running?.stack ?? sentAt.get(realm.event?.target);
 }
 
-/** @returns {Call[]} */
-const schedulingStack = () => scheduler() ?? callStack().map(call => ({ ...call, async: true }));
+/** @returns {Call[]} the stack to give a callback that is scheduled now. Each round of a loop passes on that of the first. */
+function schedulingStack() {
+  if (running?.loops && running.stack) return running.stack;
+  return withScheduler(callStack().map(call => ({ ...call, async: true }))).slice(0, MAX_SCHEDULING_CALLS);
+}
 
 /** @param {Cause} cause @param {number} hops */
 function leaveCause(cause, hops) {

@@ -1,6 +1,6 @@
 // The calls in which an element was handed to some code. A library moves it later, from a loop that has no frame of the page's own.
-import { apply, hook, now, quietly, realMicrotask, realm } from './lent.js';
-import { runningCause, withScheduler } from './causes.js';
+import { apply, hook, isInHook, now, quietly, realMicrotask, realm } from './lent.js';
+import { isLooping, runningCause, withScheduler } from './causes.js';
 import { callStack } from './stacks.js';
 
 /** @typedef {import('./stacks.js').Call} Call */
@@ -56,7 +56,7 @@ export function componentsOf(element) {
 function watchHandoffs(owner, name, elementIn) {
   hook(owner, name, (original, self, args) => {
     const result = apply(original, self, args), element = elementIn(args, result);
-    if (element instanceof Element) quietly(() => noteHandoff(element));
+    if (!isInHook() && element instanceof Element) quietly(() => noteHandoff(element));
     return result;
   });
 }
@@ -65,5 +65,5 @@ export function installHandoffs() {
   watchHandoffs(realm, 'getComputedStyle', ([element]) => element);
   for (const name of ['createElement', 'createElementNS']) watchHandoffs(Document.prototype, name, (_args, element) => element);
   // A library that does not touch the element at once still asks whether it knows it.
-  watchHandoffs(WeakMap.prototype, 'has', ([key]) => key);
+  for (const name of ['get', 'has']) watchHandoffs(WeakMap.prototype, name, ([key]) => (isLooping() ? undefined : key));
 }

@@ -23,12 +23,19 @@ export function now() {
 /** The first failure of a hook. It is reported with the results, and never reaches the page. */
 export const trouble = { first: '' };
 
+let hookDepth = 0;
+/** @returns {boolean} whether the running code is a hook's */
+export const isInHook = () => hookDepth > 0;
+
 /** @param {() => void} work */
 export function quietly(work) {
+  hookDepth++;
   try {
     work();
   } catch (error) {
     trouble.first ||= String(error);
+  } finally {
+    hookDepth--;
   }
 }
 

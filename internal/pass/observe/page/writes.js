@@ -1,6 +1,6 @@
 // Styles and attributes that a script writes frame by frame.
 import { afterCall, afterSet, apply, hook, hookProperty, now, quietly, realm } from './lent.js';
-import { runningCause, triggerNow, withScheduler } from './causes.js';
+import { isLooping, runningCause, triggerNow, withScheduler } from './causes.js';
 import { isGsapWriting } from './gsap.js';
 import { noteHandoff } from './handoffs.js';
 import { log } from './records.js';
@@ -127,7 +127,7 @@ export function installWrites() {
     hookProperty(prototype, 'style', {
       get(original, element) {
         const style = apply(original, element, []);
-        if (!runningCause().loops) quietly(() => noteHandoff(element));
+        if (!isLooping()) quietly(() => noteHandoff(element));
         if (!standIns.has(style)) {
           const standIn = new Proxy(style, styleTraps);
           standIns.set(style, standIn);
