@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 //go:embed setup.sh
@@ -38,12 +40,14 @@ func setUpBare(t *testing.T, goal string, environ ...string) string {
 }
 
 func TestSetupListsAllThatIsMissing(t *testing.T) {
+	testsite.Slow(t)
 	g := NewWithT(t)
 	g.Expect(setUpBare(t, "test")).To(MatchRegexp(`(?s)install chromium-headless-shell.*Node 20 or later.*install git.*A C compiler`))
 	g.Expect(setUpBare(t, "demo")).To(And(ContainSubstring("install chromium-headless-shell"), Not(ContainSubstring("Node 20"))))
 }
 
 func TestSetupTellsABrokenBrowserFromNone(t *testing.T) {
+	testsite.Slow(t)
 	NewWithT(t).Expect(setUpBare(t, "demo", "CLONEGATE_BROWSER=false")).
 		To(And(MatchRegexp(`A Chromium that starts: \S+false did not start`), Not(ContainSubstring("apt-get"))))
 }

@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,9 +13,9 @@ import (
 // EnvVar names the variable that overrides the search for a browser.
 const EnvVar = "CLONEGATE_BROWSER"
 
-// InstallAdvice says how to get a browser.
-const InstallAdvice = "install one with `sudo apt-get install chromium-headless-shell` (Debian) or " +
-	"`npx playwright install chromium`, or set " + EnvVar + " to a Chromium or Chrome program"
+// ErrNotFound says how to get a browser.
+var ErrNotFound = errors.New("no Chromium was found; get one with `clonegate doctor --install` or " +
+	"`sudo apt-get install chromium-headless-shell` (Debian), or set " + EnvVar + " to a Chromium or Chrome program")
 
 // The headless shell comes first: it starts faster, and draws frames only when asked.
 var (
@@ -55,7 +56,7 @@ func Find(visible bool) (string, error) {
 	if visible {
 		return "", fmt.Errorf("no Chromium with a window was found; install `chromium` or Chrome, or set %s", EnvVar)
 	}
-	return "", fmt.Errorf("no Chromium was found; %s", InstallAdvice)
+	return "", ErrNotFound
 }
 
 func playwrightCache() string {

@@ -6,7 +6,6 @@ import (
 	"github.com/clonegate/clonegate/cmd/internal/command"
 	"github.com/clonegate/clonegate/cmd/internal/doctor"
 	"github.com/clonegate/clonegate/cmd/internal/output"
-	"github.com/clonegate/clonegate/internal/chromium/playwrightdriver"
 )
 
 func init() { register(doctorCommand) }
@@ -21,11 +20,11 @@ Exit codes: 0 the browser works, 3 it does not.`,
 		Example: "  clonegate doctor\n  clonegate doctor --install",
 		Args:    cobra.NoArgs,
 	}
-	install := cmd.Flags().Bool("install", false, "first fetch Playwright's driver from npm, if it is missing")
+	install := cmd.Flags().Bool("install", false, "first fetch what is missing: Playwright's driver, and with it a Chromium")
 	browserOnly := cmd.Flags().Bool("browser-only", false, "look for nothing but the browser")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *install {
-			if err := playwrightdriver.Install(cmd.Context()); err != nil {
+			if err := doctor.Install(cmd.Context(), *browserOnly, cmd.ErrOrStderr()); err != nil {
 				return err
 			}
 		}

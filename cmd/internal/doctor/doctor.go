@@ -3,7 +3,9 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -54,6 +56,19 @@ func Examine(ctx context.Context, browserOnly bool) *Report {
 	}
 	report.Checks = append(report.Checks, window, checkNode(ctx), driver, checkGo(ctx), parser)
 	return report
+}
+
+// Install fetches a browser if there is none, and Playwright's driver, which that takes. log gets the download's progress.
+func Install(ctx context.Context, browserOnly bool, log io.Writer) error {
+	_, err := chromium.Find(false)
+	lacksBrowser := errors.Is(err, chromium.ErrNotFound)
+	if browserOnly && !lacksBrowser {
+		return nil
+	}
+	if err := playwrightdriver.Install(ctx); err != nil || !lacksBrowser {
+		return err
+	}
+	return playwrightdriver.InstallBrowser(ctx, log)
 }
 
 func checkBrowser(ctx context.Context) Check {

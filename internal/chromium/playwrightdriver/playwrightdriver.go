@@ -1,5 +1,5 @@
 // Package playwrightdriver installs and starts Playwright's driver, on the Node that is on PATH.
-// It never downloads Node or a browser.
+// It never downloads Node, and a browser only in InstallBrowser.
 package playwrightdriver
 
 import (
