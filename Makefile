@@ -3,6 +3,9 @@ GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)
 
 export PATH := $(CURDIR)/.tools/node/bin:$(PATH)
 
+# The packages whose goroutines share state. gate's specs drive a browser through all of them.
+RACED := ./internal/chromium/... ./internal/traffic/... ./internal/pass/... ./internal/sys/procgroup ./gate
+
 .PHONY: build setup demo test mutate lint bench dist
 
 build:
@@ -30,6 +33,7 @@ fixtures/apps/node_modules: fixtures/apps/package-lock.json
 
 test: setup node_modules fixtures/apps/node_modules
 	go test -timeout 30m ./...
+	go test -race -timeout 30m $(RACED)
 	bin/mutate check --corpus mutate/corpus
 
 mutate: setup node_modules

@@ -18,7 +18,10 @@ import (
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
-func TestCapture(t *testing.T) { gatetest.RunSpecs(t, "capture") }
+func TestCapture(t *testing.T) {
+	testsite.Slow(t)
+	gatetest.RunSpecs(t, "capture")
+}
 
 type files = map[string]string
 

@@ -20,3 +20,14 @@ func ExampleLoad() {
 	// viewports: [800x600] steps: 4
 	// viewports: [] steps: 1
 }
+
+// A file's settings for one address go to gate.Check or gatetest.Check, as page.Options().
+func ExampleFile_For() {
+	file, err := config.Load("testdata/v1.yaml")
+	if err != nil {
+		log.Fatal(err)
+	}
+	page := file.For(file.Shared.Target + "/search")
+	fmt.Println(page.Against, page.Compare, len(page.Options()) > 0)
+	// Output: https://staging.shop.example/search visible true
+}

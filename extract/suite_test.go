@@ -20,9 +20,13 @@ import (
 	"github.com/clonegate/clonegate/capture"
 	"github.com/clonegate/clonegate/extract"
 	"github.com/clonegate/clonegate/gate/gatetest"
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
-func TestExtract(t *testing.T) { gatetest.RunSpecs(t, "extract") }
+func TestExtract(t *testing.T) {
+	testsite.Slow(t)
+	gatetest.RunSpecs(t, "extract")
+}
 
 // captured archives a page, with time enough for a busy machine.
 func captured(ctx context.Context, url string, options capture.Options) string {

@@ -5,9 +5,12 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestMutate(t *testing.T) {
+	testsite.Slow(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "mutate")
 }

@@ -21,7 +21,10 @@ import (
 	"github.com/clonegate/clonegate/replay"
 )
 
-func TestReplay(t *testing.T) { gatetest.RunSpecs(t, "replay") }
+func TestReplay(t *testing.T) {
+	testsite.Slow(t)
+	gatetest.RunSpecs(t, "replay")
+}
 
 type (
 	files    = map[string]string

@@ -6,6 +6,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestMain(m *testing.M) {
@@ -14,6 +16,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestRebuild(t *testing.T) {
+	testsite.Slow(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "rebuild")
 }

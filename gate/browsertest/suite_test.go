@@ -21,7 +21,10 @@ import (
 	. "github.com/clonegate/clonegate/matchers"
 )
 
-func TestBrowser(t *testing.T) { gatetest.RunSpecs(t, "the gate in a browser") }
+func TestBrowser(t *testing.T) {
+	testsite.Slow(t)
+	gatetest.RunSpecs(t, "the gate in a browser")
+}
 
 // change is a piece of a page. Its html and files write each edit as «original¦copy».
 type change struct {

@@ -55,14 +55,3 @@ func ExampleOpenArchive() {
 	// <nil>
 	// done <nil>
 }
-
-// This stands at the top level of a test file, as var _ = gatetest.DescribePages(...), and makes four specs.
-func ExampleDescribePages() {
-	gatetest.DescribePages("the shop", gatetest.Table{
-		Site:      func() string { return os.Getenv("SHOP_URL") },
-		Goldens:   "testdata",
-		Pages:     gatetest.Paths("/", "/cart"),
-		Viewports: []gatetest.Viewport{gatetest.Phone, gatetest.Desktop},
-		Options:   []gate.Option{gate.AllowPrivateNetwork()},
-	})
-}

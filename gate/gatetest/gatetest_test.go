@@ -23,9 +23,15 @@ import (
 	. "github.com/clonegate/clonegate/matchers"
 )
 
-func TestMain(m *testing.M) { os.Exit(gatetest.Main(m)) }
+func TestMain(m *testing.M) {
+	testsite.SlowExamples()
+	os.Exit(gatetest.Main(m))
+}
 
-func TestGatetest(t *testing.T) { gatetest.RunSpecs(t, "gatetest") }
+func TestGatetest(t *testing.T) {
+	testsite.Slow(t)
+	gatetest.RunSpecs(t, "gatetest")
+}
 
 var quick = []gate.Option{gate.AllowPrivateNetwork(), gate.Passes(1), gate.Viewport(320, 240)}
 

@@ -12,9 +12,11 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestBrowser(t *testing.T) {
+	testsite.Slow(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "browser")
 }

@@ -24,6 +24,7 @@ import (
 // T is the part of testing.TB and of GinkgoT that a site needs.
 type T interface {
 	Helper()
+	Skip(args ...any)
 	Cleanup(func())
 	Fatalf(format string, args ...any)
 	TempDir() string
@@ -87,6 +88,7 @@ type Site struct {
 // Serve starts a site, which is closed when the test ends.
 func Serve(t T, config Config) *Site {
 	t.Helper()
+	Slow(t)
 	site := &Site{t: t, config: config, random: rand.New(rand.NewPCG(config.Latency.Seed, 0))}
 	site.server = httptest.NewUnstartedServer(http.HandlerFunc(site.answer))
 	site.server.Config.ErrorLog = log.New(io.Discard, "", 0)

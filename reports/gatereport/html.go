@@ -107,7 +107,7 @@ func pageOf(r *gate.Report, budget int) gatePage {
 		}
 	}
 	if r.Verdict == gate.Incomplete && len(r.SuggestedAllows) > 0 {
-		page.Advice = AllowYAML(r.SuggestedAllows)
+		page.Advice = allowYAML(r.SuggestedAllows)
 	}
 	return page
 }

@@ -39,7 +39,7 @@ func Text(w io.Writer, r *gate.Report) error {
 	writeCoverage(&out, r)
 	out.WriteString(display.Notes(gateNotes(r)))
 	if r.Verdict == gate.Incomplete && len(r.SuggestedAllows) > 0 {
-		out.WriteString(terms.Sprintf("\nIf this variation is expected, add this to clonegate.yaml with your reasons, and pass it with %v:\n\n%s", wording.Setting("config"), AllowYAML(r.SuggestedAllows)))
+		out.WriteString(terms.Sprintf("\nIf this variation is expected, add this to clonegate.yaml with your reasons, and pass it with %v:\n\n%s", wording.Setting("config"), allowYAML(r.SuggestedAllows)))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -263,8 +263,8 @@ func CoverageRows(c gate.Coverage) []CoverageRow {
 	}
 }
 
-// AllowYAML writes entries as the allow list of a clonegate.yaml.
-func AllowYAML(entries []gate.Allow) string {
+// allowYAML writes entries as the allow list of a clonegate.yaml.
+func allowYAML(entries []gate.Allow) string {
 	var out strings.Builder
 	out.WriteString("allow:\n")
 	for _, entry := range entries {

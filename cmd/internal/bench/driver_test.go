@@ -53,6 +53,7 @@ func clickable(t testing.TB) (use func(midway func()) error) {
 }
 
 func TestDriverKilled(t *testing.T) {
+	testsite.Slow(t)
 	g, use := NewWithT(t), clickable(t)
 	g.Expect(use(func() { g.Expect(killDriver()).To(BeTrue()) })).To(MatchError(playwrightdriver.ErrEnded))
 	g.Expect(use(func() {})).To(Succeed(), "the next page must get a new driver")

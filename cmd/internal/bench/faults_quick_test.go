@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func faultNamed(name string) fault {
@@ -15,6 +17,7 @@ func faultNamed(name string) fault {
 
 // TestFaults strikes while the origin holds a request, so that each fault lands at the same point on any machine.
 func TestFaults(t *testing.T) {
+	testsite.Slow(t)
 	shared := newRig(t)
 	for _, c := range []struct{ fault, command, url, ending string }{
 		{"browser killed", "capture", "/data?500", "clear error"},

@@ -61,6 +61,7 @@ func gateSlowSite(t testing.TB, slowest time.Duration, each int, seed uint64, bu
 }
 
 func TestSlowOriginsPass(t *testing.T) {
+	testsite.Slow(t)
 	gateSlowSite(t, 300*time.Millisecond, 3, 1, archive.Budgets{WallMs: 600_000})
 }
 

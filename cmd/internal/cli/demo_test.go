@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func runForOutput(args ...string) (code int, stdout string) {
@@ -14,6 +16,7 @@ func runForOutput(args ...string) (code int, stdout string) {
 }
 
 func TestDemoPassesAndThenFails(t *testing.T) {
+	testsite.Slow(t)
 	g := NewWithT(t)
 	code, stdout := runForOutput("demo")
 	g.Expect(stdout).To(MatchRegexp("(?s)\nPASS .*\nFAIL .*Differences\n  `#lamp` animation easing at 0 s: reference \"ease-in-out\", copy \"linear\""))
@@ -21,6 +24,7 @@ func TestDemoPassesAndThenFails(t *testing.T) {
 }
 
 func TestDoctor(t *testing.T) {
+	testsite.Slow(t)
 	g := NewWithT(t)
 	code, stdout := runForOutput("doctor", "--json")
 	var report struct{ Ready bool }

@@ -9,9 +9,12 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestFixturesServesUntilInterrupted(t *testing.T) {
+	testsite.Slow(t)
 	g := NewWithT(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()

@@ -33,6 +33,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestMCP(t *testing.T) {
+	testsite.Slow(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "mcp")
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/clonegate/clonegate/cmd/internal/cli"
 	"github.com/clonegate/clonegate/cmd/internal/command"
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestMain(m *testing.M) {
@@ -25,6 +26,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs each scenario in a module outside the checkout, without cgo, that holds testdata/site.
 // "exits N COMMAND..." expects that exit code, and "await FILE" waits for a file.
 func TestScripts(t *testing.T) {
+	testsite.Slow(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", Setup: makeModule,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await},

@@ -11,9 +11,11 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/internal/chromium/playwrightdriver"
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestPlaywrightDriver(t *testing.T) {
+	testsite.Slow(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "playwrightdriver")
 }

@@ -18,7 +18,10 @@ import (
 	"github.com/clonegate/clonegate/internal/testsite"
 )
 
-func TestClock(t *testing.T) { gatetest.RunSpecs(t, "the virtual clock") }
+func TestClock(t *testing.T) {
+	testsite.Slow(t)
+	gatetest.RunSpecs(t, "the virtual clock")
+}
 
 const epoch = 1_600_000_000_000
 

@@ -9,9 +9,11 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestVitest(t *testing.T) {
+	testsite.Slow(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "vitest")
 }
