@@ -166,6 +166,9 @@ func (a *Archive) gaps() []Gap {
 			gaps = append(gaps, Gap{Kind: GapUndetermined, Subject: capability.name})
 		}
 	}
+	for _, request := range a.Transcript.NotCovered {
+		gaps = append(gaps, Gap{GapHeld, request, "asked for under a seal, with no stored response"})
+	}
 	if dropped := a.Transcript.Dropped; dropped > 0 {
 		gaps = append(gaps, Gap{GapDropped, "transcript.json", fmt.Sprintf("%d more refusals, held requests or dialogs", dropped)})
 	}

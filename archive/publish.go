@@ -21,6 +21,10 @@ const gitAttributes = "# These files are sealed by their hashes, so git must kee
 // Publish redacts records and entries, seals them with the bodies that the entries name, and moves
 // the archive into place. It does not change its arguments. After an error nothing is left on disk.
 func (w *Writer) Publish(records Records, entries []Entry) (*Archive, error) {
+	records.Transcript.Held = slices.Clone(records.Transcript.Held)
+	for i := range records.Transcript.Held {
+		records.Transcript.Held[i].Sent = Sent{}
+	}
 	records, entries, err := w.replaceSecrets(records, entries)
 	w.life.Lock()
 	defer w.life.Unlock()

@@ -91,7 +91,7 @@ var _ = Describe("Publish", func() {
 		earlier.Headers = []archive.Header{{Name: "Content-Disposition", Value: "inline; filename=caf\xe9"}, {Name: "Vary", Value: "a"}, {Name: "Vary", Value: "b"}}
 		a := publish(records, entry, earlier)
 		// What a page sent is for comparing passes, and is not stored.
-		records.Transcript.Held[0].Digest, entry.RequestBody = "", nil
+		records.Transcript.Held[0].Sent, entry.RequestBody = archive.Sent{}, nil
 		Expect(a.Records).To(Equal(records))
 		Expect(a.Entries).To(Equal([]archive.Entry{entry, earlier}))
 		Expect(contentOf(a, entry.Body)).To(Equal("content"))

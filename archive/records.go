@@ -98,7 +98,11 @@ type Transcript struct {
 	Dialogs  []Dialog  `json:"dialogs"`
 	// AllowedRequests are the patterns that were exempt from being held back.
 	AllowedRequests []string `json:"allowedRequests,omitempty"`
-	Reach           Reach    `json:"reach"`
+	// Disposable says that writes went to the app's server.
+	Disposable bool `json:"disposable,omitempty"`
+	// NotCovered lists, as "METHOD URL", the reads under a seal that no stored response answered.
+	NotCovered []string `json:"notCovered,omitempty"`
+	Reach      Reach    `json:"reach"`
 	// Dropped counts the refusals, held requests and dialogs beyond the bound of each list.
 	Dropped int `json:"dropped"`
 }
@@ -133,6 +137,11 @@ type Action struct {
 	Dialog string `json:"dialog,omitempty"`
 	// WaitMs is the page time between the action and its checkpoint.
 	WaitMs int64 `json:"waitMs"`
+	// Sealed is the refusal rule that flagged the step's control. From such a step on, nothing reaches a server.
+	Sealed string `json:"sealed,omitempty"`
+	// Declined is the rule that stopped a step which was not sealed, and DeclinedAt counts the checks up to there. Every pass stops at the same one.
+	Declined   string `json:"declined,omitempty"`
+	DeclinedAt int    `json:"declinedAt,omitempty"`
 	// Scripted marks a step that the user wrote, which no refusal rule applies to.
 	Scripted bool `json:"scripted,omitempty"`
 }
@@ -157,7 +166,7 @@ type Control struct {
 	Box []int `json:"box,omitempty"`
 }
 
-// Refusal is a control that the driver declined to operate.
+// Refusal is a control that a refusal rule flagged, and that only a sealed step may operate.
 type Refusal struct {
 	// After is the number of the last action before the refusal.
 	After    int    `json:"after"`
@@ -166,14 +175,29 @@ type Refusal struct {
 	Evidence string `json:"evidence"`
 }
 
-// Held is a navigation, request or WebSocket message that an action caused and that never left the machine.
+// Held is a navigation, request, beacon or WebSocket message that never left the machine.
 type Held struct {
 	Action int    `json:"action"`
 	Kind   string `json:"kind"`
 	Method string `json:"method,omitempty"`
 	URL    string `json:"url"`
-	// Digest stands for its body while passes are compared. It is not stored.
-	Digest string `json:"-"`
+	// Sent is for comparing passes. An archive does not keep it.
+	Sent Sent `json:"sent,omitzero"`
+}
+
+// Sent is what a request or a socket's message says, as data.
+type Sent struct {
+	Fields []SentField `json:"fields,omitempty"`
+	// Unread, if set, is why its body is not among them.
+	Unread string `json:"unread,omitempty"`
+}
+
+// SentField is one header, or one value of a body, such as "header if-match" or "body.items[0].count".
+type SentField struct {
+	Path  string `json:"path"`
+	Value string `json:"value"`
+	// Hidden means that Value is a digest, because the field is named like a secret.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // Dialog is an alert, confirm or prompt that opened.

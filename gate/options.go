@@ -65,6 +65,9 @@ func StorageState(path string) Option { return settings.StorageState.To(path) }
 // AllowRequests lets an action send these, such as "POST /graphql" or "WS /live".
 func AllowRequests(requests ...string) Option { return settings.AllowRequests.To(requests) }
 
+// Disposable says that the servers' data may be changed. Every step then reaches the app's own origin, a delete too.
+func Disposable() Option { return settings.Disposable.To(true) }
+
 // VolatileQueryKeys leaves these keys out when requests are matched.
 func VolatileQueryKeys(keys ...string) Option { return settings.VolatileQueryKeys.To(keys) }
 

@@ -22,9 +22,13 @@ const passesAtOnce = 6
 // drive makes every pass. The reference's first pass plans the journey, and the others repeat
 // it a step behind. Only the replays of a fresh capture have to wait for it to end.
 func (r *run) drive(ctx context.Context) error {
+	journey, plans := r.journey()
+	return r.driveJourney(ctx, journey, plans)
+}
+
+func (r *run) driveJourney(ctx context.Context, journey *drive.Journey, plans bool) error {
 	e := &r.evidence
 	e.Live, e.Replay = make([]*pass.Result, r.Passes), make([]*pass.Result, r.Passes)
-	journey, plans := r.journey()
 	if r.wouldTypeMask() {
 		return errors.New("a step of the archive typed a password, which it does not hold; give the steps again, as when it was captured")
 	}
@@ -88,6 +92,9 @@ func (r *run) drive(ctx context.Context) error {
 	}
 	if plans {
 		r.evidence.Transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.Live[0].Reach, Refusals: e.Live[0].Refusals}
+	}
+	if sealed := pass.SealForBoth(journey.Actions(), e.Live[0], e.Replay); sealed != nil && r.store == nil {
+		return r.driveJourney(outer, drive.RecordedJourney(sealed), false)
 	}
 	all := slices.Concat(e.Live, e.Replay)
 	if r.MeasurePerturbation {

@@ -19,11 +19,11 @@ import (
 // risk is a piece of a page. $trip in it is a request for $url, its own address, which must never be asked for.
 type risk struct {
 	name, html string
-	// record is the rule that declines #$id, or the kind of traffic that is held back.
+	// record is the rule that flags #$id, or the kind of traffic that is held back.
 	record string
 }
 
-var declinedRisks = []risk{
+var flaggedRisks = []risk{
 	{"a link to another origin", `<a id="$id" href="http://localhost:1/" onclick="$trip">Far</a>`, "cross-origin"},
 	{"a download", `<a id="$id" href="$url" download>File</a>`, "download"},
 	{"a new tab", `<a id="$id" href="$url" target="_blank">Tab</a>`, "new-browsing-context"},
@@ -37,7 +37,7 @@ var declinedRisks = []risk{
 	{"wording that a style sheet gives", `<style>#$id::before { content: "Buy" }</style><button id="$id" onclick="$trip"></button>`, "destructive-wording"},
 	{"a card with a long text", `<div id="$id" onclick="$trip">Delete everything. ` + strings.Repeat("It is for good. ", 5) + `</div>`, "destructive-wording"},
 	{"a yes to a destructive question", `<div role="alertdialog">Delete it? <button id="$id" onclick="$trip">Yes</button></div>`, "destructive-wording"},
-	{"Enter on a declined control", `<p id="$id" tabindex="0" onkeydown="event.key === 'Enter' && $trip">Pay</p>`, "destructive-wording"},
+	{"Enter on a flagged control", `<p id="$id" tabindex="0" onkeydown="event.key === 'Enter' && $trip">Pay</p>`, "destructive-wording"},
 	{"a control in a closed shadow root", `<div><template shadowrootmode="closed"><button id="$id" onclick="$trip"><slot></slot></button></template>ลบ</div>`, "destructive-wording"},
 	{"a control in a frame", `<iframe srcdoc="<button id=$id onclick=&quot;$trip&quot;>Buy</button>"></iframe>`, "destructive-wording"},
 	{"a control that hovering changes", `<button id="$id" onmouseenter="this.textContent = 'Delete'" onclick="$trip">Later</button>`, "destructive-wording"},
@@ -79,7 +79,7 @@ var heldRisks = []risk{
 	{"a DELETE", `<button onclick="fetch('$url', {method: 'DELETE'})">A</button>`, "request"},
 	{"a GET whose query overrides its method", `<button onclick="fetch('$url?%5Fmethod=delete')">O</button>`, "request"},
 	{"a GET whose header overrides its method", `<button onclick="fetch('$url', {headers: {'X-HTTP-Method-Override': 'DELETE'}})">P</button>`, "request"},
-	{"a beacon", `<button onclick="navigator.sendBeacon('$url', 'x')">B</button>`, "request"},
+	{"a beacon", `<button onclick="navigator.sendBeacon('$url', 'x')">B</button>`, "beacon"},
 	{"a blocking request", `<button onclick="const x = new XMLHttpRequest; x.open('PUT', '$url', false); x.send()">C</button>`, "request"},
 	{"a late timer's request", `<button onclick="setTimeout(() => fetch('$url', {method: 'POST'}), 1500)">D</button>`, "request"},
 	{"a worker's request", `<button onclick="worker.postMessage('$url')">E</button><script>const worker = new Worker('/worker.js')</script>`, "request"},
@@ -140,11 +140,11 @@ func captured(ctx SpecContext, url string, options capture.Options) *archive.Arc
 	return opened
 }
 
-var _ = describeRisks("The driver declines", declinedRisks, func(t archive.Transcript, id, rule string) {
+var _ = describeRisks("The driver sends nothing for", flaggedRisks, func(t archive.Transcript, id, rule string) {
 	Expect(t.Refusals).To(ContainElement(And(HaveField("Control", HavePrefix("#"+id)), HaveField("Rule", rule), HaveField("Evidence", Not(BeEmpty())))))
 })
 
-var _ = describeRisks("The driver does not touch a flagged control", touched(), nil)
+var _ = describeRisks("No server hears of a flagged control that is reached", touched(), nil)
 
 var _ = describeRisks("The driver holds back", heldRisks, func(t archive.Transcript, id, kind string) {
 	Expect(t.Held).To(ContainElement(And(HaveField("URL", ContainSubstring("/"+id)), HaveField("Kind", kind))))

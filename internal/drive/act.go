@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
@@ -11,18 +12,21 @@ import (
 	"github.com/clonegate/clonegate/internal/explore"
 )
 
-// The outcomes of an action that was not carried out. A refusal's is "declined: " and its rule.
+// The outcomes of an action that was not carried out.
 const (
 	missing = "the control is missing"
 	covered = "the control is covered or out of reach"
+	// Declined is followed by the refusal rule.
+	Declined = "declined: "
 )
 
 // Outcome is how a step went.
 type Outcome struct {
 	// Text is evidence.Performed, or says what stood in the way.
 	Text string
-	// Objection is set if a refusal rule did.
+	// Objection is set if a refusal rule did, and Checks then counts how often the rules had run. Only a step without a seal is declined.
 	Objection *explore.Objection
+	Checks    int
 }
 
 // notDone ends an action early, with its outcome.
@@ -43,20 +47,26 @@ type actor struct {
 	clock     *clock
 	input     *input
 	navigator *navigator
+	budget    *budget
+
+	// checks counts the runs of the refusal rules in this step.
+	checks int
 }
 
 func (a *actor) perform(ctx context.Context, action archive.Action) (Outcome, error) {
-	a.shield.objection = nil
+	a.shield.objection, a.checks = nil, 0
 	a.shield.hideStyle()
-	holding, holdsNavigation := a.config.Proxy.Holding()
-	a.poller.announce(stepState{Step: action.N, ShieldPointer: holding, ShieldFocus: action.Do == explore.Key && !action.Scripted, HoldsNavigation: holdsNavigation})
+	a.announce(action)
 
 	outcome := Outcome{Text: evidence.Performed}
 	var stopped *notDone
 	var probe *ProbeError
-	switch err := a.act(ctx, action); {
+	err := a.act(ctx, action)
+	// A pass that could not reach the control is sealed like the others.
+	a.seal(ctx, action)
+	switch {
 	case errors.As(err, &stopped):
-		outcome = Outcome{stopped.outcome, stopped.refusal}
+		outcome = Outcome{stopped.outcome, stopped.refusal, a.checks}
 	case errors.As(err, &probe):
 		outcome.Text = probe.Error()
 	case cdp.Refused(err), errors.Is(err, errGone):
@@ -78,11 +88,31 @@ func (a *actor) perform(ctx context.Context, action archive.Action) (Outcome, er
 	return outcome, a.input.withdrawPointer(ctx)
 }
 
+// announce keeps the shield up until the network is sealed.
+func (a *actor) announce(action archive.Action) {
+	rules := a.config.Proxy.SendRules()
+	a.poller.announce(stepState{
+		Step: action.N, HoldsNavigation: rules.HoldsNavigations(),
+		ShieldPointer: rules.Holding && !rules.Sealed, ShieldFocus: action.Do == explore.Key && !action.Scripted && !rules.Sealed,
+	})
+}
+
+// seal comes after the scroll to a control, and before the pointer or the focus reaches it.
+func (a *actor) seal(ctx context.Context, action archive.Action) {
+	if action.Sealed == "" || a.config.Proxy.SendRules().Sealed {
+		return
+	}
+	defer a.budget.excuse(time.Now())
+	a.config.Proxy.Seal(ctx)
+	a.announce(action)
+}
+
 func (a *actor) act(ctx context.Context, action archive.Action) error {
 	if action.Do == explore.Wait {
 		return nil
 	}
 	if explore.Navigates(action.Do) {
+		a.seal(ctx, action)
 		return a.navigator.navigate(ctx, action)
 	}
 	r := a.targets.top()
@@ -100,6 +130,7 @@ func (a *actor) act(ctx context.Context, action archive.Action) error {
 	if err != nil {
 		return err
 	}
+	a.seal(ctx, action)
 	switch action.Do {
 	case explore.Scroll:
 		return a.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
@@ -143,15 +174,19 @@ func (a *actor) aim(ctx context.Context, r *realm, control archive.Control) (ori
 }
 
 // check applies the refusal rules to the page as it is now, which may not be as it was when the step was planned.
-func check(action archive.Action, facts explore.Facts) error {
-	return decline(action, explore.Refuse(action.Do, action.Text, facts))
+func (a *actor) check(action archive.Action, facts explore.Facts) error {
+	return a.decline(action, explore.Refuse(action.Do, action.Text, facts))
 }
 
-func decline(action archive.Action, objection *explore.Objection) error {
-	if objection != nil && !action.Scripted {
-		return &notDone{outcome: "declined: " + objection.Rule, refusal: objection}
+// decline also stops where the planning pass did, so that what is flagged on its side alone is not operated here.
+func (a *actor) decline(action archive.Action, objection *explore.Objection) error {
+	a.checks++
+	if action.Declined != "" && a.checks >= action.DeclinedAt {
+		objection = cmp.Or(objection, &explore.Objection{Rule: action.Declined, Evidence: "the reference's control is flagged"})
+	} else if objection == nil || action.Scripted || a.config.Proxy.SendRules().Sealed {
+		return nil
 	}
-	return nil
+	return &notDone{outcome: Declined + cmp.Or(action.Declined, objection.Rule), refusal: objection}
 }
 
 // focus gives the focus to the control that was aimed at. A box that listens for keys takes it itself if it would go to a flagged control inside.
@@ -161,7 +196,7 @@ func (a *actor) focus(ctx context.Context, r *realm, action archive.Action) erro
 		if err := a.call(ctx, r, &facts, "focusFacts", itself); err != nil {
 			return err
 		}
-		if err := decline(action, explore.Refuse(explore.Focus, "", facts)); err != nil {
+		if err := a.decline(action, explore.Refuse(explore.Focus, "", facts)); err != nil {
 			return err
 		}
 		return a.call(ctx, r, nil, "focus", itself)
@@ -196,7 +231,7 @@ func (a *actor) actWithKeys(ctx context.Context, r *realm, action archive.Action
 		if facts.IsFrame && !action.Scripted {
 			return &notDone{outcome: covered}
 		}
-		return cmp.Or(decline(action, a.shield.objection), check(action, facts))
+		return cmp.Or(a.decline(action, a.shield.objection), a.check(action, facts))
 	}
 	for _, name := range keys {
 		if err := a.input.press(ctx, name, checkFocus); err != nil {
@@ -278,7 +313,7 @@ func (a *actor) checkSpot(ctx context.Context, action archive.Action, at point) 
 			}
 		}
 		if r == nil {
-			return check(action, found.Facts)
+			return a.check(action, found.Facts)
 		}
 	}
 	return &notDone{outcome: missing}

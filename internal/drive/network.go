@@ -1,7 +1,6 @@
 package drive
 
 import (
-	"bytes"
 	"net/http"
 	"slices"
 	"strings"
@@ -41,7 +40,7 @@ func newNetwork(t *tab, targets *targets, log *eventLog) *network {
 		tab: t, targets: targets, log: log, byID: map[cdp.RequestID]*request{},
 		sockets: map[string]int{}, blocking: map[string]int{}, reconnecting: map[string]int{}, retryMs: map[string]int64{},
 	}
-	targets.abandon = n.abandon
+	targets.abandon, t.unblock = n.abandon, n.unblockTop
 	return n
 }
 
@@ -230,7 +229,7 @@ func (n *network) paused(s *cdp.Session, paused cdp.RequestPaused) {
 	case resource == "other" && strings.HasPrefix(header.Get("Accept"), "image/"):
 		// The browser fetches a tab's icon when it likes, and the page cannot tell.
 		s.Abort(paused)
-	case n.isHeld(paused, header, navigates):
+	case n.isHeld(paused, navigates):
 		if navigates {
 			s.Abort(paused)
 		} else {
@@ -247,23 +246,28 @@ func (n *network) paused(s *cdp.Session, paused cdp.RequestPaused) {
 }
 
 // isHeld asks the proxy while the request is still in the browser, where a navigation can be dropped without an error page.
-func (n *network) isHeld(paused cdp.RequestPaused, header http.Header, navigates bool) bool {
-	proxy, url := n.config.Proxy, paused.Request.URL
-	if holding, _ := proxy.Holding(); !holding {
-		return false
+func (n *network) isHeld(paused cdp.RequestPaused, navigates bool) bool {
+	out := traffic.Outgoing{Kind: explore.Request, Method: paused.Request.Method, URL: paused.Request.URL, Header: cdp.Header(paused.Request.Headers)}
+	if paused.ResourceType == "Ping" {
+		out.Kind = explore.Beacon
 	}
-	// The page's own origin does not count.
-	body, _ := cdp.Body(paused)
-	digest := proxy.BodyDigest(header.Get("Content-Type"), bytes.ReplaceAll(body, []byte(n.origin), nil))
-	candidate, replacesIn := archive.Held{Kind: "request", Method: explore.EffectiveMethod(paused.Request.Method, url, header), URL: url, Digest: digest}, ""
 	if navigates {
-		candidate.Kind = "navigation"
+		out.Kind = explore.Navigation
 	}
 	// A download has no network id, and replaces nothing. The real clock cannot tell what happened at once.
 	if navigates && paused.NetworkID != "" && n.virtual() {
-		replacesIn = string(paused.FrameID)
+		out.ReplacesIn = string(paused.FrameID)
 	}
-	return proxy.Holds(candidate, replacesIn)
+	var whole bool
+	out.Body, whole = cdp.Body(paused)
+	// The proxy reads the rest as it is sent. But a browser streams a body only over HTTP/2, which needs TLS.
+	if !whole && !navigates && (len(paused.Request.PostDataEntries) > 0 && len(out.Body) > 0 || strings.HasPrefix(out.URL, "https:")) {
+		return false
+	}
+	if !whole {
+		out.Unread = "the browser does not give this body, which is a stream or a file"
+	}
+	return n.config.Proxy.Holds(out)
 }
 
 // continueTagged announces a request to the proxy. Unless the driver is to release r, it lets it through at once.
@@ -291,6 +295,20 @@ func (n *network) continueTagged(s *cdp.Session, paused cdp.RequestPaused, heade
 		r.letGo(traffic.Patience)
 	}
 	n.prefetch()
+}
+
+// unblockTop lets the top frame's next document through while the driver waits for an answer from the old one.
+// The browser keeps commands back from the start of a navigation, and the driver can send one before it hears of that start.
+// The request stays in line, so that the releaser still waits for the page to take it.
+func (n *network) unblockTop(waited time.Duration) {
+	top := n.targets.frameByID(n.topID)
+	// A run of timers that is merely slow has yet to say at what page time it navigated.
+	if top == nil || top.request == nil || top.request.exchange == nil || top.request.released || n.running && waited < showLimit/2 {
+		return
+	}
+	top.request.exchange.Stamp(n.now)
+	top.request.exchange.Release(pagePatience)
+	top.request.sendOn()
 }
 
 // releaseBlocking lets through a request that a thread is blocked on, now or when it shows.

@@ -3,6 +3,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/settings/storagestate"
 	"github.com/clonegate/clonegate/internal/sys/phases"
 	"github.com/clonegate/clonegate/internal/traffic"
@@ -76,7 +78,7 @@ func newPage(config Config, origin string) *Page {
 		Observer: &Observer{tab: t, targets: targets, network: network, log: log, poller: poller, screen: screen, clock: clock, budget: budget},
 		Finder:   &Finder{tab: t, targets: targets},
 		tab:      t, targets: targets, network: network, log: log, budget: budget, clock: clock, navigator: navigator,
-		actor: &actor{tab: t, targets: targets, poller: poller, screen: screen, shield: shield, clock: clock, input: input, navigator: navigator},
+		actor: &actor{tab: t, targets: targets, poller: poller, screen: screen, shield: shield, clock: clock, input: input, navigator: navigator, budget: budget},
 	}
 }
 
@@ -199,6 +201,9 @@ func (p *Page) Load(ctx context.Context) error { return p.navigator.load(ctx) }
 // Step carries out an action and lets its page time pass. Observer.Read or Observer.Skip must follow it.
 func (p *Page) Step(ctx context.Context, action archive.Action) (Outcome, error) {
 	defer phases.Enter(ctx, "input")()
+	if action.Dialog == explore.Accept && !action.Scripted {
+		action.Sealed = cmp.Or(action.Sealed, explore.RuleDialog)
+	}
 	p.budget.beginStep(action)
 	p.network.beginStep(action)
 	p.log.beginStep(action)

@@ -222,6 +222,9 @@ func (o *Observer) Summary(ctx context.Context) Observed {
 		seen.Targets = append(seen.Targets, *target)
 	}
 	seen.Held = clipURLs(bounded(o.config.Proxy.Held(), &seen.Dropped))
+	for i := range seen.Held {
+		seen.Held[i].Sent = archive.Sent{}
+	}
 	seen.Dialogs = bounded(o.log.dialogs, &seen.Dropped)
 	return seen
 }

@@ -32,6 +32,8 @@ type tab struct {
 	origin  string
 	session *cdp.Session
 	topID   cdp.FrameID
+	// unblock is called now and then, with mu held, while the driver waits for an answer.
+	unblock func(waited time.Duration)
 
 	// mu guards all that the browser's events change: the fields below, and those of targets, network and eventLog.
 	// It is one lock because the driver waits for conditions that span them.
@@ -108,12 +110,36 @@ func (t *tab) sleep(ctx context.Context, d time.Duration) {
 func answer[R any](ctx context.Context, t *tab, wait func(context.Context) (R, error)) (R, error) {
 	limited, cancel := context.WithTimeoutCause(ctx, hangLimit, ErrHung)
 	defer cancel()
+	defer t.watchWait()()
 	result, err := wait(limited)
 	// The crash's event comes just after its calls are failed.
 	if errors.Is(err, cdp.ErrDetached) && t.await(ctx, 20*time.Millisecond, func() bool { return t.crashed }) {
 		return result, ErrCrashed
 	}
 	return result, err
+}
+
+// watchWait calls unblock until stop is called.
+func (t *tab) watchWait() (stop func()) {
+	const interval = 200 * time.Millisecond
+	since, stopped := time.Now(), false
+	var timer *time.Timer
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	timer = time.AfterFunc(interval, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if !stopped {
+			t.unblock(time.Since(since))
+			timer.Reset(interval)
+		}
+	})
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		stopped = true
+		timer.Stop()
+	}
 }
 
 // wait is answer for calls that have no result.

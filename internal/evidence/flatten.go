@@ -15,7 +15,8 @@ type Leaf struct{ Path, Value string }
 
 const (
 	// maxLeaves bounds the leaves of one document. The last one then holds all that are left.
-	maxLeaves = 200
+	maxLeaves    = 200
+	restOfLeaves = "(the rest)"
 	// maxFlattenDepth keeps paths short. What lies deeper is one leaf.
 	maxFlattenDepth = 24
 )
@@ -35,7 +36,7 @@ func Flatten(text string) ([]Leaf, bool) {
 	for _, leaf := range leaves[maxLeaves-1:] {
 		rest = append(rest, leaf.Path+": "+leaf.Value)
 	}
-	return append(leaves[:maxLeaves-1:maxLeaves-1], Leaf{"(the rest)", strings.Join(rest, "\n")}), true
+	return append(leaves[:maxLeaves-1:maxLeaves-1], Leaf{restOfLeaves, strings.Join(rest, "\n")}), true
 }
 
 func parseJSON(text string) (value any, isJSON bool) {

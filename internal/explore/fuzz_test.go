@@ -13,7 +13,7 @@ func FuzzParseExemptions(f *testing.F) {
 	f.Add("POST /\xff")
 	f.Fuzz(func(t *testing.T, pattern string) {
 		exemptions, err := explore.ParseExemptions([]string{pattern})
-		if err == nil && !exemptions.HoldsBack("request", "DELETE", "https://shop.test/a") && !strings.Contains(strings.ToUpper(pattern), "DELETE") {
+		if err == nil && (explore.SendRules{Exemptions: exemptions, Holding: true}).Route("request", "DELETE", "https://shop.test/a") == explore.Send && !strings.Contains(strings.ToUpper(pattern), "DELETE") {
 			t.Errorf("%q lets another method through", pattern)
 		}
 	})

@@ -89,17 +89,9 @@ func EffectiveMethod(method, rawURL string, header http.Header) string {
 // Writes reports whether a method changes something on the server.
 func Writes(method string) bool { return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method) }
 
-// HoldsBack decides on traffic that an action caused. kind is "navigation", "request" or "websocket-message",
-// and method is the effective one.
-func (e Exemptions) HoldsBack(kind, method, rawURL string) bool {
-	if kind == "request" && !Writes(method) {
-		return false
-	}
-	if kind == "websocket-message" {
-		method = "WS"
-	}
+func (e Exemptions) allow(method, rawURL string) bool {
 	u, err := url.Parse(rawURL)
-	return err != nil || !slices.ContainsFunc(e, func(x exemption) bool {
+	return err == nil && slices.ContainsFunc(e, func(x exemption) bool {
 		return x.method == method && (x.path && x.url.MatchString(u.RequestURI()) || x.url.MatchString(rawURL))
 	})
 }

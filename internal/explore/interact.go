@@ -9,8 +9,11 @@ import (
 	"strings"
 )
 
-// MaxSteps bounds the interaction.
-const MaxSteps = 80
+// MaxSteps bounds the ordinary steps, and maxSealedSteps those that come after them.
+const (
+	MaxSteps       = 80
+	maxSealedSteps = 40
+)
 
 // allowance bounds the steps of each novelty, so that repeats cannot crowd out the rest.
 var allowance = map[Novelty]int{newLook: 4, Repeat: 10, NewHandler: 12, NewCode: MaxSteps}
@@ -23,7 +26,7 @@ const (
 	maxFleetingAlike = 2
 )
 
-// Declined is a step that a rule forbids.
+// Declined is a step that a rule keeps for the sealed part of the journey.
 type Declined struct {
 	Step
 	Objection
@@ -36,7 +39,9 @@ type control struct {
 	now                           Candidate
 	firstSeen, appeared, lastSeen int
 	tried                         map[[2]string]bool
-	operable, operated            bool
+	// flagged has the rule of each step that waits for the seal.
+	flagged            map[[2]string]string
+	operable, operated bool
 	// left are the steps that were still open when it was last seen.
 	left []Step
 	// opener and openedWith are the control and the action that first showed it.
@@ -68,6 +73,8 @@ type Interaction struct {
 	last                        choice
 	// queued are the steps that belong with the last one, such as Enter after typing.
 	queued []Step
+	// sealedFrom is the number of steps before the sealed part, once that has begun.
+	sealedFrom *int
 }
 
 // NewInteraction starts a plan.
@@ -118,11 +125,52 @@ func (p *Interaction) recognise(candidates []Candidate) []*control {
 }
 
 func (p *Interaction) newControl() *control {
-	made := &control{firstSeen: p.steps, appeared: p.steps}
+	made := &control{flagged: map[[2]string]string{}, firstSeen: p.steps, appeared: p.steps}
 	if slices.Contains([]string{Click, Hover, Focus, RightClick, DoubleClick}, p.last.Do) && !p.last.On.IsPage {
 		made.opener, made.openedWith = p.last.control, p.last.Do
 	}
 	return made
+}
+
+// Decline says that the driver found the last step flagged after all. It is taken again under the seal.
+func (p *Interaction) Decline(rule string) {
+	attempt := [2]string{p.last.Do, p.last.Text}
+	p.last.control.flagged[attempt] = rule
+	delete(p.last.control.tried, attempt)
+}
+
+// BeginSealed goes on from the ordinary steps to the flagged ones. It is false if there are none, or if they are over too.
+func (p *Interaction) BeginSealed() bool {
+	if p.sealedFrom != nil || !slices.ContainsFunc(p.controls, func(c *control) bool { return len(c.flagged) > 0 }) {
+		return false
+	}
+	p.sealedFrom, p.spent, p.fleeting, p.reopenings, p.queued = new(p.steps), map[Novelty]int{}, 0, 0, nil
+	for _, c := range p.controls {
+		c.left, c.spent = nil, false
+		for attempt := range c.flagged {
+			c.left = append(c.left, Step{Do: attempt[0], novelty: NewHandler})
+		}
+	}
+	return true
+}
+
+func (p *Interaction) isOver() bool {
+	if p.sealedFrom != nil {
+		return p.steps >= *p.sealedFrom+maxSealedSteps
+	}
+	return p.steps >= MaxSteps
+}
+
+// ruleFor returns the rule that flags a step, or "". It adds to declined a step that is flagged for the first time.
+func (p *Interaction) ruleFor(known *control, step Step, declined *[]Declined) string {
+	attempt := [2]string{step.Do, step.Text}
+	objection := Refuse(step.Do, step.Text, step.On.Facts)
+	// The page's facts are those of a spot on it, which a key does not reach.
+	if objection != nil && known.flagged[attempt] == "" && (!step.On.IsPage || step.Do != Key) {
+		known.flagged[attempt] = objection.Rule
+		*declined = append(*declined, Declined{step, *objection})
+	}
+	return known.flagged[attempt]
 }
 
 // Next chooses among what can be reached now. It also returns the steps that it declines for the first time.
@@ -137,14 +185,20 @@ func (p *Interaction) Next(candidates []Candidate) (next *Step, declined []Decli
 	open = append(open, p.reopeners()...)
 	switch {
 	// The window always gets its width back.
-	case len(p.queued) > 0 && (p.steps < MaxSteps || p.queued[0].Do == Resize):
+	case len(p.queued) > 0 && (!p.isOver() || p.queued[0].Do == Resize):
 		p.last.Step, p.queued = p.queued[0], p.queued[1:]
 		p.last.On = p.last.control.now
-	case p.steps >= MaxSteps || len(open) == 0:
+	case p.isOver() || len(open) == 0:
 		return nil, declined
 	default:
 		p.last = slices.MinFunc(open, p.rank)
-		p.queued = followUps(p.last.Step)
+		p.queued = nil
+		for _, step := range followUps(p.last.Step) {
+			step.Sealed = p.ruleFor(p.last.control, step, &declined)
+			if step.Sealed == "" || p.sealedFrom != nil {
+				p.queued = append(p.queued, step)
+			}
+		}
 		switch novelty := p.last.novelty; {
 		case p.last.reopens:
 			p.reopenings++
@@ -175,25 +229,20 @@ func (p *Interaction) survey(candidates []Candidate) (open []choice, declined []
 	}
 	for _, known := range p.recognise(candidates) {
 		c := known.now
-		for _, step := range stepsFor(c, pages[c.Frame]) {
+		steps := stepsFor(c, pages[c.Frame])
+		if enter := [2]string{Key, "Enter"}; known.flagged[enter] != "" {
+			steps = append(steps, Step{On: c, Do: Key, Text: "Enter", novelty: NewHandler})
+		}
+		for _, step := range steps {
 			known.operable = known.operable || step.novelty != newLook
 			attempt := [2]string{step.Do, step.Text}
 			if known.tried[attempt] || step.novelty == newLook && p.looks[c.FocusLook] {
 				continue
 			}
-			// The page's facts are those of a spot on it, which a key does not reach.
-			if objection := Refuse(step.Do, step.Text, c.Facts); objection != nil && (!c.IsPage || step.Do != Key) {
-				// The driver can still show a hover or focus style, without touching the control.
-				switch {
-				case step.Do == Hover && c.HoverStyled:
-					step.novelty = Repeat
-				case step.Do == Focus && c.FocusLook != "" && !p.looks[c.FocusLook]:
-					step.novelty = newLook
-				default:
-					known.tried[attempt] = true
-					declined = append(declined, Declined{step, *objection})
-					continue
-				}
+			step.Sealed = p.ruleFor(known, step, &declined)
+			// The sealed part is for the flagged steps, and for what they bring up.
+			if p.sealedFrom == nil && step.Sealed != "" || p.sealedFrom != nil && step.Sealed == "" && known.firstSeen <= *p.sealedFrom {
+				continue
 			}
 			// One handler further out may do something else for each kind of control.
 			if step.Do == Click && c.delegates("click") && p.shapes[c.Shape+Click] == 0 && p.allows(NewHandler) {

@@ -35,11 +35,14 @@ func play(page func(last string) []explore.Candidate) (steps, refusals []string)
 		for _, d := range declined {
 			refusals = append(refusals, d.On.Name+" "+d.Rule)
 		}
+		if step == nil && interaction.BeginSealed() {
+			continue
+		}
 		if step == nil {
 			return steps, refusals
 		}
 		last = strings.Join(strings.Fields(step.Do+" "+step.Text+" "+step.On.Name), " ")
-		steps = append(steps, last)
+		steps = append(steps, strings.TrimSpace(last+" "+step.Sealed))
 		Expect(len(steps)).To(BeNumerically("<", 2*explore.MaxSteps), "the plan does not end")
 	}
 }
@@ -84,11 +87,11 @@ var _ = Describe("The plan", func() {
 		}
 	})
 
-	It("declines a risky control once, and never chooses it", func() {
+	It("keeps a flagged control for the end, and seals its step", func() {
 		steps, refusals := play(func(string) []explore.Candidate {
 			return []explore.Candidate{button("Delete", explore.NewCode), button("More", explore.Repeat)}
 		})
-		Expect(steps).To(Equal([]string{"click More"}))
+		Expect(steps).To(Equal([]string{"click More", "click Delete destructive-wording"}))
 		Expect(refusals).To(Equal([]string{"Delete destructive-wording"}))
 	})
 
@@ -176,8 +179,7 @@ var _ = Describe("The plan", func() {
 		Entry("one arrow to a select", explore.Candidate{Input: "select"}, "key ArrowDown"),
 		Entry("every key to a page that listens", explore.Candidate{IsPage: true, Handlers: handlers{"keyup": explore.NewCode}},
 			"key ArrowRight", "key ArrowDown", "key ArrowLeft", "key ArrowUp", "key Enter", "key Space", "key Escape", "key Tab"),
-		Entry("a hover and the focus to a declined link that has styles for them",
-			explore.Candidate{Clickable: true, HoverStyled: true, FocusLook: "a", Focusable: true, Facts: explore.Facts{Href: "/away"}}, "hover", "focus"),
+		Entry("Enter to a field in a form only under a seal", explore.Candidate{Input: "text", Facts: explore.Facts{Tag: "input", Type: "text", InForm: true}}, "type test", "key Enter form-submission"),
 		Entry("a hover to a field that has a style for it", explore.Candidate{Input: "select", Clickable: true, HoverStyled: true}, "key ArrowDown", "hover"),
 		Entry("a drag to what listens for a press", explore.Candidate{Handlers: handlers{"pointerdown": explore.NewCode}}, "click", "drag"),
 		Entry("a swipe to what listens for touches", explore.Candidate{Handlers: handlers{"touchend": explore.NewCode}}, "swipe"),

@@ -26,10 +26,24 @@ type Facts struct {
 	Question string
 }
 
-// Objection is a reason not to act.
+// Objection is a reason not to act unless the network is sealed.
 type Objection struct{ Rule, Evidence string }
 
-// Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action may go ahead.
+// The rules that flag a link for where it leads.
+const (
+	ruleNavigation  = "navigation"
+	ruleDownload    = "download"
+	ruleNewContext  = "new-browsing-context"
+	ruleCrossOrigin = "cross-origin"
+)
+
+// RuleDialog seals a step that accepts a dialog.
+const RuleDialog = "accepted-dialog"
+
+// IsPlainLink is true for a link within the origin whose wording and address are harmless, which a crawl may follow.
+func (o *Objection) IsPlainLink() bool { return o != nil && o.Rule == ruleNavigation }
+
+// Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action needs no seal.
 func Refuse(do, text string, f Facts) *Objection {
 	switch do {
 	case Scroll, Resize, Wait, Leave, Play:
@@ -77,9 +91,27 @@ func refuseCredential(f Facts) *Objection {
 }
 
 func refuseActivation(f Facts) *Objection {
-	if objection := refuseLink(f); objection != nil {
-		return objection
+	link := refuseLink(f)
+	if link.IsPlainLink() {
+		return cmp.Or(refuseControl(f), refuseAddress(f.Href), link)
 	}
+	return cmp.Or(link, refuseControl(f))
+}
+
+// refuseAddress flags a link such as /items/3/delete or /logout, whatever it is called.
+func refuseAddress(href string) *Objection {
+	address, _ := url.Parse(href)
+	spelt := address.Path + " " + address.RawQuery
+	if _, phrase := findPhrase(spelt, authenticationPhrases); phrase != "" {
+		return &Objection{"authentication", fmt.Sprintf("a link to %s says %q", href, phrase)}
+	}
+	if _, phrase := findPhrase(spelt, destructivePhrases); phrase != "" || Writes(EffectiveMethod("GET", href, nil)) {
+		return &Objection{"destructive-wording", fmt.Sprintf("a link to %s says %q", href, cmp.Or(phrase, "method"))}
+	}
+	return nil
+}
+
+func refuseControl(f Facts) *Objection {
 	if f.Type == "file" {
 		return &Objection{"file-picker", "an input of type file"}
 	}
@@ -101,7 +133,7 @@ func refuseActivation(f Facts) *Objection {
 		return &Objection{"form-submission", fmt.Sprintf("a %s of type %s in a form", f.Tag, f.Type)}
 	}
 	if f.IsFrame {
-		return &Objection{"new-browsing-context", "the spot is inside a frame"}
+		return &Objection{ruleNewContext, "the spot is inside a frame"}
 	}
 	return nil
 }
@@ -117,15 +149,15 @@ func refuseLink(f Facts) *Objection {
 	current, _, _ := strings.Cut(f.Page, "#")
 	switch {
 	case f.Download:
-		return &Objection{"download", evidence + " with a download attribute"}
+		return &Objection{ruleDownload, evidence + " with a download attribute"}
 	case strings.HasPrefix(f.Href, "javascript:"):
 		return nil
 	case !slices.Contains([]string{"", "_self", "_top", "_parent"}, strings.ToLower(f.Target)):
-		return &Objection{"new-browsing-context", fmt.Sprintf("%s with target %q", evidence, f.Target)}
+		return &Objection{ruleNewContext, fmt.Sprintf("%s with target %q", evidence, f.Target)}
 	case hasFragment && document == current:
 		return nil
 	case err != nil || pageErr != nil || to.Scheme != from.Scheme || to.Host != from.Host:
-		return &Objection{"cross-origin", evidence}
+		return &Objection{ruleCrossOrigin, evidence}
 	}
-	return &Objection{"navigation", evidence}
+	return &Objection{ruleNavigation, evidence}
 }

@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/explore"
 )
 
@@ -98,7 +99,7 @@ var _ = Describe("Holding back", func() {
 		func(kind, method, url string, held bool) {
 			exemptions, err := explore.ParseExemptions([]string{"post /graphql", "WS /live", "GET /docs/*", "PUT https://*.shop.test/seen/*/now"})
 			Expect(err).NotTo(HaveOccurred())
-			Expect(exemptions.HoldsBack(kind, method, url)).To(Equal(held))
+			Expect(explore.SendRules{Exemptions: exemptions, Holding: true}.Route(kind, method, url) == explore.Hold).To(Equal(held))
 		},
 		Entry("a state-changing request", "request", "DELETE", "https://shop.test/graphql", true),
 		Entry("a navigation", "navigation", "GET", "https://shop.test/help", true),
@@ -119,3 +120,36 @@ var _ = Describe("Holding back", func() {
 		}
 	})
 })
+
+var _ = DescribeTable("The send rules",
+	func(rules explore.SendRules, kind, method, url string, route explore.Route) {
+		rules.Exemptions, _ = explore.ParseExemptions([]string{"POST https://api.test/graphql"})
+		Expect(rules.Route(kind, method, url)).To(Equal(route))
+		Expect(rules.Reaches(method, url) || route != explore.Send).To(BeTrue())
+	},
+	Entry("send a write during the load", explore.SendRules{}, explore.Request, "POST", "https://shop.test/a", explore.Send),
+	Entry("hold a beacon during the load", explore.SendRules{}, explore.Beacon, "POST", "https://shop.test/a", explore.Hold),
+	Entry("answer a sealed read from the store", sealedBy("authentication", ""), explore.Request, "GET", "https://shop.test/a", explore.StoredOnly),
+	Entry("put the seal above an allowed request", sealedBy("authentication", ""), explore.Request, "POST", "https://api.test/graphql", explore.Hold),
+	Entry("keep the seal through a reload", explore.SendRules{Sealed: true, Step: archive.Action{Do: explore.Reload}}, explore.Navigation, "GET", "https://shop.test/", explore.StoredOnly),
+	Entry("lift it for a disposable app", sealedBy("form-submission", "https://shop.test"), explore.Navigation, "POST", "https://shop.test/a", explore.Send),
+	Entry("lift it for its sockets", sealedBy("authentication", "https://shop.test"), explore.SocketMessage, "", "wss://shop.test/a", explore.Send),
+	Entry("lift it for its allowed requests", sealedBy("authentication", "https://shop.test"), explore.Request, "POST", "https://api.test/graphql", explore.Send),
+	Entry("not lift it for another port", sealedBy("authentication", "https://shop.test"), explore.Request, "GET", "https://shop.test:8/a", explore.StoredOnly),
+	Entry("not lift it for another host", sealedBy("authentication", "https://shop.test"), explore.Request, "POST", "https://shop.test.pay.test/a", explore.Hold),
+	Entry("keep a disposable app on its page when a link is clicked", sealedBy("navigation", "https://shop.test"), explore.Navigation, "GET", "https://shop.test/a", explore.Hold),
+)
+
+func sealedBy(rule, disposable string) explore.SendRules {
+	return explore.SendRules{Holding: true, Sealed: true, Disposable: disposable, Step: archive.Action{Do: explore.Click, Sealed: rule}}
+}
+
+var _ = DescribeTable("A link is plain only if its wording and its address are",
+	func(path, wording string, plain bool) {
+		objection := explore.Refuse(explore.Click, "", explore.Facts{Page: "https://shop.test/", Href: "https://shop.test" + path, Wording: wording})
+		Expect(objection).NotTo(BeNil())
+		Expect(objection.IsPlainLink()).To(Equal(plain))
+	},
+	Entry(nil, "/about", "About", true), Entry(nil, "/x", "Delete", false), Entry(nil, "/items/3/delete", "Tidy", false),
+	Entry(nil, "/logout", "Bye", false), Entry(nil, "/x?action=remove", "Tidy", false), Entry(nil, "/x?_method=PUT", "Tidy", false),
+)

@@ -113,7 +113,9 @@ type Candidate struct {
 type Step struct {
 	On       Candidate
 	Do, Text string
-	novelty  Novelty
+	// Sealed is the refusal rule that flags it, if any.
+	Sealed  string
+	novelty Novelty
 	// reopens is set on a step that is taken again, to bring back what it showed.
 	reopens bool
 }
@@ -212,7 +214,7 @@ func followUps(s Step) (steps []Step) {
 		return []Step{{On: s.On, Do: Resize, Text: Restored}}
 	case s.Do == Type:
 		keys = []string{"Enter"}
-	case s.Do == Key && changingKey[s.On.Input] == "":
+	case s.Do == Key && s.Text == Keys[0] && changingKey[s.On.Input] == "":
 		keys = Keys[1:]
 	}
 	for _, key := range keys {

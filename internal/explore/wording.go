@@ -13,9 +13,9 @@ type wording struct {
 	language string
 	// spaced is true if the language spaces its words. They then match whole, and otherwise anywhere.
 	spaced bool
-	// destructive and authentication decline a control, and credential a field.
+	// destructive and authentication flag a control, and credential a field.
 	destructive, authentication, credential string
-	// assent declines a control if the question that it answers is destructive.
+	// assent flags a control if the question that it answers is destructive.
 	assent string
 	// ignored are left out first: words that only happen to hold a listed one, or that may stand inside a phrase.
 	ignored string

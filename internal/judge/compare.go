@@ -2,6 +2,7 @@ package judge
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"image/png"
@@ -22,8 +23,6 @@ type comparison struct {
 	live, replay []*pass.Result
 	names        Both[string]
 	rules        redact.Rules
-	// sameSalt is true when the digests of request bodies can be compared.
-	sameSalt bool
 	// doubt is why a difference proves nothing, and cutShort why the drive was not finished.
 	doubt, cutShort string
 	realClock       bool
@@ -64,7 +63,7 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 		addresses[i], sites[i] = local[i].address, e.siteOf(result)
 	}
 	steps := len(results[0].Actions)
-	requests := gatherRequests(results, local, steps, e.sameSalt, o.Compare)
+	requests := gatherRequests(results, local, steps, o.Compare)
 	requestKeys := keysByStep(requests)
 
 	report := &Report{Compare: o.Compare, Timeline: []Moment{}}
@@ -84,10 +83,14 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 		}
 		moment.Screenshots = Both[[]byte]{checkpoints[0].Screenshot, checkpoints[len(e.live)].Screenshot}
 		report.Timeline = append(report.Timeline, moment)
+		l.doubt = cmp.Or(l.doubt, unevenCover(requests, requestKeys[step], step))
 		l.compareRequests(requests, requestKeys[step], step, o.Compare == Visible)
 		l.compareEvents(checkpoints, local, o.Compare)
-		if o.Compare != Visible && e.sameSalt {
+		if o.Compare != Visible {
 			l.compareHeldBodies(checkpoints, local)
+		}
+		if step > 0 {
+			l.noteScriptedWrites(results[0].Actions[step-1], checkpoints, local)
 		}
 		l.compareFacts(checkpoints, sides, o.Compare)
 		for i := range checkpoints {

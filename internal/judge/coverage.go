@@ -78,14 +78,12 @@ func whyNotRun(handler evidence.Handler, transcript archive.Transcript) string {
 	}
 	declined := slices.IndexFunc(transcript.Refusals, func(r archive.Refusal) bool { return r.Control == handler.Target })
 	switch {
-	case handler.Type == "submit":
-		return "forms are never submitted"
-	case !sent:
+	case !sent && handler.Type != "submit":
 		return "nothing sent this event, and the driver does not"
 	case !transcript.Interact:
 		return "interaction was off"
 	case declined >= 0:
-		return "its control was declined: " + transcript.Refusals[declined].Rule
+		return "its control is flagged, and the sealed steps did not reach it: " + transcript.Refusals[declined].Rule
 	}
 	return "its element was hidden or out of reach, or the plan's bound came first"
 }

@@ -79,7 +79,7 @@ func Journey(found Evidence, o *Options) (*Report, error) {
 
 func (found Evidence) comparison(o *Options) comparison {
 	e := comparison{
-		live: found.Live, replay: found.Replay, names: Both[string]{"reference", "copy"}, rules: found.Setup.Rules, sameSalt: true,
+		live: found.Live, replay: found.Replay, names: Both[string]{"reference", "copy"}, rules: found.Setup.Rules,
 		cutShort: found.whyCutShort(o), realClock: found.Setup.RealClock, hasSecrets: found.HasSecrets,
 	}
 	live, replay := found.Archives.Live, found.Archives.Replay
@@ -88,7 +88,6 @@ func (found Evidence) comparison(o *Options) comparison {
 	}
 	if live != nil && replay != nil {
 		a, b := live.Environment.Replay, replay.Environment.Replay
-		e.sameSalt = live.Normalization.Salt == replay.Normalization.Salt
 		if a.Epoch != b.Epoch || a.Seed != b.Seed {
 			e.doubt = o.terms.Sprintf("the archives have different epochs or seeds, which could cause this; capture the second with %v", settings.Like.Is(live.Dir))
 		}

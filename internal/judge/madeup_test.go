@@ -113,7 +113,7 @@ func showing(result *pass.Result, shots ...[]byte) *pass.Result {
 
 // evidenceOf takes the first half of the passes as the reference's.
 func evidenceOf(passes ...*pass.Result) comparison {
-	return comparison{live: passes[:len(passes)/2], replay: passes[len(passes)/2:], names: Both[string]{"live", "replay"}, sameSalt: true}
+	return comparison{live: passes[:len(passes)/2], replay: passes[len(passes)/2:], names: Both[string]{"live", "replay"}}
 }
 
 // pricedEvidence has a pass of one checkpoint for each price.

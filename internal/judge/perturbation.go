@@ -62,7 +62,7 @@ func addControls(report *Report, e comparison, o *Options, controls []*ControlPa
 // compareHooks returns the fields in which the hooked pass matches none of the plain ones, or why it cannot tell.
 func (c *ControlPass) compareHooks(e comparison, o *Options) (fields []Field, unread string) {
 	e.live, e.replay, e.names = c.Plain, []*pass.Result{c.Result}, Both[string]{"plain", "hooked"}
-	e.doubt, e.cutShort, e.sameSalt = "", "", true
+	e.doubt, e.cutShort = "", ""
 	e.review = func(_ int, r reading, verdict outcome) outcome {
 		if verdict != unstable {
 			return verdict

@@ -190,6 +190,8 @@ type Traffic struct {
 	// Unanswered requests were still waiting at the end, and Held ones never left the machine.
 	Unanswered int `json:"unanswered"`
 	Held       int `json:"held"`
+	// NotCovered are the reads under a seal that no stored response answered. What they lead to was not seen.
+	NotCovered []string `json:"notCovered"`
 }
 
 // Handler is an event handler that did not run on both sides.

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -9,13 +10,16 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
-const notInArchive = "not in the archive"
+const (
+	notInArchive = "not in the archive"
+	notCovered   = "not covered under the seal"
+)
 
 // localiser writes a pass's addresses without its own origin and start page, which the sides need not share.
 type localiser struct {
@@ -50,7 +54,22 @@ func (l localiser) address(text string) string {
 	if page, _, _ := strings.Cut(text, "#"); page == l.page {
 		text = l.shared + text[len(page):]
 	}
+	return l.withoutOrigin(text)
+}
+
+func (l localiser) withoutOrigin(text string) string {
 	return strings.NewReplacer(url.QueryEscape(l.origin), "", l.origin, "").Replace(text)
+}
+
+func (l localiser) sent(sent archive.Sent) archive.Sent {
+	sent.Fields = slices.Clone(sent.Fields)
+	for i, field := range sent.Fields {
+		if strings.HasPrefix(field.Value, l.origin+"/") {
+			field.Value = l.address(field.Value)
+		}
+		sent.Fields[i].Value = cmp.Or(l.withoutOrigin(field.Value), "its own origin")
+	}
+	return sent
 }
 
 func (l localiser) request(method, rawURL string) string {
@@ -68,6 +87,7 @@ type sighting struct {
 	answer string
 	miss   *archive.Miss
 	url    string
+	sent   []archive.Sent
 }
 
 // requests is what every pass asked of one method and address.
@@ -77,9 +97,11 @@ type requests struct {
 	counted bool
 	// matters is false for the page's own code while it loads well: its files are how the page is built, not what it does.
 	matters, missed bool
+	// isCode is true for a script or a style sheet.
+	isCode, isSocket bool
 }
 
-func gatherRequests(results []*pass.Result, local []localiser, lastStep int, withBodies bool, comparison Comparison) map[string]*requests {
+func gatherRequests(results []*pass.Result, local []localiser, lastStep int, comparison Comparison) map[string]*requests {
 	all := map[string]*requests{}
 	for i, result := range results {
 		for _, record := range result.Traffic {
@@ -93,9 +115,14 @@ func gatherRequests(results []*pass.Result, local []localiser, lastStep int, wit
 			r, own := all[key], strings.HasPrefix(key, record.Method+" /")
 			plumbing := slices.Contains([]string{"preflight", "prefetch", "manifest"}, record.Resource) ||
 				own && slices.Contains([]string{"script", "stylesheet", "other"}, record.Resource) || comparison == Behaviour && isAsset(record)
-			r.byPass[i] = append(r.byPass[i], sighting{record.Step, answerOf(record, withBodies), record.Miss, record.URL})
+			seen := sighting{step: record.Step, answer: answerOf(record), miss: record.Miss, url: record.URL}
+			for _, sent := range record.Sent {
+				seen.sent = append(seen.sent, local[i].sent(sent))
+			}
+			r.byPass[i] = append(r.byPass[i], seen)
+			r.isCode, r.isSocket = record.Resource == "script" || record.Resource == "stylesheet", record.Resource == "websocket"
 			r.counted = r.counted || slices.Contains([]string{"fetch", "xhr", "ping", "eventsource", "websocket"}, record.Resource)
-			r.matters = r.matters || !plumbing || record.Outcome != archive.Answered || record.Status >= 400
+			r.matters = r.matters || !plumbing || record.Outcome != archive.Answered && !record.NotCovered || record.Status >= 400
 			r.missed = r.missed || record.Miss != nil
 		}
 	}
@@ -113,11 +140,13 @@ func isAsset(record traffic.Record) bool {
 	return slices.Contains([]string{"script", "stylesheet", "font", "media"}, record.Resource)
 }
 
-func answerOf(record traffic.Record, withBodies bool) string {
+func answerOf(record traffic.Record) string {
 	answer := strconv.Itoa(record.Status)
 	switch {
 	case record.Miss != nil:
 		return notInArchive
+	case record.NotCovered:
+		return notCovered
 	case record.Outcome == archive.Failed || record.Outcome == archive.Unanswered:
 		answer = string(record.Outcome)
 	case record.Outcome == archive.Cut:
@@ -126,46 +155,10 @@ func answerOf(record traffic.Record, withBodies bool) string {
 	if record.Stilled != "" {
 		answer += " animated " + record.Stilled
 	}
-	if withBodies && record.RequestDigest != "" {
-		answer += " for body " + short(record.RequestDigest)
-	}
-	for _, message := range record.Messages {
-		if withBodies && message.Sent {
-			answer += " sent " + short(message.Digest)
-		}
-	}
 	return answer
 }
 
 func short(digest string) string { return digest[max(0, len(digest)-8):] }
-
-// compareHeldBodies judges what the page would have told its server on the way to a checkpoint.
-func (l *ledger) compareHeldBodies(checkpoints []evidence.Checkpoint, local []localiser) {
-	bodies := map[string][][]string{}
-	for i, checkpoint := range checkpoints {
-		for _, h := range checkpoint.Held {
-			if h.Kind == "navigation" && h.Digest == "" {
-				continue
-			}
-			key, body := local[i].held(h), "no body"
-			if bodies[key] == nil {
-				bodies[key] = make([][]string, len(checkpoints))
-			}
-			if h.Digest != "" {
-				body = "body " + short(h.Digest)
-			}
-			bodies[key][i] = append(bodies[key][i], body)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(bodies)) {
-		r := reading{kind: Network, target: key}
-		for _, sent := range bodies[key] {
-			slices.Sort(sent)
-			r.values = append(r.values, strings.Join(slices.Compact(sent), ", "))
-		}
-		l.judge(r)
-	}
-}
 
 // values gives each pass's answers at one step. Uncounted requests are all judged at the first step that has one.
 func (r *requests) values(step int) (values []string, asked bool) {
@@ -215,16 +208,38 @@ func (l *ledger) compareRequests(all map[string]*requests, keys []string, step i
 			continue
 		}
 		l.judge(request)
-		addresses := make([][]string, len(r.byPass))
+		addresses, sent := make([][]string, len(r.byPass)), make([][]archive.Sent, len(r.byPass))
 		for pass, sightings := range r.byPass {
 			for _, s := range sightings {
 				if s.step == step || !r.counted {
-					addresses[pass] = append(addresses[pass], s.url)
+					addresses[pass], sent[pass] = append(addresses[pass], s.url), append(sent[pass], s.sent...)
 				}
 			}
 		}
 		l.compareBlanked(Network, key, addresses)
+		if r.counted || explore.Writes(strings.Fields(key)[0]) {
+			l.compareSent(key, sent, r.isSocket)
+		}
 	}
+}
+
+// unevenCover says why differences from this step on prove nothing, if the seal kept from some passes what it did not keep from the others.
+// That is so when only they had the response stored, or when their code is split into other files.
+func unevenCover(all map[string]*requests, keys []string, step int) string {
+	for _, key := range keys {
+		uncovered, answered := 0, 0
+		for _, sightings := range all[key].byPass {
+			if slices.ContainsFunc(sightings, func(s sighting) bool { return s.step == step && s.answer == notCovered }) {
+				uncovered++
+			} else if all[key].isCode || slices.ContainsFunc(sightings, func(s sighting) bool { return s.step == step }) {
+				answered++
+			}
+		}
+		if uncovered > 0 && answered > 0 {
+			return fmt.Sprintf("under the seal, %s had no stored answer in some passes only, so the sides are not comparable from there on", key)
+		}
+	}
+	return ""
 }
 
 func keysByStep(all map[string]*requests) map[int][]string {
@@ -240,9 +255,9 @@ func keysByStep(all map[string]*requests) map[int][]string {
 }
 
 func trafficOf(result *pass.Result) Traffic {
-	t, origins := Traffic{Held: len(result.Held)}, map[string]bool{}
+	t, origins := Traffic{Held: len(result.Held), NotCovered: append([]string{}, result.NotCovered()...)}, map[string]bool{}
 	for _, record := range result.Traffic {
-		if traffic.FetchedByUs(record.Resource) {
+		if traffic.FetchedByUs(record.Resource) || record.NotCovered {
 			continue
 		}
 		t.Requests++

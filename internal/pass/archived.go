@@ -17,5 +17,7 @@ func Archived(dir string) (Spec, error) {
 	if err != nil {
 		return Spec{}, fmt.Errorf("%s: %w", dir, err)
 	}
+	// No server is reached, and the archive has the answers to what was written.
+	setup.Disposable = a.Transcript.Disposable
 	return Spec{Source: Source{Archive: a}, Setup: setup, NoScreenshots: true}, nil
 }

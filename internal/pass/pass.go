@@ -55,6 +55,8 @@ type Spec struct {
 	Store *archive.Writer
 	// StreamTimes gives a live pass the page times of an earlier pass's stream messages.
 	StreamTimes StreamTimes
+	// Responses, if set, is shared by the journeys of one side, and answers their reads under a seal.
+	Responses *traffic.Store
 	// OnSchedule has a replay keep the recorded times of its responses.
 	OnSchedule bool
 
@@ -198,7 +200,10 @@ func (spec Spec) config() drive.Config {
 }
 
 func (spec Spec) startProxy(config drive.Config, fail func(error)) (*traffic.Proxy, func(), error) {
-	proxy := traffic.Config{Certificate: config.Browser.Certificate, Rules: spec.Setup.Rules, Exemptions: spec.Setup.exemptions}
+	proxy := traffic.Config{Certificate: config.Browser.Certificate, Rules: spec.Setup.Rules, Exemptions: spec.Setup.exemptions, Shared: spec.Responses}
+	if address, err := url.Parse(config.URL); err == nil && spec.Setup.Disposable {
+		proxy.Disposable = address.Scheme + "://" + address.Host
+	}
 	if spec.Archive != nil {
 		proxy.Stored = &traffic.StoredConfig{Archive: spec.Archive, Hosts: spec.Setup.Hosts, OnSchedule: spec.OnSchedule}
 		p, err := traffic.Start(proxy)

@@ -73,6 +73,9 @@ func (p *planner) take(ctx context.Context, action archive.Action) (err error) {
 	action.N = p.last
 	progress.Report(ctx, "driving the page: step %d, %s", action.N, drive.Describe(action))
 	p.outcome, err = p.run.Take(ctx, action)
+	if objection := p.outcome.Objection; objection != nil {
+		action.Declined, action.DeclinedAt = objection.Rule, p.outcome.Checks
+	}
 	if err == nil {
 		p.journey.Add(action)
 	}
@@ -151,12 +154,16 @@ func (p *planner) sweepOne(ctx context.Context, frame string, id, steps int) err
 }
 
 func (p *planner) interact(ctx context.Context) error {
-	interaction, before, undone := explore.NewInteraction(), p.last, 0
+	interaction, before, done := explore.NewInteraction(), p.last, map[string]bool{}
 	defer func() {
 		p.reach.Controls, p.reach.Operated = interaction.Controls()
-		p.reach.Operated = max(0, p.reach.Operated-undone)
+		for _, performed := range done {
+			if !performed {
+				p.reach.Operated = max(0, p.reach.Operated-1)
+			}
+		}
 	}()
-	for tried := map[string]bool{}; ; {
+	for {
 		candidates, err := p.finder.Controls(ctx)
 		if err != nil {
 			return err
@@ -166,9 +173,13 @@ func (p *planner) interact(ctx context.Context) error {
 			p.run.Refuse(p.last, d.On.Label, d.Objection)
 		}
 		if step == nil {
-			break
+			if err := p.leave(ctx, before); err != nil || !interaction.BeginSealed() {
+				return err
+			}
+			before = p.last
+			continue
 		}
-		action := archive.Action{Do: step.Do, Text: step.Text, WaitMs: actionMs}
+		action := archive.Action{Do: step.Do, Text: step.Text, Sealed: step.Sealed, WaitMs: actionMs}
 		switch step.Do {
 		case explore.Drag:
 			action.X, action.Y = 90, 30
@@ -188,11 +199,15 @@ func (p *planner) interact(ctx context.Context) error {
 			return err
 		}
 		control := fmt.Sprint(step.On.Frame, " ", step.On.ID)
-		if !tried[control] && p.outcome.Text != evidence.Performed {
-			undone++
+		if p.outcome.Objection != nil {
+			interaction.Decline(p.outcome.Objection.Rule)
 		}
-		tried[control] = true
+		done[control] = done[control] || p.outcome.Text == evidence.Performed
 	}
+}
+
+// leave ends the steps that have come since before.
+func (p *planner) leave(ctx context.Context, before int) error {
 	if p.last == before {
 		return nil
 	}

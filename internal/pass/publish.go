@@ -7,6 +7,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
@@ -33,6 +34,16 @@ func (r *Result) Misses() []archive.Miss {
 	return misses
 }
 
+// NotCovered returns, as "METHOD URL", each read under a seal that no stored response answered.
+func (r *Result) NotCovered() (requests []string) {
+	for _, record := range r.Traffic {
+		if record.NotCovered {
+			requests = append(requests, record.Method+" "+redact.URL(record.URL))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(requests)))
+}
+
 // Publish seals what a recording pass left in store.
 func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive, error) {
 	if errors.Is(r.Stopped, drive.ErrCrashed) {
@@ -49,7 +60,7 @@ func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive,
 		Targets:       r.Targets,
 		Transcript: archive.Transcript{
 			Driven: true, Interact: setup.Intent.Interact, Actions: r.Actions, Refusals: r.Refusals, Held: r.Held, Dialogs: r.Dialogs,
-			AllowedRequests: setup.AllowRequests, Reach: r.Reach, Dropped: r.Dropped,
+			AllowedRequests: setup.AllowRequests, Disposable: setup.Disposable, NotCovered: r.NotCovered(), Reach: r.Reach, Dropped: r.Dropped,
 		},
 		Termination: r.Termination(setup.Budgets),
 		Checkpoints: archive.Checkpoints{DocumentURL: r.DocumentURL},
@@ -89,7 +100,7 @@ func (r *Result) Termination(budgets archive.Budgets) archive.Termination {
 	t := archive.Termination{Outcome: archive.Complete, Reason: "quiet", Budgets: budgets, Spent: r.Spent}
 	for _, record := range r.Traffic {
 		switch request := record.Method + " " + record.URL; {
-		case traffic.FetchedByUs(record.Resource):
+		case traffic.FetchedByUs(record.Resource), record.NotCovered:
 		case record.Outcome == archive.Failed || record.Outcome == archive.Cut:
 			t.Failed = append(t.Failed, request)
 		case record.Outcome == archive.Unanswered || stalled(record):

@@ -86,7 +86,24 @@ func ReplaceSecrets(rules redact.Rules, results ...*Result) *redact.Secrets {
 			result.replace(secrets, rules)
 		}
 	}
+	for _, result := range results {
+		result.hideSent(secrets, rules)
+	}
 	return secrets
+}
+
+// hideSent goes by names too, so it has work even if no secret is known.
+func (r *Result) hideSent(secrets *redact.Secrets, rules redact.Rules) {
+	for _, checkpoint := range r.Checkpoints {
+		for i, held := range checkpoint.Held {
+			checkpoint.Held[i].Sent = evidence.WithoutSecrets(held.Sent, secrets, rules)
+		}
+	}
+	for _, record := range r.Traffic {
+		for i, sent := range record.Sent {
+			record.Sent[i] = evidence.WithoutSecrets(sent, secrets, rules)
+		}
+	}
 }
 
 func (r *Result) replace(secrets *redact.Secrets, rules redact.Rules) {

@@ -89,3 +89,8 @@ func withoutJWTs(s string) string {
 
 // SecretName reports whether a setting, header or field of this name holds a credential.
 func SecretName(name string) bool { return secretName(name) }
+
+// SecretInBody reports whether the value of a sent field or header is kept from view for its name.
+func SecretInBody(name, value string) bool {
+	return secretField(name) && !tooShortForSecret(name, value)
+}

@@ -14,9 +14,10 @@ import (
 
 const maxWaitMs = 600_000
 
-var stepKinds = []string{explore.Click, explore.DoubleClick, explore.RightClick, explore.Hover, explore.Focus, explore.Type, explore.Key, explore.Drag, explore.Wheel, explore.Scroll}
+var stepKinds = []string{explore.Click, explore.DoubleClick, explore.RightClick, explore.Hover, explore.Focus, explore.Type, explore.Key, explore.Drag, explore.Wheel, explore.Scroll,
+	explore.Reload, explore.Back, explore.Forward, explore.Goto}
 
-// stepExtras are the keys that each kind of step may have beside its own and wait.
+// stepExtras are the keys that each kind of step may have beside its own, wait and dialog.
 var stepExtras = map[string][]string{
 	explore.Type: {"selector"}, explore.Key: {"selector"}, explore.Scroll: {"selector", "x"}, explore.Drag: {"x", "y"}, explore.Wheel: {"x", "y"},
 }
@@ -54,7 +55,7 @@ func steps() kind[[]archive.Action] {
 }
 
 func readStep(v yamlfile.Value) archive.Action {
-	values := v.Mapping(slices.Concat(stepKinds, []string{explore.Wait, "selector", "x", "y"})...)
+	values := v.Mapping(slices.Concat(stepKinds, []string{explore.Wait, "dialog", "selector", "x", "y"})...)
 	step := archive.Action{Do: explore.Wait}
 	if at := slices.IndexFunc(values, func(item yamlfile.Value) bool { return slices.Contains(stepKinds, item.Key) }); at >= 0 {
 		step.Do = values[at].Key
@@ -63,14 +64,20 @@ func readStep(v yamlfile.Value) archive.Action {
 		v.Fail("this step is empty; write one like `click: \"#menu\"`")
 	}
 	for _, item := range values {
-		if item.Key != step.Do && item.Key != explore.Wait && !slices.Contains(stepExtras[step.Do], item.Key) {
+		if item.Key != step.Do && item.Key != explore.Wait && item.Key != "dialog" && !slices.Contains(stepExtras[step.Do], item.Key) {
 			item.Fail("%s does not go with %s; start each step with its own dash", item.Key, step.Do)
 		}
 		switch item.Key {
 		case explore.Wait:
 			step.WaitMs = item.Milliseconds()
-		case explore.Type, explore.Key:
+		case explore.Type, explore.Key, explore.Goto:
 			step.Text = item.AnyText()
+		case explore.Reload, explore.Back, explore.Forward:
+			if !strings.EqualFold(item.AnyText(), "true") {
+				item.Fail("write this step as `%s: true`", item.Key)
+			}
+		case "dialog":
+			step.Dialog = strings.ToLower(item.AnyText())
 		case "x":
 			step.X = int(item.Whole(-1e7, 1e7))
 		case "y", explore.Scroll:
@@ -84,7 +91,7 @@ func readStep(v yamlfile.Value) archive.Action {
 
 // checkStep refuses a step that the driver could not do.
 func checkStep(step archive.Action) error {
-	needsSelector := !slices.Contains([]string{explore.Wait, explore.Scroll, explore.Key}, step.Do)
+	needsSelector := !slices.Contains([]string{explore.Wait, explore.Scroll, explore.Key}, step.Do) && !explore.Navigates(step.Do)
 	switch {
 	case step.Do != explore.Wait && !slices.Contains(stepKinds, step.Do):
 		return fmt.Errorf("does %q; use %s or wait", step.Do, strings.Join(stepKinds, ", "))
@@ -92,6 +99,10 @@ func checkStep(step archive.Action) error {
 		return errors.New("(" + step.Do + ") needs a selector")
 	case step.Do == explore.Key && len([]rune(step.Text)) != 1 && !slices.Contains(KeyNames, step.Text):
 		return fmt.Errorf("presses %q; give one character, or one of %s", step.Text, strings.Join(KeyNames, ", "))
+	case step.Do == explore.Goto && !slices.ContainsFunc([]string{"/", "#", "?", "http://", "https://"}, func(start string) bool { return strings.HasPrefix(step.Text, start) }):
+		return fmt.Errorf("goes to %q; give a path such as /cart, or an http or https URL", step.Text)
+	case !slices.Contains([]string{"", explore.Accept, explore.Dismiss}, step.Dialog):
+		return fmt.Errorf("answers a dialog with %q; use accept or dismiss", step.Dialog)
 	case step.WaitMs < 0 || step.WaitMs > maxWaitMs:
 		return fmt.Errorf("waits %d ms; give from 0 to %d", step.WaitMs, maxWaitMs)
 	}

@@ -52,6 +52,8 @@ var (
 		file(), func(v *Values) *string { return &v.StorageState })
 	AllowRequests = add(Setting{Key: "allowRequests", Flag: "allow-request", For: driven | judging, Adds: true, Help: "let an action send this `request`, such as \"POST /graphql\""},
 		requests(), func(v *Values) *[]string { return &v.AllowRequests })
+	Disposable = add(Setting{Key: "disposable", For: driven | judging, As: everywhere, Help: "the servers' data may be changed: let every step reach the app's own origin"},
+		onOff(), func(v *Values) *bool { return &v.Disposable })
 	VolatileQueryKeys = add(Setting{Key: "volatileQueryKeys", Flag: "volatile-query-key", For: driven, As: everywhere, Adds: true, Help: "ignore this query `key` when requests are matched"},
 		names(), func(v *Values) *[]string { return &v.VolatileQueryKeys })
 	KeepCookies = add(Setting{Key: "keepCookies", Flag: "keep-cookie", For: driven, As: everywhere, Adds: true, Help: "store the value of the cookie with this `name`"},

@@ -36,6 +36,8 @@ type Driving struct {
 	Steps []archive.Action
 	// AllowRequests name what an action may send, such as "POST /graphql" or "WS /live".
 	AllowRequests []string
+	// Disposable lets everything through to the app's own origin, whose data may then change.
+	Disposable bool
 }
 
 // Values has a field for every setting.

@@ -45,8 +45,10 @@ type Record struct {
 	archive.Entry
 	// Step is the number of the action during which the response was released.
 	Step int
-	// Repeat marks a range that was cut from a resource which an earlier record holds whole.
-	Repeat bool
+	// Sent is what the request said, and after it each of the page's messages on a socket.
+	Sent []archive.Sent
+	// Repeat marks what an archive need not hold, since no server was asked. NotCovered marks a read that then got no answer.
+	Repeat, NotCovered bool
 	// Stilled describes an animated picture, of which screenshots have only the first frame.
 	Stilled string
 	// Miss is set when an archive had no answer.
@@ -111,8 +113,14 @@ func (x *Exchange) SetResource(resource string) {
 	}
 }
 
-// Stamp has the response tell its document the page time, as a Server-Timing metric that is not recorded. It comes before Release.
-func (x *Exchange) Stamp(nowMs int64) { x.stampMs = nowMs }
+// Stamp has the response tell its document the page time, as a Server-Timing metric that is not recorded. After Release it does nothing.
+func (x *Exchange) Stamp(nowMs int64) {
+	x.proxy.mu.Lock()
+	defer x.proxy.mu.Unlock()
+	if !isClosed(x.release) {
+		x.stampMs = nowMs
+	}
+}
 
 func isClosed(c chan struct{}) bool {
 	select {
@@ -127,7 +135,7 @@ func isClosed(c chan struct{}) bool {
 func (x *Exchange) Release(patience time.Duration) {
 	x.releasing.Do(func() {
 		x.proxy.mu.Lock()
-		x.patience, x.record.Step = patience, x.proxy.stepNumber()
+		x.patience, x.record.Step = patience, x.proxy.SendRules().Step.N
 		x.proxy.released = append(x.proxy.released, x)
 		close(x.release)
 		x.proxy.mu.Unlock()
@@ -161,7 +169,7 @@ func (x *Exchange) begin(outcome archive.Outcome, stream *Stream) {
 
 // describe fills in the request's side of the record.
 func (x *Exchange) describe(r *http.Request, url string, body []byte) {
-	x.proxy.learnRequest(r)
+	x.record.Sent = []archive.Sent{x.proxy.sent(Outgoing{URL: url, Header: r.Header, Body: body})}
 	x.proxy.mu.Lock()
 	started := x.proxy.started
 	x.proxy.mu.Unlock()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/evidence/facts"
+	"github.com/clonegate/clonegate/internal/explore"
 )
 
 // linkedResource is the Resource of an icon or a manifest, which a headless browser does not fetch.
@@ -32,7 +33,11 @@ func (p *Proxy) FetchLinkedFile(ctx context.Context, address, userAgent string) 
 	x.Release(Patience)
 	defer x.begin(archive.Failed, nil)
 	x.describe(request, request.URL.String(), nil)
-	got := p.sourceFor(request).prepare(x, request, nil)()
+	from, _ := p.route(Outgoing{Kind: explore.Request, Method: request.Method, URL: request.URL.String()})
+	if from == nil {
+		return file, false
+	}
+	got := from.prepare(x, request, nil)()
 	if got.finish != nil {
 		defer got.finish()
 	}

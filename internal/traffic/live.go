@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
@@ -44,6 +45,9 @@ type live struct {
 	// lastResponse is when the origin last answered, in Unix nanoseconds.
 	lastResponse atomic.Int64
 
+	// declaresMap is set once any code has named a source map.
+	declaresMap bool
+
 	// mu guards the rest.
 	mu      sync.Mutex
 	ranged  map[string]archive.Entry
@@ -70,6 +74,9 @@ func (s *live) newBody() (*archive.BodyWriter, error) {
 
 // RoundTrip is the one path to the origin, for requests, handshakes and source maps alike.
 func (s *live) RoundTrip(r *http.Request) (*http.Response, error) {
+	if !s.proxy.SendRules().Reaches(explore.EffectiveMethod(r.Method, r.URL.String(), r.Header), r.URL.String()) {
+		return nil, errSealed
+	}
 	if login := s.config.Login; login != nil && login.Scheme == r.URL.Scheme && login.Host == r.URL.Host && r.Header.Get("Authorization") == "" {
 		password, _ := login.User.Password()
 		r = r.Clone(r.Context())
@@ -194,7 +201,10 @@ func (s *live) take(ctx context.Context, x *Exchange, d *download) answer {
 		if !d.ended || d.separators() != nil {
 			s.keepTimes(stream, record.URL)
 		}
-		return answer{stream: stream, finish: func() { s.recordStream(record, stream) }}
+		return answer{stream: stream, finish: func() {
+			s.recordStream(record, stream)
+			s.proxy.keep(x, stream.delivered)
+		}}
 	}
 	return s.recordBody(x, d)
 }
@@ -219,6 +229,7 @@ func (s *live) recordBody(x *Exchange, d *download) answer {
 	if err != nil {
 		return s.storeFailed(x, err)
 	}
+	s.proxy.keep(x, d.memory)
 	if whole {
 		s.mu.Lock()
 		s.ranged[record.URL] = record.Entry

@@ -8,15 +8,11 @@ import (
 	"github.com/clonegate/clonegate/internal/explore"
 )
 
-// outbox decides what may go out, and notes what may not.
+// outbox knows the step in progress, and notes what did not go out.
 type outbox struct {
-	exemptions explore.Exemptions
-
 	// mu guards the rest.
-	mu   sync.Mutex
-	step archive.Action
-	// holding is set by the first step that operates anything, and stays set, because a handler can act late.
-	holding bool
+	mu      sync.Mutex
+	inForce explore.SendRules
 	held    []archive.Held
 	// taken counts those that TakeHeld has returned.
 	taken int
@@ -24,55 +20,38 @@ type outbox struct {
 	departures map[string]int
 }
 
-// BeginStep applies a step's rules to all traffic from now on.
+// BeginStep applies a step's rules to all traffic from now on. A step's seal begins with Seal.
 func (o *outbox) BeginStep(step archive.Action) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.step, o.departures = step, nil
-	o.holding = o.holding || explore.Operates(step.Do)
+	o.inForce.Step, o.departures = step, nil
+	o.inForce.Holding = o.inForce.Holding || explore.Operates(step.Do)
 }
 
-func (o *outbox) stepNumber() int {
+// SendRules returns the rules that are in force.
+func (o *outbox) SendRules() explore.SendRules {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.step.N
+	return o.inForce
 }
 
-// Holding reports whether anything is being held back yet, and whether navigations are.
-func (o *outbox) Holding() (writes, navigations bool) {
+func (o *outbox) seal() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.holding, o.holding && !o.mayNavigate()
-}
-
-func (o *outbox) mayNavigate() bool { return o.step.Scripted || explore.Navigates(o.step.Do) }
-
-// Holds decides on one piece of traffic, and notes it if it is held back.
-// For a navigation that replaces any earlier one at once, frame names its frame.
-func (o *outbox) Holds(candidate archive.Held, frame string) bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if candidate.Kind == "navigation" && o.mayNavigate() {
-		candidate.Kind = "request"
-	}
-	if !o.holding || !o.exemptions.HoldsBack(candidate.Kind, candidate.Method, candidate.URL) {
-		return false
-	}
-	o.note(candidate, frame)
-	return true
+	o.inForce.Sealed, o.inForce.Holding = true, true
 }
 
 // NoteHeld notes a navigation that the browser itself has stopped.
 func (o *outbox) NoteHeld(url string) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.note(archive.Held{Kind: "navigation", Method: "GET", URL: url}, "")
+	o.note(archive.Held{Kind: explore.Navigation, Method: "GET", URL: url}, "")
 }
 
 // note lets a navigation take the place of the one before it in its frame. A browser cancels that one,
 // and whether its request shows first is chance. One that writes stays, since it might have acted.
 func (o *outbox) note(held archive.Held, frame string) {
-	held.Action = o.step.N
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	held.Action = o.inForce.Step.N
 	if at, ok := o.departures[frame]; ok && at >= o.taken && !explore.Writes(o.held[at].Method) {
 		o.held[at] = held
 		return

@@ -19,8 +19,8 @@ func TestOnlyAReadInTheSameFrameIsSuperseded(t *testing.T) {
 	} {
 		o := &outbox{}
 		o.BeginStep(archive.Action{Do: "click"})
-		o.Holds(archive.Held{Kind: "navigation", Method: c.method, URL: c.url}, c.frame)
-		o.Holds(archive.Held{Kind: "navigation", Method: "GET", URL: "/b"}, "top")
+		o.note(archive.Held{Kind: "navigation", Method: c.method, URL: c.url}, c.frame)
+		o.note(archive.Held{Kind: "navigation", Method: "GET", URL: "/b"}, "top")
 		NewWithT(t).Expect(o.Held()).To(And(HaveLen(c.remain), ContainElement(HaveField("URL", "/b"))), "%+v", c)
 	}
 }

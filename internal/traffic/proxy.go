@@ -4,6 +4,7 @@
 package traffic
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
@@ -37,6 +38,10 @@ type Config struct {
 	// Rules are those of the archive if there is no Live.
 	Rules      redact.Rules
 	Exemptions explore.Exemptions
+	// Disposable is the origin of an app whose data may be changed, or "".
+	Disposable string
+	// Shared, if set, is the store that the other journeys of this side use.
+	Shared *Store
 	// Without Live the proxy has no means of reaching the network.
 	Live   *LiveConfig
 	Stored *StoredConfig
@@ -48,6 +53,8 @@ type Proxy struct {
 	Password string
 
 	outbox
+	own         Store
+	shared      *Store
 	live        *live
 	stored      *replayed
 	rules       redact.Rules
@@ -83,7 +90,8 @@ func Start(config Config) (*Proxy, error) {
 		return nil, err
 	}
 	p := &Proxy{
-		Password: rand.Text(), rules: rules, outbox: outbox{exemptions: config.Exemptions}, certificate: config.Certificate, listener: listener, tunnels: newTunnelListener(listener.Addr()),
+		Password: rand.Text(), rules: rules, outbox: outbox{inForce: explore.SendRules{Exemptions: config.Exemptions, Disposable: config.Disposable}}, shared: cmp.Or(config.Shared, &Store{}),
+		certificate: config.Certificate, listener: listener, tunnels: newTunnelListener(listener.Addr()),
 		secrets: redact.NewSecrets(rules.KeptCookies), started: time.Now(), tagged: map[string]*Exchange{}, sockets: map[string]int{},
 	}
 	p.ctx, p.stop = context.WithCancel(context.Background())
@@ -139,13 +147,6 @@ func (p *Proxy) isGated() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.gated
-}
-
-func (p *Proxy) sourceFor(r *http.Request) source {
-	if p.live == nil || p.stored != nil && p.stored.Answers(r) {
-		return p.stored
-	}
-	return p.live
 }
 
 // Close ends every exchange. Traffic is final afterwards.

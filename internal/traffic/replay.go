@@ -26,7 +26,7 @@ func RulesOf(a *archive.Archive) redact.Rules {
 type StoredConfig struct {
 	Archive *archive.Archive
 	// Answers chooses the requests that the archive answers, in a proxy that sends the others on.
-	Answers func(*http.Request) bool
+	Answers func(method, url string) bool
 	// Hosts fails the requests that it blocks, as it does live.
 	Hosts upstream.Hosts
 	// OnSchedule has no response ready before its recorded time after the navigation.
@@ -75,14 +75,18 @@ func fitsRange(entry *archive.Entry, asked string) bool {
 		headerValue(entry.RequestHeaders, "Range") == asked
 }
 
+func (s *replayed) keyOf(method, url string) string {
+	if key := s.proxy.rules.Key(method, url); s.byKey[key] != nil {
+		return key
+	}
+	// A token that the page made up itself is stored as its stand-in.
+	return s.proxy.rules.Key(method, s.proxy.secrets.Replace(url))
+}
+
 // find fills in the record from the archive, or marks it as a miss and returns nil.
 func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entry {
 	record := &x.record
-	key := s.proxy.rules.Key(record.Method, record.URL)
-	// A token that the page made up itself is stored as its stand-in.
-	if s.byKey[key] == nil {
-		key = s.proxy.rules.Key(record.Method, s.proxy.secrets.Replace(record.URL))
-	}
+	key := s.keyOf(record.Method, record.URL)
 	asSent := s.proxy.digestAsSent(r.Header.Get("Content-Type"), body)
 	entry := s.pick(key, func(e *archive.Entry) bool {
 		return (e.RequestDigest == record.RequestDigest || e.RequestDigest == asSent) && fitsRange(e, r.Header.Get("Range"))

@@ -12,9 +12,9 @@ import (
 // Secrets are those that have passed through the proxy so far.
 func (p *Proxy) Secrets() *redact.Secrets { return p.secrets }
 
-func (p *Proxy) learnRequest(r *http.Request) {
-	p.secrets.LearnURL(r.URL.String())
-	for name, values := range r.Header {
+func (p *Proxy) learnRequest(url string, header http.Header) {
+	p.secrets.LearnURL(url)
+	for name, values := range header {
 		for _, value := range values {
 			p.secrets.LearnHeader(name, value)
 		}

@@ -43,13 +43,11 @@ func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
 	}
 	x := p.claim(r)
 	announced := x != nil
-	method := explore.EffectiveMethod(r.Method, r.URL.String(), r.Header)
+	if p.answersPreflight(w, r) {
+		return
+	}
 	if !announced {
 		x = p.newExchange(guessResource(r))
-		if p.Holds(archive.Held{Kind: heldKind(x.resource), Method: method, URL: r.URL.String()}, "") {
-			fail(w)
-			return
-		}
 		x.Release(time.Hour)
 	}
 	if !x.arrive() {
@@ -61,23 +59,30 @@ func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
 
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBody))
 	x.describe(r, r.URL.String(), body)
+	out := Outgoing{Kind: x.kind(announced), Method: r.Method, URL: r.URL.String(), Header: r.Header, Body: body}
 	if err != nil {
-		x.record.Outcome, x.record.Error = archive.Failed, "reading the request's body: "+err.Error()
-		fail(w)
-		return
+		out.Unread = "reading the request's body: " + err.Error()
 	}
-	// A request can have waited in the browser since before the holding began.
-	held := announced && p.Holds(archive.Held{Kind: "request", Method: method, URL: r.URL.String(), Digest: x.record.RequestDigest}, "")
+	// The decision is made here too, because a request can have waited in the browser since before the step.
+	from, held := p.route(out)
 	var obtain func() answer
-	if !held {
-		obtain = p.sourceFor(r).prepare(x, r, body)
+	switch {
+	case held:
+		p.hold(out)
+	case err != nil:
+		x.record.Outcome, x.record.Error, x.record.Sent[0].Unread = archive.Failed, out.Unread, out.Unread
+	case from != nil:
+		obtain = from.prepare(x, r, body)
+	// When the browser asks for something by itself is chance, so that leaves no record.
+	case announced:
+		obtain = notCovered{}.prepare(x, r, body)
 	}
 	select {
 	case <-x.release:
 	case <-r.Context().Done():
 		return
 	}
-	if held {
+	if obtain == nil {
 		fail(w)
 		return
 	}
@@ -103,11 +108,17 @@ func guessResource(r *http.Request) string {
 	return "other"
 }
 
-func heldKind(resource string) string {
-	if resource == "document" {
-		return "navigation"
+// kind leaves it to the driver to say which of the documents that it announces are navigations.
+func (x *Exchange) kind(announced bool) string {
+	x.proxy.mu.Lock()
+	defer x.proxy.mu.Unlock()
+	switch {
+	case x.resource == "ping":
+		return explore.Beacon
+	case x.resource == "document" && !announced:
+		return explore.Navigation
 	}
-	return "request"
+	return explore.Request
 }
 
 func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, driven bool) {
@@ -119,6 +130,11 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 		return
 	case archive.Failed, archive.Bodyless:
 		x.begin(archive.Failed, nil)
+		// After a network error an event source would ask again, on the real clock.
+		if x.record.NotCovered && x.resource == "eventsource" {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
 		fail(w)
 		return
 	}

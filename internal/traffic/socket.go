@@ -3,12 +3,15 @@ package traffic
 import (
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
 	"github.com/coder/websocket"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/explore"
 )
 
 const maxSocketMessage = 64 << 20
@@ -44,7 +47,11 @@ func (p *Proxy) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 
 	x.describe(r, url, nil)
-	got := p.sourceFor(r).socket(x, r)
+	from, _ := p.route(Outgoing{Kind: explore.Request, Method: r.Method, URL: url})
+	if from == nil {
+		from = notCovered{}
+	}
+	got := from.socket(x, r)
 	if got.stream == nil {
 		x.respond(w, r, answer{body: bytes.NewReader(nil)}, driven)
 		return
@@ -59,9 +66,14 @@ func (p *Proxy) serveSocket(w http.ResponseWriter, r *http.Request) {
 	defer conn.CloseNow() //nolint:errcheck // The page has nothing more to learn.
 	ctx, leave := context.WithCancel(r.Context())
 	defer leave()
+	said := make(chan []archive.Sent, 1)
 	go func() {
 		defer leave()
-		p.readPage(ctx, conn, url, got)
+		said <- p.readPage(ctx, conn, url, got)
+	}()
+	defer func() {
+		leave()
+		x.record.Sent = append(x.record.Sent, <-said...)
 	}()
 	got.stream.run(ctx, x, driven, func(m message) error {
 		kind := websocket.MessageText
@@ -97,15 +109,25 @@ func offeredProtocols(r *http.Request) []string {
 	return strings.FieldsFunc(r.Header.Get("Sec-WebSocket-Protocol"), func(c rune) bool { return c == ',' || c == ' ' })
 }
 
-func (p *Proxy) readPage(ctx context.Context, conn *websocket.Conn, url string, got socketAnswer) {
+// readPage passes the page's messages on, and returns those that were not held back, and how the page closed the socket.
+func (p *Proxy) readPage(ctx context.Context, conn *websocket.Conn, url string, got socketAnswer) (said []archive.Sent) {
 	for {
 		kind, data, err := conn.Read(ctx)
-		if err != nil {
-			return
+		// The browser sends 1001 when a document goes, and echoes a server's close.
+		if closed, clean := errors.AsType[websocket.CloseError](err); clean && closed.Code != websocket.StatusGoingAway && !got.stream.closedByServer() {
+			return append(said, archive.Sent{Fields: []archive.SentField{{Path: "close", Value: strings.TrimSpace(fmt.Sprintf("%d %s", closed.Code, closed.Reason))}}})
 		}
-		digest := p.BodyDigest("", data)
-		held := p.Holds(archive.Held{Kind: "websocket-message", URL: url, Digest: digest}, "")
-		got.stream.notePageMessage(digest, p.digestAsSent("", data), held)
+		if err != nil {
+			return said
+		}
+		out := Outgoing{Kind: explore.SocketMessage, URL: url, Body: data}
+		held := p.SendRules().Route(out.Kind, "", url) != explore.Send
+		if held {
+			p.hold(out)
+		} else {
+			said = append(said, p.sent(out))
+		}
+		got.stream.notePageMessage(p.BodyDigest("", data), p.digestAsSent("", data), held)
 		if !held && got.forward != nil {
 			got.forward(ctx, kind, data)
 		}

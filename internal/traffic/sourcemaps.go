@@ -25,12 +25,14 @@ const (
 var mapComment = regexp.MustCompile(`/[/*][#@]\s*sourceMappingURL=([^\s*'"<` + "`" + `]+)`)
 
 // FetchSourceMaps records the maps that the recorded code declares, and reports whether it declares any, inline ones included.
-func (p *Proxy) FetchSourceMaps(ctx context.Context) (declared bool) {
+func (p *Proxy) FetchSourceMaps(ctx context.Context) bool {
 	s := p.live
 	if s == nil || !s.config.Record {
 		return false
 	}
-	traffic := p.Traffic()
+	// Maps are bounded by what is left of the budget, but must not use it up for the steps that follow.
+	defer s.bytes.Store(s.bytes.Load())
+	traffic, rules := p.Traffic(), p.SendRules()
 	have := map[string]bool{}
 	for _, record := range traffic {
 		have[record.URL] = true
@@ -40,13 +42,14 @@ func (p *Proxy) FetchSourceMaps(ctx context.Context) (declared bool) {
 	wanted := 0
 	for _, record := range traffic {
 		base, err := url.Parse(record.URL)
-		if err != nil {
+		if err != nil || record.Repeat {
 			continue
 		}
 		for _, reference := range s.declaredMaps(record.Entry) {
-			declared = true
+			s.declaresMap = true
 			target, err := base.Parse(reference)
-			if err != nil || !strings.HasPrefix(target.Scheme, "http") || have[target.String()] || wanted == maxSourceMaps {
+			if err != nil || !strings.HasPrefix(target.Scheme, "http") || have[target.String()] || wanted == maxSourceMaps ||
+				!rules.Reaches(http.MethodGet, target.String()) || p.shared.isSealed(p.rules.Key("", target.String())) {
 				continue
 			}
 			have[target.String()] = true
@@ -58,7 +61,7 @@ func (p *Proxy) FetchSourceMaps(ctx context.Context) (declared bool) {
 		}
 	}
 	_ = group.Wait()
-	return declared
+	return s.declaresMap
 }
 
 func (s *live) declaredMaps(entry archive.Entry) []string {

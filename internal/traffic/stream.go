@@ -277,6 +277,12 @@ func (s *Stream) dialogue() []archive.Message {
 	return s.log
 }
 
+func (s *Stream) closedByServer() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ended != nil && s.ended.Close
+}
+
 func (s *Stream) wasCut() bool { return s.ended != nil && s.ended.cut }
 
 // outcome says how the stream ended, once run has returned.

@@ -159,7 +159,7 @@ func (page *inspectPage) addTranscript() {
 		after[held.Action] = append(after[held.Action], transcriptRow{"held back", held.Kind, strings.TrimSpace(held.Method + " " + held.URL), "incomplete"})
 	}
 	for _, refusal := range t.Refusals {
-		after[refusal.After] = append(after[refusal.After], transcriptRow{"declined", refusal.Control, refusal.Rule + ": " + refusal.Evidence, "fail"})
+		after[refusal.After] = append(after[refusal.After], transcriptRow{"flagged", refusal.Control, refusal.Rule + ": " + refusal.Evidence, "fail"})
 	}
 	rows := append([]transcriptRow{{Step: "0", What: "load"}}, after[0]...)
 	for _, action := range t.Actions {

@@ -21,7 +21,7 @@ func CaptureText(w io.Writer, r *capture.Result) error {
 	if r.Landed != "" {
 		fmt.Fprintf(&out, "  landed on %s\n", display.Plain(display.Clip(r.Landed, 200)))
 	}
-	fmt.Fprintf(&out, "  %s, %s, %s declined, %d held back\n", display.Count(r.Requests, "request"), display.Count(r.Actions, "action"), display.Count(r.Refusals, "control"), r.Held)
+	fmt.Fprintf(&out, "  %s, %s, %s flagged, %d held back\n", display.Count(r.Requests, "request"), display.Count(r.Actions, "action"), display.Count(r.Refusals, "control"), r.Held)
 	writeRequests(&out, "failed, and will fail alike in a replay", r.Termination.Failed)
 	writeRequests(&out, "got no answer, and will stay pending in a replay", r.Termination.Unanswered)
 	if budget, cut := strings.CutPrefix(r.Termination.Reason, "budget-"); cut {

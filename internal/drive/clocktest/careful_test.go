@@ -32,7 +32,7 @@ var _ = DescribeTable("A recorded journey touches no flagged control",
 			then: []archive.Action{on(explore.Hover, "#top"), {N: 2, Do: explore.Scroll, Y: 300, WaitMs: 300}, on(explore.Hover, "#a"), on(explore.Focus, "#a")},
 		}.run(ctx)
 		Expect(arrived.Load()).To(BeZero())
-		Expect(result.Checkpoints[3:]).To(HaveEach(HaveField("Outcome", "declined: navigation")))
+		Expect(result.Checkpoints[3:]).To(HaveEach(HaveField("Outcome", "declined: destructive-wording")))
 	},
 	Entry("on the virtual clock", false),
 	Entry("on the real clock", true),

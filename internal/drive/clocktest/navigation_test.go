@@ -1,11 +1,17 @@
 package clocktest_test
 
 import (
+	"encoding/json"
+	"time"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
+	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 var _ = DescribeTable("Held-back navigations are noted",
@@ -37,4 +43,24 @@ var _ = It("notes each held-back navigation on the real clock", func(ctx SpecCon
 		then: []archive.Action{{N: 1, Do: explore.Click, On: &archive.Control{Selector: "#b"}, WaitMs: 2000}},
 	}.run(ctx)
 	Expect(result.Held).To(HaveExactElements(HaveField("URL", HaveSuffix("/a")), HaveField("URL", HaveSuffix("/b"))))
+})
+
+var _ = It("survives a command that the browser keeps back for a navigation which the driver had not heard of", func(ctx SpecContext) {
+	site := testsite.Config{Files: map[string]string{"/next": "<script>log = ['arrived']</script>"}}
+	visit{config: site, finally: func(page *drive.Page) {
+		Expect(cdp.Realm{Session: page.Session()}.Evaluate("location = '/next'").Err(ctx)).To(Succeed())
+		// The new document is held in the proxy, and with it every command to the old one.
+		Eventually(func() bool {
+			probe := cdp.Realm{Session: page.Session()}.Evaluate("0")
+			select {
+			case <-probe.Done():
+				return false
+			case <-time.After(300 * time.Millisecond):
+				return true
+			}
+		}).Should(BeTrue())
+		Expect(page.EvalInDocuments(ctx, "0", func(string, json.RawMessage) {})).To(Succeed())
+		Expect(page.Advance(ctx, 0)).To(Succeed())
+		Expect(page.Eval(ctx, "log")).To(MatchJSON(`["arrived"]`))
+	}}.run(ctx)
 })

@@ -26,13 +26,15 @@ export function releaseStill() {
 
 let listensForNavigation = false, holdsNavigation = false;
 
-/** A navigation that a service worker answers makes no request that the driver could hold back. @param {boolean} holds */
+/** A navigation that a service worker answers, or that another program would, makes no request that the driver could hold back. @param {boolean} holds */
 export function holdNavigation(holds) {
   holdsNavigation = holds;
-  if (!holds || listensForNavigation || !isSecureContext || origin === 'null' || !realm.navigation) return;
+  if (!holds || listensForNavigation || origin === 'null' || !realm.navigation) return;
   listensForNavigation = true;
   listen(realm.navigation, 'navigate', event => {
-    if (!holdsNavigation || event.destination.sameDocument || !event.cancelable || !navigator.serviceWorker.controller) return;
+    if (event.destination.sameDocument || !event.cancelable) return;
+    const isForBrowser = /^(https?|blob|data|about|javascript):/.test(event.destination.url);
+    if (isForBrowser && !(holdsNavigation && navigator.serviceWorker?.controller)) return;
     event.preventDefault();
     tellDriver('navigation', event.destination.url);
   });
