@@ -182,6 +182,7 @@ var _ = Describe("The plan", func() {
 		Entry("Enter to a field in a form only under a seal", explore.Candidate{Input: "text", Facts: explore.Facts{Tag: "input", Type: "text", InForm: true}}, "type test", "key Enter form-submission"),
 		Entry("a hover to a field that has a style for it", explore.Candidate{Input: "select", Clickable: true, HoverStyled: true}, "key ArrowDown", "hover"),
 		Entry("a drag to what listens for a press", explore.Candidate{Handlers: handlers{"pointerdown": explore.NewCode}}, "click", "drag"),
+		Entry("a play to audio or video", explore.Candidate{Input: "media"}, "play"),
 		Entry("a swipe to what listens for touches", explore.Candidate{Handlers: handlers{"touchend": explore.NewCode}}, "swipe"),
 	)
 })
@@ -204,6 +205,26 @@ var _ = Describe("A sweep", func() {
 		steps, covered, total := sweepOf(func(int) explore.Scroller { return explore.Scroller{RangeX: -50, RangeY: 150, Width: 100, Height: 100} })
 		Expect(steps).To(Equal([]string{"scroll 0 100", "scroll 0 150", "scroll -50 150", "wait 0 0"}))
 		Expect([]int{covered, total}).To(Equal([]int{200, 200}))
+	})
+
+	It("steps by what fixed bars leave uncovered", func() {
+		steps, _, _ := sweepOf(func(int) explore.Scroller { return explore.Scroller{RangeY: 150, Width: 100, Height: 100, Top: 20, Bottom: 10} })
+		Expect(steps).To(Equal([]string{"scroll 0 70", "scroll 0 140", "scroll 0 150", "wait 0 0"}))
+	})
+
+	It("goes back for what a bar hides that came with the scrolling", func() {
+		steps, _, _ := sweepOf(func(step int) explore.Scroller {
+			return explore.Scroller{RangeY: 150, Width: 100, Height: 100, Top: 20 * min(step, 1)}
+		})
+		Expect(steps).To(Equal([]string{"scroll 0 100", "scroll 0 80", "scroll 0 150", "wait 0 0"}))
+	})
+
+	It("ends on a page whose bars come and go", func() {
+		steps, covered, total := sweepOf(func(step int) explore.Scroller {
+			return explore.Scroller{RangeY: 300, Width: 100, Height: 100, Top: 90 * (step % 2), Bottom: 90 * (1 - step%2)}
+		})
+		Expect(len(steps)).To(BeNumerically("<", 20))
+		Expect(covered).To(Equal(total))
 	})
 
 	It("follows a page that grows at its end", func() {
