@@ -160,6 +160,8 @@ var _ = DescribeTable("A copy that differs only in pixels", func(ctx context.Con
 },
 	Entry("behind a fixed bar", `<div style="position: fixed; inset: 0 0 auto; height: 90px; background: white; z-index: 1"></div>
 		<img src=/a.svg height=40 style="position: absolute; top: calc(100vh + 10px)"><div style="height: 250vh"></div>`),
+	Entry("once a control behind a fixed bar is used", `<div style="position: fixed; inset: auto 0 0; height: 90px; background: white; z-index: 1"></div>
+		<button style="position: absolute; top: calc(100vh - 60px)" onclick="this.style.color = '«teal¦red»'">Go</button><div style="height: 160vh"></div>`),
 	Entry("of a scrollbar", `<style>::-webkit-scrollbar { width: 9px } ::-webkit-scrollbar-thumb { background: «teal¦red» }</style>
 		<div style="height: 50px; overflow: auto"><p style="height: 60px"></div>`),
 )

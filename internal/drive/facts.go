@@ -53,7 +53,7 @@ func (o *Observer) readLeaveGuard(ctx context.Context, r *realm, mayObject []boo
 		_, stopped := errors.AsType[*ProbeError](err)
 		switch {
 		case objects:
-			return []evidence.Fact{{Kind: facts.Browser, Target: target, Value: "asks first"}}, nil
+			return []evidence.Fact{{Kind: facts.Browser, Target: target, Value: "asks first", Shown: true}}, nil
 		case stopped && mayObject[i]:
 			guard = []evidence.Fact{facts.Unknown(facts.Browser, target)}
 		case err != nil && !stopped && !errors.Is(err, errGone):

@@ -1,6 +1,6 @@
 // What a document tells browsers, search engines and link previews about itself.
 import { collapse } from './base.js';
-import { changesOf } from './notes.js';
+import { changesOf, dataText } from './notes.js';
 import { attribute } from './tree.js';
 
 /** @typedef {import('./notes.js').Note} Note */
@@ -41,14 +41,23 @@ function linkNotes(link) {
   });
 }
 
-/** @param {Element} script @returns {Omit<Note, 'kind'>[]} a note for each thing described, named by its type, since their order means nothing */
-function linkedDataNotes(script) {
+/** @param {Element} script @returns {any[]} the things that it describes, or its text if that is no JSON */
+function thingsIn(script) {
   try {
-    return [JSON.parse(script.textContent)].flat().flatMap(({ '@graph': graph, ...shared }) => (graph ? [graph].flat().map(thing => ({ ...shared, ...thing })) : [shared]))
-      .map(thing => ({ target: `JSON-LD ${thing['@type'] ?? ''}`.trim(), value: JSON.stringify(thing), form: 'json' }));
+    return [JSON.parse(script.textContent)].flat().flatMap(({ '@graph': graph, ...shared }) => (graph ? [graph].flat().map(thing => ({ ...shared, ...thing })) : [shared]));
   } catch {
-    return [{ target: 'JSON-LD', value: `not valid: ${collapse(script.textContent)}` }];
+    return [`not valid: ${collapse(script.textContent)}`];
   }
+}
+
+/** @returns {Omit<Note, 'kind'>[]} a note for each thing, named by what it is, since their order means nothing */
+function linkedDataNotes() {
+  const things = [...document.querySelectorAll('script[type="application/ld+json" i]')].flatMap(thingsIn);
+  const types = things.map(thing => String(thing['@type'] ?? ''));
+  return things.map((thing, i) => {
+    const hasTwin = types.indexOf(types[i]) !== types.lastIndexOf(types[i]);
+    return { target: collapse(`JSON-LD ${types[i]} ${hasTwin ? thing['@id'] ?? thing.name ?? '' : ''}`), value: dataText(thing), form: 'json' };
+  });
 }
 
 const sendHead = changesOf('head');
@@ -60,7 +69,7 @@ export function readHead() {
     { target: 'encoding', value: document.characterSet },
     ...[...document.querySelectorAll('meta')].flatMap(metaNotes),
     ...[...document.querySelectorAll('link[href]')].flatMap(linkNotes),
-    ...[...document.querySelectorAll('script[type="application/ld+json" i]')].flatMap(linkedDataNotes),
+    ...linkedDataNotes(),
   ];
   // A base that leads where the document's own address does changes nothing.
   if (resolved('.') !== URL.parse('.', location.href)?.href && document.querySelector('base[href]')) notes.push({ target: 'base', value: document.baseURI });

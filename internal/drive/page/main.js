@@ -65,8 +65,8 @@ function skipSnapshot() {
   readSound();
 }
 
-/** @param {Element | null} element */
-const scroller = element => ({ id: element ? remember(element) : 0, ...scrollport(element) });
+/** @param {Element | null} element @param {boolean} withCovers */
+const scroller = (element, withCovers) => ({ id: element ? remember(element) : 0, ...scrollport(element, withCovers) });
 
 /** @type {Element | undefined} */
 let aimedAt;
@@ -108,8 +108,8 @@ const handle = {
     holdNavigation(holdsNavigation);
   },
   realFrame: () => (scriptless ? undefined : new RealPromise(drawn => realFrame(drawn)).then(idle).then(idle)),
-  scrollers: reading(() => [null, ...nestedScrollers()].map(scroller)),
-  scroller: (/** @type {number} */ id) => scroller(recall(id) ?? null),
+  scrollers: reading(() => [null, ...nestedScrollers()].map(element => scroller(element, false))),
+  scroller: (/** @type {number} */ id) => scroller(recall(id) ?? null, true),
 
   /** Picks the control that the next calls act on, and scrolls to it. @param {Control} control */
   aim(control) {

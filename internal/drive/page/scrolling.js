@@ -76,12 +76,15 @@ function aroundClearStretch(spans, from, to) {
   return [Math.ceil(best[0] - from), Math.ceil(to - best[1])];
 }
 
-/** @param {Element | null} element null for the window @returns {object} its size without scrollbars, and how much of each edge is covered */
-export function scrollport(element) {
+/**
+ * @param {Element | null} element null for the window @param {boolean} withCovers whether to search the document for what covers its edges
+ * @returns {object} its range, its size without scrollbars, and how much of each edge is covered
+ */
+export function scrollport(element, withCovers) {
   const box = element ?? document.scrollingElement ?? document.documentElement, corner = element?.getBoundingClientRect() ?? { x: 0, y: 0 };
   const [width, height] = [Math.min(box?.clientWidth || innerWidth, innerWidth), Math.min(box?.clientHeight || innerHeight, innerHeight)];
   const frame = new DOMRect(corner.x + (element?.clientLeft ?? 0), corner.y + (element?.clientTop ?? 0), width, height);
-  const range = scrollRange(element), boxes = range.x || range.y ? pinnedBoxes(element, frame) : [];
+  const range = scrollRange(element), boxes = withCovers && (range.x || range.y) ? pinnedBoxes(element, frame) : [];
   const [top, bottom] = aroundClearStretch(boxes.map(rect => [rect.top, rect.bottom]), frame.top, frame.bottom);
   const sides = aroundClearStretch(boxes.map(rect => [rect.left, rect.right]), frame.left, frame.right);
   const [start, end] = range.x < 0 ? sides.reverse() : sides;
@@ -92,6 +95,14 @@ export function scrollport(element) {
 function shiftToShow(centre, from, size, offset, range) {
   if (centre >= from + 1 && centre <= from + size - 1) return 0;
   return Math.round(Math.max(Math.min(0, range), Math.min(Math.max(0, range), offset + centre - from - size / 2)) - offset);
+}
+
+/** @param {Element} element @param {number} x @param {number} y @returns {boolean} whether a fixed or sticky bar lies over it at a point, and scrolling would part them */
+function isBehindBar(element, x, y) {
+  const own = lineage(element), over = lineage(document.elementFromPoint(x, y));
+  if (own.includes(over[0]) || over.includes(element)) return false;
+  const isPinned = (/** @type {Element} */ box) => /^(fixed|sticky)$/.test(getComputedStyle(box).position);
+  return !own.some(isPinned) && over.some(box => isPinned(box) && box.getBoundingClientRect().height < innerHeight / 2);
 }
 
 /**
@@ -110,7 +121,9 @@ export function routeTo(element, ranges = new Map()) {
     if (!range.x && !range.y) continue;
     const frame = box?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
     const dx = shiftToShow(x, frame.left, frame.width, box?.scrollLeft ?? scrollX, range.x);
-    const dy = shiftToShow(y, frame.top, frame.height, box?.scrollTop ?? scrollY, range.y);
+    // With no room around the middle, the element is brought there.
+    const [top, height] = !box && !moves.length && isBehindBar(element, x, y) ? [frame.height / 2, 0] : [frame.top, frame.height];
+    const dy = shiftToShow(y, top, height, box?.scrollTop ?? scrollY, range.y);
     if (dx || dy) moves.push([box ?? window, dx, dy]);
     [x, y] = [x - dx, y - dy];
   }

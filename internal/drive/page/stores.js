@@ -73,9 +73,7 @@ const sendStored = changesOf('stored');
 
 /** Only the top document calls this: its frames of the same origin share its storage. */
 export function readStores() {
-  const items = new Map([...storedItems(), ...historyItems()]);
-  if (typeof realm.name === 'string' && realm.name) items.set('name', { kind: 'storage', target: 'window.name', value: realm.name, form: 'text' });
-  sendStored(items);
+  sendStored(new Map([...storedItems(), ...historyItems()]));
 }
 
 /** @param {string} line as in a Set-Cookie header */

@@ -27,7 +27,8 @@ const (
 
 // newFact marks the kinds that even a rebuild with other markup must have. It never has an empty value, which stands for none.
 func newFact(kind, target, property, value string) evidence.Fact {
-	return evidence.Fact{Kind: kind, Target: target, Property: property, Value: cmp.Or(value, `""`), Shown: kind == Cookie || kind == Sound}
+	shown := kind == Cookie || kind == Sound || kind == Browser && !strings.HasPrefix(target, "message")
+	return evidence.Fact{Kind: kind, Target: target, Property: property, Value: cmp.Or(value, `""`), Shown: shown}
 }
 
 func premise(kind, target, value string) evidence.Fact {

@@ -35,7 +35,7 @@ func AddResponses(checkpoints []evidence.Checkpoint, responses []Response, page,
 		if err != nil || response.Status == 0 || response.Checkpoint >= len(checkpoints) {
 			continue
 		}
-		if response.Resource == "media" && response.Status/100 == 2 {
+		if response.Resource == "media" && response.Status/100 == 2 && response.Outcome == archive.Answered {
 			contents[own.leftOut(response.URL)] = describeFile(response.Body)
 		}
 		// Another site's server is the same for both sides, and only adds noise.
