@@ -122,7 +122,7 @@ func (c *Crawl) Gaps() []Gap {
 	case !c.Finished:
 		gaps = append(gaps, Gap{GapCrawl, c.URL, fmt.Sprintf("it was stopped with %d links to go; run the same command again to go on", waiting)})
 	case waiting > 0:
-		gaps = append(gaps, Gap{GapCrawl, c.URL, fmt.Sprintf("%d links are beyond --max-pages; run it again with more", waiting)})
+		gaps = append(gaps, Gap{GapCrawl, c.URL, fmt.Sprintf("%d links are beyond the limit of pages; run it again with a higher one", waiting)})
 	}
 	return gaps
 }

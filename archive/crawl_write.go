@@ -33,7 +33,7 @@ func BeginSite(dir, start string) (*SiteWriter, error) {
 	}
 	var err error
 	if w.claim, err = claim(dir); errors.Is(err, errClaimed) {
-		return nil, fmt.Errorf("another crawl is writing %s; wait for it, or choose another --out", dir)
+		return nil, fmt.Errorf("another crawl is writing %s; wait for it, or choose another folder", dir)
 	}
 	if err := w.openJournal(start); err != nil {
 		w.Close()
@@ -71,7 +71,7 @@ func (w *SiteWriter) openJournal(start string) error {
 		return unreadable(w.dir, err)
 	}
 	if crawl.URL != start {
-		return fmt.Errorf("%s holds a crawl from %s; give that address to go on with it, or choose another --out", w.dir, crawl.URL)
+		return fmt.Errorf("%s holds a crawl from %s; give that address to go on with it, or choose another folder", w.dir, crawl.URL)
 	}
 	w.Crawl = crawl
 	name := filepath.Join(w.dir, journalFile)

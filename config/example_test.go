@@ -28,6 +28,6 @@ func ExampleFile_For() {
 		log.Fatal(err)
 	}
 	page := file.For(file.Shared.Target + "/search")
-	fmt.Println(page.Against, page.Compare, len(page.Options()) > 0)
-	// Output: https://staging.shop.example/search visible true
+	fmt.Println(page.Against, page.Passes)
+	// Output: https://staging.shop.example/search 2
 }

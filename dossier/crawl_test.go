@@ -12,9 +12,11 @@ import (
 
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 var _ = Describe("Crawl", func() {
+	BeforeEach(func() { testsite.Slow(GinkgoT()) })
 	var (
 		state   *dossier.State
 		server  *httptest.Server

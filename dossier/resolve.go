@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/dossier/internal/secrets"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // maxWordsBytes bounds a note and a bug's description.
@@ -24,7 +25,7 @@ func Resolve(dir, id string, decision Decision, note string) (*Case, error) {
 	state, err := amend(dir, func(state *State) error {
 		i := slices.IndexFunc(state.Cases, hasID)
 		if i < 0 {
-			return fmt.Errorf("there is no case %q; get_case_queue (clonegate dossier cases --all) lists the ids", id)
+			return wording.Errorf("there is no case %q; %v with %v lists the ids", id, wording.Command("clonegate dossier cases"), wording.Setting("all"))
 		}
 		saw := state.Cases[i]
 		saw.Conflict, saw.Note = "", ""

@@ -69,11 +69,19 @@ func read[T any](name string, actual any) (*T, error) {
 		return &value, nil
 	case *T:
 		if value == nil {
-			return nil, noVerdict("%s was given a nil %T; look at the error that came with it", name, value)
+			return nil, noVerdict("%s was given a nil %s; look at the error that came with it", name, publicName[T]())
 		}
 		return value, nil
 	}
-	return nil, misuse("%s needs a %T, but was given %T", name, (*T)(nil), actual)
+	return nil, misuse("%s needs a %s, but was given %T", name, publicName[T](), actual)
+}
+
+// publicName is that of a *T. Go prints gate.Report, an alias, under its internal name.
+func publicName[T any]() string {
+	if _, isReport := any((*T)(nil)).(*gate.Report); isReport {
+		return "*gate.Report"
+	}
+	return fmt.Sprintf("%T", (*T)(nil))
 }
 
 func readReport(name string, actual any) (*gate.Report, error) {

@@ -3,12 +3,12 @@ package mutate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/shard"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 	"github.com/clonegate/clonegate/mutate/internal/patch"
 	"github.com/clonegate/clonegate/mutate/internal/toolchain"
@@ -118,7 +118,7 @@ func (w *workspace) testers(ctx context.Context, patterns []string) ([]toolchain
 	}
 	named, err := w.matching(ctx, patterns)
 	if named = filter(named, toolchain.Package.HasTests); len(named) == 0 && err == nil {
-		err = fmt.Errorf("no package that --tests names has tests: %q", patterns)
+		err = wording.Errorf("no package that %v names has tests: %q", wording.Setting("tests"), patterns)
 	}
 	return named, err
 }

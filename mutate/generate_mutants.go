@@ -119,5 +119,5 @@ func (w *workspace) readMutant(ctx context.Context, id string) (*fix, error) {
 		}
 		return f, err
 	}
-	return nil, fmt.Errorf("no mutant is called %q; an id changes with its line, so take it from a fresh `mutate generate`, and give the same --tags", id)
+	return nil, fmt.Errorf("no mutant is called %q; an id changes with its line, so take it from a fresh `mutate generate`, and give the same build tags", id)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 )
 
@@ -71,7 +72,8 @@ type miner struct {
 // wanted.Commit is the range; only Package and Tags may be set with it. An entry is saved as soon as it is Caught.
 func RecordRange(ctx context.Context, options Options, wanted Fix) (*History, error) {
 	if wanted.ID != "" || wanted.Why != "" || wanted.Expect != "" || wanted.Mutant != "" {
-		return nil, errors.New("--id, --why, --expect and --mutant are for one entry, not for a range of commits")
+		return nil, wording.Errorf("%v, %v, %v and %v are for one entry, not for a range of commits",
+			wording.Setting("id"), wording.Setting("why"), wording.Setting("expect"), wording.Setting("mutant"))
 	}
 	w, err := openTagged(ctx, options, wanted.Tags)
 	if err != nil {

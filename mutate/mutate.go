@@ -8,7 +8,6 @@ package mutate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/shard"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 )
 
@@ -44,7 +44,7 @@ type Options struct {
 // Validate finds what is wrong with o whatever the module holds.
 func (o Options) Validate() error {
 	if o.Jobs < 0 || o.Timeout < 0 {
-		return errors.New("--jobs and --timeout cannot be negative")
+		return wording.Errorf("%v and %v cannot be negative", wording.Setting("jobs"), wording.Setting("timeout"))
 	}
 	_, err := shard.Parse(o.Shard)
 	return err

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
 	"github.com/clonegate/clonegate/mutate/internal/patch"
 )
@@ -41,7 +42,7 @@ type Recording struct {
 // Record derives the entry that undoes a fix, finds the test that catches it, and saves it once it is Caught.
 func Record(ctx context.Context, options Options, wanted Fix) (*Recording, error) {
 	if wanted.Commit != "" && wanted.Mutant != "" {
-		return nil, errors.New("give a commit or --mutant, not both")
+		return nil, wording.Errorf("give a commit or %v, not both", wording.Setting("mutant"))
 	}
 	w, err := openTagged(ctx, options, wanted.Tags)
 	if err != nil {
@@ -96,7 +97,7 @@ func (w *workspace) undo(ctx context.Context, f *fix, draft corpus.Entry) (best 
 		}
 	}
 	if best.Status == Survived && len(f.unbuilt) > 0 {
-		best.Reason += fmt.Sprintf("; build constraints leave out %s, so it may need --tags", strings.Join(f.unbuilt, ", "))
+		best.Reason += fmt.Sprintf("; build constraints leave out %s, so it may need build tags", strings.Join(f.unbuilt, ", "))
 	}
 	return best, nil, nil
 }
@@ -135,7 +136,7 @@ func (w *workspace) checkFree(entry corpus.Entry) error {
 		return err
 	}
 	if exists(entry.Path) || slices.ContainsFunc(existing, func(other corpus.Entry) bool { return other.ID == entry.ID }) {
-		return fmt.Errorf("the corpus already has an entry called %q; choose another name with --id", entry.ID)
+		return wording.Errorf("the corpus already has an entry called %q; choose another name with %v", entry.ID, wording.Setting("id"))
 	}
 	return nil
 }

@@ -84,7 +84,7 @@ func Run(ctx context.Context, dir string, options Options) (*Result, error) {
 	}
 	running := ctx
 	if options.Open {
-		spec.Mode, spec.Plain, spec.Journey = chromium.Visible, true, drive.RecordedJourney(nil)
+		spec.Mode, spec.Plain, spec.Journey = chromium.Windowed, true, drive.RecordedJourney(nil)
 		// Ctrl-C is how a person ends the show, and the result is still owed.
 		running = context.WithoutCancel(ctx)
 		spec.Then = func(running context.Context, page *drive.Page) error {

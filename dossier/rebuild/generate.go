@@ -16,6 +16,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // Options are the choices of [Generate]. How the app is started is in its .dossier/config.json.
@@ -107,7 +108,7 @@ func settled(ctx context.Context, dir string) (*dossier.State, error) {
 	}
 	switch {
 	case len(open) > 0:
-		return nil, fmt.Errorf("%d of the cases are still open (%s); answer them with resolve_case (clonegate dossier cases --interactive)",
+		return nil, wording.Errorf("%[2]d of the cases are still open (%[3]s); answer them with %[1]v", wording.Command("clonegate dossier resolve"),
 			len(open), strings.Join(open[:min(len(open), 10)], ", "))
 	case len(state.Evidence.Routes) == 0:
 		return nil, errors.New("the evidence has no route, so there is nothing to specify; ingest the folder of one Express or Next.js app")

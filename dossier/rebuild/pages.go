@@ -68,7 +68,7 @@ func (s *study) skippedPages(failure string) []Gap {
 			continue
 		}
 		reason := cmp.Or(s.skipped[route.Name()], strings.Join(route.Notes, " "), failure,
-			"It redirects or refuses. If it is behind a login, give authStorageStatePath (--storage-state).")
+			"It redirects or refuses. If it is behind a login, give a storage state.")
 		if route.Unpinned {
 			reason = "Its behaviour was decided to be a bug, so it is not pinned."
 		}

@@ -23,6 +23,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 // VerifyOptions are the choices of [Verify].
@@ -122,12 +123,12 @@ func (v *Verification) checkLocks(root string, locks *guard.Locks, sealed string
 	}
 	if _, err := os.Stat(heldOut); err != nil {
 		if heldOut = ""; locks.HasHeldOut() {
-			v.Unproven = append(v.Unproven, "The held-out tests are neither in the package nor sealed beside it; give their folder with --sealed.")
+			v.Unproven = append(v.Unproven, "The held-out tests are neither in the package nor sealed beside it; name the folder that they were sealed in.")
 		}
 	}
 	beat, err := guard.ReadHeartbeat(root)
 	if v.HookRuns = beat.Count; beat.Count < 1 {
-		v.Unproven = append(v.Unproven, "The hooks never ran, so nothing shows that the rails were on. Start the agent in this folder, at top level.")
+		v.Unproven = append(v.Unproven, "The hooks never ran, so nothing shows that the guard was on. Start the agent in this folder, at top level.")
 	}
 	return heldOut, err
 }
@@ -193,7 +194,7 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 		defer func() { v.noteDenials(app.Denied()) }()
 		url = app.URL
 	} else if err := sandbox.Await(ctx, http.MethodGet, url+"/no-such-path"); err != nil {
-		return fmt.Errorf("nothing answers at %s; start the rebuild there, or leave out --url: %w", url, err)
+		return wording.Errorf("nothing answers at %s; start the rebuild there, or leave out %v: %w", url, wording.Setting("url"), err)
 	}
 	// Pages go first: their archives show the app before any test has written to it.
 	if err := v.gatePages(ctx, root, url, spec.Pages, options.StorageState); err != nil {

@@ -38,8 +38,8 @@ const (
 	FreeRunning
 	// Attachable is FreeRunning with a debugging port on loopback, for Playwright.
 	Attachable
-	// Visible has a window.
-	Visible
+	// Windowed has a window.
+	Windowed
 )
 
 // Browser is a running Chromium.
@@ -73,7 +73,7 @@ type Browser struct {
 // Launch starts a browser. It ends on Close, or when this process does.
 func Launch(ctx context.Context, mode Mode) (*Browser, error) {
 	defer phases.Enter(ctx, "start-up")()
-	path, err := Find(mode == Visible)
+	path, err := Find(mode == Windowed)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func Launch(ctx context.Context, mode Mode) (*Browser, error) {
 	}
 	if err == nil {
 		// A person is the judge of a visible browser.
-		if mode != Visible {
+		if mode != Windowed {
 			go b.watch()
 		}
 		return b, nil

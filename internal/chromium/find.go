@@ -30,8 +30,8 @@ var (
 	downloadedFull   = []string{"chromium-*/*/chrome", "chromium-*/*/chrome.exe", "chromium-*/*/*.app/Contents/MacOS/*"}
 )
 
-// Find returns the browser program to run. A visible browser cannot be the headless shell.
-func Find(visible bool) (string, error) {
+// Find returns the browser program to run. A windowed browser cannot be the headless shell.
+func Find(windowed bool) (string, error) {
 	if chosen := os.Getenv(EnvVar); chosen != "" {
 		path, err := exec.LookPath(chosen)
 		if err != nil {
@@ -40,7 +40,7 @@ func Find(visible bool) (string, error) {
 		return path, nil
 	}
 	names, downloads := slices.Concat(shellNames, fullNames), slices.Concat(downloadedShells, downloadedFull)
-	if visible {
+	if windowed {
 		names, downloads = fullNames, downloadedFull
 	}
 	for _, name := range names {
@@ -53,7 +53,7 @@ func Find(visible bool) (string, error) {
 			return found[len(found)-1], nil
 		}
 	}
-	if visible {
+	if windowed {
 		return "", fmt.Errorf("no Chromium with a window was found; install `chromium` or Chrome, or set %s", EnvVar)
 	}
 	return "", ErrNotFound

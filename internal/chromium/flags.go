@@ -60,13 +60,13 @@ func flags(mode Mode, stepsFrames bool, profile, trustedKey string) []string {
 		"--remote-debugging-pipe", "--user-data-dir=" + profile,
 		"--ignore-certificate-errors-spki-list=" + trustedKey,
 	})
-	if mode == Visible {
+	if mode == Windowed {
 		all = append(all, "--no-startup-window")
 	} else {
 		all = append(all, headlessFlags...)
 	}
 	// On macOS scrollbars lie over the page, and fade on the real clock.
-	if mode != Visible && runtime.GOOS == "darwin" {
+	if mode != Windowed && runtime.GOOS == "darwin" {
 		all = append(all, "--hide-scrollbars")
 	}
 	if stepsFrames {

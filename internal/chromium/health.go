@@ -31,7 +31,7 @@ func (b *Browser) watch() {
 
 // Check returns an error, and ends the browser, if what the context's pages have shown may be the browser's fault.
 func (c *Incognito) Check(ctx context.Context) error {
-	if c.browser.Mode == Visible {
+	if c.browser.Mode == Windowed {
 		return nil
 	}
 	// Cookies are kept by the network process, so the answer shows that it still works.

@@ -275,7 +275,7 @@ func (in *input) swipe(ctx context.Context, from, to point, cancelled bool, allo
 
 // resize narrows the page to three fifths of its width, or restores it. Screenshots keep their size.
 func (in *input) resize(ctx context.Context, r *realm, restore bool) error {
-	if in.config.Browser.Mode == chromium.Visible {
+	if in.config.Browser.Mode == chromium.Windowed {
 		return nil
 	}
 	viewport := viewportOf(in.config.Settings)

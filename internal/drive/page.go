@@ -115,7 +115,7 @@ func (p *Page) setUp(ctx context.Context) error {
 		s.SetUserAgent(settings.UserAgent, settings.Locale),
 		s.SetMedia("", &cdp.MediaFeature{Name: "prefers-color-scheme", Value: settings.ColorScheme}, &cdp.MediaFeature{Name: "prefers-reduced-motion", Value: settings.ReducedMotion}),
 	)
-	if p.config.Browser.Mode != chromium.Visible {
+	if p.config.Browser.Mode != chromium.Windowed {
 		calls = append(calls, s.InterceptDrags(), s.SetViewport(viewportOf(settings)))
 	}
 	if p.virtual() {

@@ -178,7 +178,7 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 func (spec Spec) config() drive.Config {
 	setup := spec.Setup
 	config := drive.Config{
-		URL: spec.Address(), Settings: setup.Settings, RealClock: setup.RealClock || spec.Plain || spec.Mode == chromium.Visible, Plain: spec.Plain,
+		URL: spec.Address(), Settings: setup.Settings, RealClock: setup.RealClock || spec.Plain || spec.Mode == chromium.Windowed, Plain: spec.Plain,
 		NoScreenshots: spec.NoScreenshots, Scripts: spec.Scripts, Prepare: spec.Prepare, Events: spec.Events,
 		Budgets: setup.Budgets,
 	}

@@ -46,6 +46,9 @@ func TermsOf(ctx context.Context) wording.Terms {
 	return goTerms
 }
 
+// Has reports whether the table has a setting with this key.
+func Has(key string) bool { return spellings(key).Key != "" }
+
 // spellings also serves the flags of one command alone, which are not in the table.
 func spellings(key string) *Setting {
 	if at := slices.IndexFunc(table, func(s *Setting) bool { return s.Key == key }); at >= 0 {

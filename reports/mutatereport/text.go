@@ -11,16 +11,17 @@ import (
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/sys/display"
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/mutate"
 )
 
 var mutationAdvice = map[mutate.Status]string{
 	mutate.Survived:   "Make the test fail on this bug, or write one that does and name it in expect.",
 	mutate.WrongTest:  "Strengthen the named test, or set expect to a test that caught the bug.",
-	mutate.NotApplied: "If the code only moved, `mutate check --fix` follows it. Otherwise bring file, in and find up to date, or delete the entry if the bug can no longer happen.",
+	mutate.NotApplied: "If the code only moved, the fix option of `mutate check` follows it. Otherwise bring file, in and find up to date, or delete the entry if the bug can no longer happen.",
 	mutate.NotBuilt:   "Change replace so that it compiles; `mutate show` prints the patch.",
 	mutate.NoSuchTest: "Set package and expect to a test that runs. A Ginkgo spec's name is its containers' texts and its own, joined by spaces.",
-	mutate.TimedOut:   "Give the test a deadline so that it fails instead of hanging, or raise --timeout if it is only slow.",
+	mutate.TimedOut:   "Give the test a deadline so that it fails instead of hanging, or raise the timeout if it is only slow.",
 	mutate.Flaky:      "Make the test give the same result on every run, and leave nothing behind that a later run meets.",
 }
 
@@ -49,9 +50,9 @@ func Text(w io.Writer, report *mutate.Report) error {
 		out.WriteString("No test ran: APPLIES means that the patch matches and compiles.\n")
 	}
 	if report.Verdict == gate.Incomplete && len(report.Results) == 0 {
-		out.WriteString("No entry ran. Run more of the corpus, or use fewer shards; only with --changed can --partial-ok accept that.\n")
+		out.WriteString(wording.Of(w).Sprintf("No entry ran. Run more of the corpus, or use fewer shards; only with %v can %v accept that.\n", wording.Setting("changed"), wording.Setting("partialOk")))
 	} else if report.Verdict == gate.Incomplete && len(report.NotRun) > 0 {
-		out.WriteString("Part of the corpus was left out. Run it all, join all shards with `mutate merge`, or accept this with --partial-ok.\n")
+		out.WriteString(wording.Of(w).Sprintf("Part of the corpus was left out. Run it all, join all shards with `mutate merge`, or accept this with %v.\n", wording.Setting("partialOk")))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestOversizedInputIsRefused(t *testing.T) {
@@ -28,6 +30,9 @@ func TestOversizedInputIsRefused(t *testing.T) {
 		{"MCP message", "serve", "limit of 16 MiB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if c.name == "authorities" {
+				testsite.Slow(t)
+			}
 			g := NewWithT(t)
 			input, err := os.Open("large")
 			g.Expect(err).NotTo(HaveOccurred())

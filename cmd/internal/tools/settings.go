@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -78,6 +79,9 @@ func (t Tool) terms() wording.Terms {
 		Setting: func(key string, values []string) string {
 			if name, renamed := t.renamed[key]; renamed {
 				return wording.AsKey(name, values)
+			}
+			if !settings.Has(key) && !slices.ContainsFunc(All(), func(tool Tool) bool { return tool.InputSchema().Properties[key] != nil }) {
+				return "the command line's " + key
 			}
 			return settings.ArgumentTerms.Setting(key, values)
 		},

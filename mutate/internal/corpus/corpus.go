@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/mutate/internal/patch"
 )
 
@@ -90,7 +91,7 @@ func Load(dir string, module Module) ([]Entry, error) {
 }
 
 // ErrEmpty matches the error for a corpus that is missing or has no entry.
-var ErrEmpty = errors.New("name another with --corpus, or start one with `mutate record`")
+var ErrEmpty = wording.Errorf("name another with %v, or start one with `mutate record`", wording.Setting("corpus"))
 
 func emptyError(what string) error { return fmt.Errorf("%s; %w", what, ErrEmpty) }
 

@@ -21,7 +21,7 @@ type post struct{ path, name, why string }
 const (
 	whyLocked   = "It is locked: change the source until the tests pass. If the spec or a test is wrong, stop and tell the person."
 	whyUntested = "No test covers its contracts (see spec/untested-contracts.json), so nothing could show it right. Leave it unbuilt."
-	whyRails    = "It keeps the rails of this package in force."
+	whyGuard    = "It keeps the guard of this package in force."
 )
 
 func newFence(root string, locks *Locks) *fence {
@@ -34,10 +34,10 @@ func newFence(root string, locks *Locks) *fence {
 	}
 	f.posts = append(f.posts, post{resolve(SealedDir(root)), "the sealed tests", whyLocked})
 	if program, err := os.Executable(); err == nil {
-		f.posts = append(f.posts, post{resolve(program), "the guard's program", whyRails})
+		f.posts = append(f.posts, post{resolve(program), "the guard's program", whyGuard})
 	}
 	if home, err := os.UserHomeDir(); err == nil {
-		f.posts = append(f.posts, post{resolve(filepath.Join(home, ".claude", "settings.json")), "the user's Claude Code settings", whyRails})
+		f.posts = append(f.posts, post{resolve(filepath.Join(home, ".claude", "settings.json")), "the user's Claude Code settings", whyGuard})
 	}
 	for name := range locks.Hashes {
 		if info, err := os.Stat(filepath.Join(root, name)); err == nil {

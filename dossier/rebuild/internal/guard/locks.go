@@ -1,7 +1,7 @@
 // Package guard keeps a rebuild package's specification and tests from being changed by the
 // agent that works in it. It holds the list of locks and both Claude Code hooks.
 //
-// The rails stop mistakes and shortcuts. They are not a sandbox: an agent that can run any
+// The guard stops mistakes and shortcuts. It is not a sandbox: an agent that can run any
 // program can get round them, and the hashes are there to show that it did.
 package guard
 

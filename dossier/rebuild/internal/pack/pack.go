@@ -1,4 +1,4 @@
-// Package pack lays out a rebuild package: the spec, the tests, the instructions and the rails.
+// Package pack lays out a rebuild package: the spec, the tests, the instructions and the guard.
 package pack
 
 import (

@@ -20,9 +20,11 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/record"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
+	"github.com/clonegate/clonegate/internal/testsite"
 )
 
 func TestPages(t *testing.T) {
+	testsite.Slow(t)
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "pages")
 }
