@@ -1,7 +1,7 @@
 id: command-error-exits-zero
 why: "Rule: a command that fails must not exit as a PASS does."
 file: cmd/internal/command/command.go
-in: "Run"
+in: fail
 find: "return NoVerdict"
 replace: "return 0"
 package: ./cmd/internal/command

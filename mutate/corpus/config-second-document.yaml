@@ -1,7 +1,7 @@
 id: config-second-document
 why: 'Rule: pages in a second document must not be left out in silence.'
 file: internal/sys/yamlfile/yamlfile.go
-in: Root
+in: decode
 find: 'root != nil'
 replace: 'false'
 package: ./config
