@@ -23,6 +23,8 @@ func fill(value reflect.Value, text string) {
 		value.Set(reflect.ValueOf(time.Date(2024, 5, 6, 7, 8, 9, 123456789, time.UTC)))
 	case value.Type() == reflect.TypeFor[archive.Finding]():
 		value.SetString(string(archive.Present))
+	case value.Type() == reflect.TypeFor[json.RawMessage]():
+		value.SetBytes([]byte("201"))
 	case kind == reflect.Struct:
 		for i := range value.NumField() {
 			fill(value.Field(i), text)

@@ -1,5 +1,7 @@
 package archive
 
+import "encoding/json"
+
 // Records is everything that an archive says about its capture, traffic apart.
 // Each field but URL and Pages is one JSON file.
 type Records struct {
@@ -45,8 +47,10 @@ type Environment struct {
 	// OnlyHosts and BlockHosts are the capture's host rules, which a replay applies too.
 	OnlyHosts  []string `json:"onlyHosts,omitempty"`
 	BlockHosts []string `json:"blockHosts,omitempty"`
-	// LoggedIn says that the capture began from a storage state, which the archive does not hold.
+	// LoggedIn says that the capture began from a storage state.
 	LoggedIn bool `json:"loggedIn,omitempty"`
+	// StorageState is the part of that state which the page's scripts could read, with stand-ins for its secrets. A replay starts from it.
+	StorageState json.RawMessage `json:"storageState,omitempty"`
 }
 
 // Finding is what is known about one capability.
@@ -226,13 +230,15 @@ const (
 type Termination struct {
 	// Outcome is Complete or Incomplete.
 	Outcome string `json:"outcome"`
-	// Reason is "quiet", "imported", "unanswered-requests", "sign-in-page", "signed-out", "bot-check", or "budget-" and the budget's name.
+	// Reason is "quiet", "imported", "unanswered-requests", "lost-requests", "sign-in-page", "signed-out", "bot-check", or "budget-" and the budget's name.
 	Reason  string  `json:"reason"`
 	Budgets Budgets `json:"budgets"`
 	Spent   Budgets `json:"spent"`
 	// Failed and Unanswered list requests as "METHOD URL".
 	Failed     []string `json:"failed"`
 	Unanswered []string `json:"unanswered"`
+	// Lost are those of Failed that may have failed only under clonegate.
+	Lost []string `json:"lost,omitempty"`
 }
 
 // Checkpoints is checkpoints.json. With the run id in every file, it binds the records to one run and one document.

@@ -34,6 +34,7 @@ func (w *Writer) replaceSecrets(records Records, entries []Entry) (Records, []En
 		return records, entries, err
 	}
 	records, entries = mapStrings(records, func(_, text string) string { return secrets.Replace(text) }), slices.Clone(entries)
+	records.Environment.StorageState = secrets.ReplaceBytes(records.Environment.StorageState)
 	for i := range entries {
 		entries[i] = entries[i].Without(secrets, records.Normalization.rules())
 	}

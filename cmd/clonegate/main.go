@@ -1,4 +1,8 @@
 // Command clonegate archives web pages and checks that a copy behaves like its original.
+//
+// Chromium accepts a certificate with a negative serial number, as some companies' authorities have.
+//
+//go:debug x509negativeserial=1
 package main
 
 import (

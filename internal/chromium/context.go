@@ -2,6 +2,8 @@ package chromium
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -73,6 +75,27 @@ func (c *Incognito) SetCookies(state *storagestate.State) *cdp.Call {
 // Cookies gives all of the context's cookies.
 func (c *Incognito) Cookies() cdp.Reply[storage.GetCookiesResult] {
 	return cdp.Send(c.browser.Root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: c.id})
+}
+
+// CookieID names a cookie. Its Domain has no leading dot.
+type CookieID struct{ Name, Domain, Path string }
+
+// RemoveCookies lets these expire now, in every partition.
+func (c *Incognito) RemoveCookies(ctx context.Context, ids []CookieID) error {
+	all, err := c.Cookies().Wait(ctx)
+	if err != nil {
+		return err
+	}
+	expired := []*network.CookieParam{}
+	for _, cookie := range all.Cookies {
+		if slices.Contains(ids, CookieID{cookie.Name, strings.TrimPrefix(cookie.Domain, "."), cookie.Path}) {
+			expired = append(expired, &network.CookieParam{
+				Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cookie.Path, Secure: cookie.Secure, HTTPOnly: cookie.HTTPOnly,
+				SameSite: cookie.SameSite, PartitionKey: cookie.PartitionKey, Expires: 1,
+			})
+		}
+	}
+	return cdp.Send(c.browser.Root, storage.SetCookies, storage.SetCookiesParams{Cookies: expired, BrowserContextID: c.id}).Err(ctx)
 }
 
 // Close ends the context's pages and workers.

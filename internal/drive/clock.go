@@ -193,7 +193,11 @@ func (c *clock) firstDue(except ...*realm) (first *realm, next int64) {
 func (c *clock) step(ctx context.Context, until int64) (reached bool, err error) {
 	realms := c.targets.liveRealms()
 	runner, next := c.firstDue()
-	limit := c.stepLimit(ctx, until, next)
+	limit, err := c.network.expireCookies(ctx, until)
+	if err != nil {
+		return false, err
+	}
+	limit = c.stepLimit(ctx, limit, next)
 	if len(realms) == 0 || c.targets.topIsLeaving() {
 		c.network.setNow(limit)
 		return limit == until, nil

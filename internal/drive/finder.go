@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
@@ -37,6 +38,18 @@ func (f *Finder) Scroller(ctx context.Context, frame string, id int) (explore.Sc
 	now := explore.Scroller{Frame: frame}
 	err := f.ask(ctx, f.targets.documentAt(frame), &now, "scroller", id)
 	return now, err
+}
+
+// Dwell returns how long the timers have yet to run that a scroll at the page time since has set. Pages load things that way once they have been in view for a while.
+func (f *Finder) Dwell(ctx context.Context, since int64) (ms int64, err error) {
+	for _, r := range f.targets.documents() {
+		var left float64
+		if err := f.ask(ctx, r, &left, "dwellSince", since); err != nil {
+			return 0, err
+		}
+		ms = max(ms, int64(math.Ceil(left)))
+	}
+	return ms, nil
 }
 
 // Describe turns what has just been found into a control that any pass can find. It is nil if the frame has gone.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/traffic"
@@ -31,6 +32,8 @@ type network struct {
 	// reconnecting counts, for each address, the event sources that the browser is about to open again, and retryMs is their delay.
 	reconnecting map[string]int
 	retryMs      map[string]int64
+	cookies      cookieTimes
+	incognito    *chromium.Incognito
 	// document is the top frame's latest request.
 	document *traffic.Exchange
 }
@@ -38,7 +41,7 @@ type network struct {
 func newNetwork(t *tab, targets *targets, log *eventLog) *network {
 	n := &network{
 		tab: t, targets: targets, log: log, byID: map[cdp.RequestID]*request{},
-		sockets: map[string]int{}, blocking: map[string]int{}, reconnecting: map[string]int{}, retryMs: map[string]int64{},
+		cookies: cookieTimes{}, sockets: map[string]int{}, blocking: map[string]int{}, reconnecting: map[string]int{}, retryMs: map[string]int64{},
 	}
 	targets.abandon, t.unblock = n.abandon, n.unblockTop
 	return n
@@ -159,6 +162,8 @@ func (n *network) hear(s *cdp.Session, event any) {
 		switch what, url, _ := strings.Cut(event.Payload, " "); what {
 		case "blocking":
 			n.releaseBlocking(url)
+		case "cookie":
+			n.noteScriptCookie(url)
 		case "reconnecting":
 			n.noteReconnecting(url)
 		case "navigation":
@@ -274,7 +279,7 @@ func (n *network) isHeld(paused cdp.RequestPaused, navigates bool) bool {
 func (n *network) continueTagged(s *cdp.Session, paused cdp.RequestPaused, header http.Header, resource string, r *request) {
 	exchange, tag := n.config.Proxy.Expect(resource, header.Get(traffic.TagHeader))
 	header.Set(traffic.TagHeader, tag)
-	proceed := func() { s.Continue(paused, header) }
+	proceed := func() { s.Continue(paused, traffic.Carried(paused.Request.URL), header) }
 	if r == nil {
 		exchange.Release(traffic.Patience)
 		proceed()

@@ -94,6 +94,7 @@ func Open(ctx context.Context, config Config) (_ *Page, err error) {
 	if err != nil {
 		return nil, err
 	}
+	p.network.incognito = p.context
 	defer func() {
 		if err != nil {
 			p.Close()

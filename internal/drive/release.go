@@ -110,7 +110,7 @@ func (l *releaser) releaseNext(ctx context.Context) (bool, error) {
 		}
 	}
 	l.mu.Lock()
-	x, hop, path := r.exchange, r.hops, r.method+" "+pathOf(r.url)
+	x, hop, address, path := r.exchange, r.hops, r.url, r.method+" "+pathOf(r.url)
 	patience := traffic.Patience
 	switch {
 	case l.slow[path] >= slowStrikes && r.rank == rankOf("fetch", ""):
@@ -138,6 +138,7 @@ func (l *releaser) releaseNext(ctx context.Context) (bool, error) {
 	}
 	l.lastPath = path
 	r.stream = x.Stream()
+	l.network.noteServerCookies(address, x)
 	l.mu.Unlock()
 	switch {
 	case parked:

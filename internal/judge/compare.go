@@ -25,8 +25,10 @@ type comparison struct {
 	rules        redact.Rules
 	// doubt is why a difference proves nothing, and cutShort why the drive was not finished.
 	doubt, cutShort string
-	realClock       bool
-	review          review
+	// lost are the requests that the archives say clonegate made fail.
+	lost      []string
+	realClock bool
+	review    review
 	// hasSecrets is true if any pass met one.
 	hasSecrets bool
 }
@@ -98,6 +100,7 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 		}
 		(&treeWalk{ledger: l, tolerance: o.Tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
 	}
+	l.noteLostRequests(results, local, e.lost)
 	if e.cutShort != "" {
 		l.missed(Interaction, "the rest of the page", e.cutShort, 1)
 	}

@@ -86,6 +86,11 @@ func (found Evidence) comparison(o *Options) comparison {
 	if live == nil && replay != nil {
 		e.names = Both[string]{"live", "replay"}
 	}
+	for _, a := range []*archive.Archive{live, replay} {
+		if a != nil {
+			e.lost = append(e.lost, a.Termination.Lost...)
+		}
+	}
 	if live != nil && replay != nil {
 		a, b := live.Environment.Replay, replay.Environment.Replay
 		if a.Epoch != b.Epoch || a.Seed != b.Seed {

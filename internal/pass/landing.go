@@ -31,13 +31,16 @@ func (r *Result) land(spec Spec) error {
 		return nil
 	}
 	// The sign-in may be kept for an API or a provider on another host.
-	addresses := []*url.URL{spec.URL}
+	return state.CheckApplies(append([]*url.URL{spec.URL}, r.asked()...), time.Now())
+}
+
+func (r *Result) asked() (addresses []*url.URL) {
 	for _, record := range r.Traffic {
 		if address, err := url.Parse(record.URL); err == nil {
 			addresses = append(addresses, address)
 		}
 	}
-	return state.CheckApplies(addresses, time.Now())
+	return addresses
 }
 
 // unauthorized is true if some request for the site's own data got 401, and no later try of it got through.

@@ -28,6 +28,7 @@ type Setup struct {
 
 	storage    *storagestate.State
 	exemptions explore.Exemptions
+	control    *control
 }
 
 // NewSetup checks options. Whatever they leave unset is taken from like, if that is not nil.
@@ -41,7 +42,7 @@ func NewSetup(options settings.Driving, like *archive.Archive) (s *Setup, err er
 			return nil, wording.Errorf("%v: %w", settings.Like, err)
 		}
 	}
-	s = &Setup{Driving: options, Requested: options.Settings, Hosts: upstream.Hosts{Only: options.OnlyHosts, Block: options.BlockHosts}}
+	s = &Setup{Driving: options, control: &control{}, Requested: options.Settings, Hosts: upstream.Hosts{Only: options.OnlyHosts, Block: options.BlockHosts}}
 	s.Rules = redact.Rules{VolatileQueryKeys: options.VolatileQueryKeys, KeptCookies: options.KeepCookies, Salt: redact.NewSalt()}
 	s.Intent = Intent{Steps: options.Steps, Interact: options.StorageState == ""}
 	if like != nil {
@@ -69,6 +70,11 @@ func NewSetup(options settings.Driving, like *archive.Archive) (s *Setup, err er
 		s.storage, err = storagestate.Read(options.StorageState)
 	}
 	return s, err
+}
+
+// Network says where requests may go.
+func (s *Setup) Network() upstream.Rules {
+	return upstream.Rules{Hosts: s.Hosts, AllowPrivate: s.AllowPrivateNetwork, CAFile: s.CAFile}
 }
 
 func (s *Setup) inherit(like *archive.Archive) {

@@ -20,6 +20,7 @@ import (
 	"github.com/clonegate/clonegate/internal/evidence/landing"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/settings/storagestate"
 	"github.com/clonegate/clonegate/internal/sys/phases"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/internal/traffic"
@@ -161,6 +162,9 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	}
 	config.Proxy.Close()
 	result.Traffic = config.Proxy.Traffic()
+	if ctx.Err() == nil {
+		spec.Setup.control.blame(ctx, config.Browser, spec.Setup.Network(), result.Traffic)
+	}
 	result.learnObserved()
 	result.completeFacts()
 	if err != nil {
@@ -171,6 +175,7 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	if err == nil {
 		err = result.land(spec)
 	}
+	err = result.ownFailure(err)
 	// A refused address or a full disk is the cause of whatever else went wrong.
 	return result, cmp.Or(context.Cause(ctx), err)
 }
@@ -185,6 +190,7 @@ func (spec Spec) config() drive.Config {
 	if spec.Archive == nil {
 		config.Storage = setup.storage
 	} else {
+		config.Storage = storagestate.FromArchive(spec.Archive.Environment.StorageState)
 		// The page's requests were made from these, so no other would match.
 		recorded := spec.Archive.Environment.Replay
 		config.Settings.Epoch, config.Settings.Seed = recorded.Epoch, recorded.Seed
@@ -209,7 +215,7 @@ func (spec Spec) startProxy(config drive.Config, fail func(error)) (*traffic.Pro
 		p, err := traffic.Start(proxy)
 		return p, func() {}, err
 	}
-	client, err := upstream.New(upstream.Rules{Hosts: spec.Setup.Hosts, AllowPrivate: spec.Setup.AllowPrivateNetwork, CAFile: spec.Setup.CAFile})
+	client, err := upstream.New(spec.Setup.Network())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -285,9 +291,12 @@ func explain(address string, err error) error {
 	var certificate *tls.CertificateVerificationError
 	var load *drive.LoadError
 	var noPage *drive.NoPageError
+	var proxy *upstream.ProxyError
 	switch {
 	case errors.As(err, &private):
 		return wording.Errorf("%w; use %v if you trust this page with your network", private, settings.AllowPrivateNetwork)
+	case errors.As(err, &proxy):
+		return fmt.Errorf("%s did not load: %w", address, proxy)
 	case errors.As(err, &certificate):
 		return wording.Errorf("%s has a bad certificate (%w); if you trust its authority, pass it with %v", address, certificate.Err, settings.CAFile)
 	case errors.Is(err, upstream.ErrBlocked):

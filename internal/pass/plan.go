@@ -146,11 +146,27 @@ func (p *planner) sweepOne(ctx context.Context, frame string, id, steps int) err
 				return err
 			}
 		}
+		began := p.run.Page.Now()
 		if err := p.take(ctx, action); err != nil {
 			return err
 		}
 		taken = sweep
+		if do == explore.Scroll {
+			err = p.dwell(ctx, began)
+		}
+		if err != nil {
+			return err
+		}
 	}
+}
+
+// dwell stays where a scroll has led, for as long as the page is waiting to see whether the visitor does.
+func (p *planner) dwell(ctx context.Context, since int64) error {
+	ms, err := p.finder.Dwell(ctx, since)
+	if err != nil || ms == 0 {
+		return err
+	}
+	return p.take(ctx, archive.Action{Do: explore.Wait, WaitMs: ms + scrollMs})
 }
 
 func (p *planner) interact(ctx context.Context) error {

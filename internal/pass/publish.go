@@ -65,6 +65,9 @@ func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive,
 		Termination: r.Termination(setup.Budgets),
 		Checkpoints: archive.Checkpoints{DocumentURL: r.DocumentURL},
 	}
+	if setup.storage != nil {
+		records.Environment.StorageState = setup.storage.ForArchive(r.asked(), r.Secrets, setup.Rules)
+	}
 	if setup.RealClock {
 		records.Environment.Clock = "real"
 	}
@@ -101,12 +104,17 @@ func (r *Result) Termination(budgets archive.Budgets) archive.Termination {
 	for _, record := range r.Traffic {
 		switch request := record.Method + " " + record.URL; {
 		case traffic.FetchedByUs(record.Resource), record.NotCovered:
+		case record.OurFault != "":
+			t.Failed, t.Lost = append(t.Failed, request), append(t.Lost, request)
 		case record.Outcome == archive.Failed || record.Outcome == archive.Cut:
 			t.Failed = append(t.Failed, request)
 		case record.Outcome == archive.Unanswered || stalled(record):
 			t.Unanswered = append(t.Unanswered, request)
 			t.Outcome, t.Reason = archive.Incomplete, "unanswered-requests"
 		}
+	}
+	if len(t.Lost) > 0 {
+		t.Outcome, t.Reason = archive.Incomplete, "lost-requests"
 	}
 	if budget := (*drive.BudgetError)(nil); errors.As(r.Stopped, &budget) {
 		t.Outcome, t.Reason = archive.Incomplete, "budget-"+budget.Budget

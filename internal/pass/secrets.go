@@ -17,14 +17,7 @@ func (spec Spec) learnGiven(secrets *redact.Secrets) {
 		secrets.LearnURL(spec.URL.String())
 	}
 	if state := spec.Setup.storage; state != nil {
-		for _, cookie := range state.Cookies {
-			secrets.LearnStored(cookie.Name, cookie.Value)
-		}
-		for _, origin := range state.Origins {
-			for _, item := range origin.LocalStorage {
-				secrets.LearnStored(item.Name, item.Value)
-			}
-		}
+		state.Teach(secrets)
 	}
 }
 

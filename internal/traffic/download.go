@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/traffic/httpread"
 )
 
 const (
@@ -64,7 +65,7 @@ func (d *download) run(request *http.Request, send func(*http.Request) (*http.Re
 	}
 	d.live.lastResponse.Store(d.firstByte.UnixNano())
 	defer d.response.Body.Close()
-	body, understood := decoded(d.response.Body, d.response.Header.Values("Content-Encoding"))
+	body, understood := httpread.Decode(d.response.Body, d.response.Header)
 	d.encoded = !understood
 	close(d.responded)
 
@@ -72,7 +73,7 @@ func (d *download) run(request *http.Request, send func(*http.Request) (*http.Re
 	for {
 		n, err := body.Read(buffer)
 		if n > 0 && !d.live.spend(n) {
-			n, err = 0, errOverBudget
+			n, err = 0, ErrOverBudget
 		}
 		if d.add(buffer[:n], err) {
 			return

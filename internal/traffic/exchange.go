@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -35,9 +34,12 @@ type Exchange struct {
 	resource         string
 	stampMs          int64
 	stream           *Stream
-	begunAs          archive.Outcome
-	record           Record
-	finished         bool
+	cookies          []SetCookie
+	// sent is when a stored answer was first given.
+	sent     time.Time
+	begunAs  archive.Outcome
+	record   Record
+	finished bool
 }
 
 // Record is an exchange as it ended.
@@ -53,8 +55,10 @@ type Record struct {
 	Stilled string
 	// Miss is set when an archive had no answer.
 	Miss *archive.Miss
-	// Err is why a live request failed.
+	// Err is why a live request failed or broke off.
 	Err error
+	// OurFault is set once that is known or feared to be the proxy's doing, and says why.
+	OurFault string
 }
 
 func (p *Proxy) newExchange(resource string) *Exchange {
@@ -174,7 +178,7 @@ func (x *Exchange) describe(r *http.Request, url string, body []byte) {
 	started := x.proxy.started
 	x.proxy.mu.Unlock()
 	x.record.Entry = archive.Entry{
-		Method: r.Method, URL: url, RequestHeaders: headerLines(r.Header), RequestDigest: x.proxy.BodyDigest(r.Header.Get("Content-Type"), body),
+		Method: r.Method, URL: url, RequestHeaders: archive.HeaderLines(r.Header), RequestDigest: x.proxy.BodyDigest(r.Header.Get("Content-Type"), body),
 		Started: time.Now(), Offset: time.Since(started),
 	}
 	if len(body) <= archive.MaxRequestBody {
@@ -200,17 +204,6 @@ func (p *Proxy) Traffic() []Record {
 		}
 	}
 	return records
-}
-
-func headerLines(header http.Header) []archive.Header {
-	var lines []archive.Header
-	for name, values := range header {
-		for _, value := range values {
-			lines = append(lines, archive.Header{Name: name, Value: value})
-		}
-	}
-	slices.SortStableFunc(lines, func(a, b archive.Header) int { return strings.Compare(a.Name, b.Name) })
-	return lines
 }
 
 func headerValue(lines []archive.Header, name string) string {

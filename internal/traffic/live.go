@@ -17,10 +17,12 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/traffic/httpread"
 	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
-var errOverBudget = errors.New("the byte budget ran out")
+// ErrOverBudget breaks off a body.
+var ErrOverBudget = errors.New("the byte budget ran out")
 
 // LiveConfig says how a proxy answers from the network.
 type LiveConfig struct {
@@ -34,7 +36,7 @@ type LiveConfig struct {
 	Login *url.URL
 	// StreamTimes gives the messages of the nth stream from url in an earlier pass, whose page times this pass then keeps.
 	StreamTimes func(ctx context.Context, url string, nth int) []archive.Message
-	// Fail hears of what must end the whole run: a private address, or a store that cannot be written.
+	// Fail hears of what must end the whole run: a private address, a proxy that cannot be used, or a store that cannot be written.
 	Fail func(error)
 }
 
@@ -86,6 +88,14 @@ func (s *live) RoundTrip(r *http.Request) (*http.Response, error) {
 	if private := (*upstream.PrivateAddressError)(nil); errors.As(err, &private) {
 		s.config.Fail(private)
 	}
+	if proxy, failed := errors.AsType[*upstream.ProxyError](err); failed && proxy.Unusable {
+		s.config.Fail(proxy)
+	}
+	// The browser would take it for a challenge of ours. With no proxy, it refuses the answer.
+	if err == nil && response.StatusCode == http.StatusProxyAuthRequired {
+		response.Body.Close()
+		return nil, &httpread.MalformedError{Reason: "it has the status 407, which only a proxy may send"}
+	}
 	return response, err
 }
 
@@ -95,7 +105,7 @@ func (s *live) fetchWhole(r *http.Request) (*http.Response, error) {
 	if err != nil || r.Method != http.MethodGet {
 		return part, err
 	}
-	size, whole := wholeRange(&archive.Entry{Status: part.StatusCode, Headers: headerLines(part.Header)})
+	size, whole := wholeRange(&archive.Entry{Status: part.StatusCode, Headers: archive.HeaderLines(part.Header)})
 	if whole || size == 0 || size > s.config.MaxBytes-s.bytes.Load() {
 		return part, nil
 	}
@@ -178,7 +188,7 @@ func (s *live) take(ctx context.Context, x *Exchange, d *download) answer {
 		}
 		return answer{}
 	}
-	record.Status, record.Protocol, record.Headers, record.Encoded = d.response.StatusCode, d.response.Proto, headerLines(d.response.Header), d.encoded
+	record.Status, record.Protocol, record.Headers, record.Encoded = d.response.StatusCode, d.response.Proto, archive.HeaderLines(d.response.Header), d.encoded
 	if d.separators() == nil {
 		d.await(ctx, x.resource)
 	}
@@ -191,7 +201,7 @@ func (s *live) take(ctx context.Context, x *Exchange, d *download) answer {
 	case !d.ended:
 		record.Outcome = archive.LeftOpen
 	case d.bodyErr != nil:
-		record.Outcome, record.Error = archive.Cut, d.bodyErr.Error()
+		record.Outcome, record.Error, record.Err = archive.Cut, d.bodyErr.Error(), d.bodyErr
 	default:
 		record.Outcome = archive.Answered
 	}

@@ -28,7 +28,7 @@ func (s *live) socket(x *Exchange, r *http.Request) socketAnswer {
 	})
 	record.Wait = time.Since(record.Started)
 	if response != nil {
-		record.Status, record.Protocol, record.Headers = response.StatusCode, response.Proto, headerLines(response.Header)
+		record.Status, record.Protocol, record.Headers = response.StatusCode, response.Proto, archive.HeaderLines(response.Header)
 	}
 	switch {
 	case err == nil:

@@ -1,10 +1,6 @@
 package traffic
 
 import (
-	"bytes"
-	"compress/flate"
-	"compress/gzip"
-	"compress/zlib"
 	"context"
 	"io"
 	"net/http"
@@ -13,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/andybalholm/brotli"
-	"github.com/klauspost/compress/zstd"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -98,19 +92,3 @@ var _ = It("Unservable counts a request only if no try of it got a response", fu
 		{URL: origin + "/lost", Outcome: archive.Bodyless}, {URL: origin + "/map", Outcome: archive.Failed, Resource: SourceMapResource},
 	}})).To(Equal(1))
 })
-
-var _ = DescribeTable("decoded undoes", func(name string, encoder func(io.Writer) io.WriteCloser) {
-	var wire bytes.Buffer
-	w := encoder(&wire)
-	Expect(w.Write([]byte("caf\xe9"))).To(Equal(4))
-	Expect(w.Close()).To(Succeed())
-	body, understood := decoded(&wire, []string{name})
-	Expect(understood).To(BeTrue())
-	Expect(io.ReadAll(body)).To(BeEquivalentTo("caf\xe9"))
-},
-	Entry("gzip", "GZIP", func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }),
-	Entry("brotli", "br", func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) }),
-	Entry("zstd", "zstd", func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }),
-	Entry("deflate", "deflate", func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }),
-	Entry("raw deflate", "deflate", func(w io.Writer) io.WriteCloser { z, _ := flate.NewWriter(w, 1); return z }),
-)

@@ -77,6 +77,9 @@ func fitsRange(entry *archive.Entry, asked string) bool {
 
 func (s *replayed) keyOf(method, url string) string {
 	if key := s.proxy.rules.Key(method, url); s.byKey[key] != nil {
+	if s.byKey[key] == nil {
+		key = s.proxy.rules.Key(method, reescaped(url))
+	}
 		return key
 	}
 	// A token that the page made up itself is stored as its stand-in.
@@ -105,6 +108,7 @@ func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entr
 	default:
 		record.Outcome, record.Error, record.Status = entry.Outcome, entry.Error, entry.Status
 		record.Headers, record.Body, record.Encoded = entry.Headers, entry.Body, entry.Encoded
+		x.sent = entry.Started
 		s.keepSchedule(r.Context(), record, entry)
 		return entry
 	}

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -28,12 +29,7 @@ var hopByHop = []string{
 }
 
 func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Host == "" {
-		r.URL.Scheme, r.URL.Host = "http", r.Host
-		if r.TLS != nil {
-			r.URL.Scheme = "https"
-		}
-	}
+	restoreURL(r)
 	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		p.serveSocket(w, r)
 		return
@@ -140,6 +136,9 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 	}
 	x.proxy.learnResponse(entry, got.body)
 	writeHeader(w.Header(), entry)
+	if driven {
+		x.putCookiesOnPageTime(w.Header(), cmp.Or(x.sent, time.Now()))
+	}
 	if x.stampMs > 0 {
 		w.Header().Add("Server-Timing", fmt.Sprintf("clonegate;dur=%d", x.stampMs))
 	}

@@ -22,9 +22,9 @@ func (s *Session) PauseRequests() {
 	Send(s, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true), Patterns: []*fetch.RequestPattern{{URLPattern: "*"}}})
 }
 
-// Continue sends a paused request on, with header in place of its own.
-func (s *Session) Continue(paused RequestPaused, header http.Header) {
-	params := fetch.ContinueRequestParams{RequestID: paused.RequestID}
+// Continue sends a paused request on, with header in place of its own. A url that is not "" replaces its address, unseen by the page.
+func (s *Session) Continue(paused RequestPaused, url string, header http.Header) {
+	params := fetch.ContinueRequestParams{RequestID: paused.RequestID, URL: url}
 	for name, values := range header {
 		for _, value := range values {
 			params.Headers = append(params.Headers, &fetch.HeaderEntry{Name: name, Value: value})

@@ -51,11 +51,6 @@ func (s *Session) KeepFocus() *Call {
 	return Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}).Call
 }
 
-// SetUserAgent works in a worker too.
-func (s *Session) SetUserAgent(userAgent, language string) *Call {
-	return Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: userAgent, AcceptLanguage: language}).Call
-}
-
 // MediaFeature is the value that a media query finds.
 type MediaFeature = emulation.MediaFeature
 

@@ -1,11 +1,11 @@
 // Every way in which a page can read the time.
-import { apply, config, construct, defineProperty, hook, hookProperty, inWindow, realm } from './base.js';
+import { apply, config, construct, defineProperty, hook, hookProperty, realm } from './base.js';
 import { clock, elapsed } from './time.js';
 
 const RealDate = Date;
 
 /** @returns {number} */
-function wallTime() {
+export function wallTime() {
   return Math.floor(config.epoch + clock.born + elapsed());
 }
 
@@ -27,7 +27,6 @@ export function installDates() {
   });
   hookProperty(Performance.prototype, 'timeOrigin', { get: () => config.epoch + clock.born });
   installTemporal();
-  if (inWindow) hookProperty(Document.prototype, 'cookie', { set: (original, self, [text]) => apply(original, self, [withMaxAge(String(text))]) });
 }
 
 function installTemporal() {
@@ -37,12 +36,6 @@ function installTemporal() {
   hook(now, 'instant', instant);
   hook(now, 'zonedDateTimeISO', (_original, _self, [zone]) => zoned(zone));
   for (const kind of ['DateTime', 'Date', 'Time']) hook(now, `plain${kind}ISO`, (_original, _self, [zone]) => zoned(zone)[`toPlain${kind}`]());
-}
-
-/** The browser judges a cookie's expiry by the real date, and an old archive lives in the past. @param {string} cookie @returns {string} */
-function withMaxAge(cookie) {
-  const expires = RealDate.parse(/;\s*expires=([^;]+)/i.exec(cookie)?.[1] ?? '');
-  return Number.isNaN(expires) || /;\s*max-age=/i.test(cookie) ? cookie : `${cookie}; max-age=${Math.floor((expires - wallTime()) / 1000)}`;
 }
 
 /** Makes every stopwatch read page time. */

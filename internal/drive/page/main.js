@@ -3,10 +3,12 @@ import { RealPromise, config, defineProperty, hook, hookConstructor, hookPropert
 import { elementAt, focusTarget, pointOn, resolveControl } from './aiming.js';
 import { animationWatchers, installAnimations } from './animations.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
+import { installCookies } from './cookies.js';
 import { installDates, installStopwatches } from './dates.js';
 import { installDelays, noteRefreshHeader, releasedAt } from './delays.js';
 import { describeDiscovered, discover, recall, remember } from './discovery.js';
 import { factsOf } from './facts.js';
+import { installFonts } from './fonts.js';
 import { installFullscreen } from './fullscreen.js';
 import { holdGestures } from './gestures.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
@@ -20,12 +22,13 @@ import { storedHash } from './stores.js';
 import { holdNavigation, holdStill, releaseStill } from './stillness.js';
 import { installRandom, seedRandom } from './random.js';
 import { measureView, takeRows } from './reading.js';
+import { restoreStorage } from './restore.js';
 import { bringIntoView, nestedScrollers, scrollport } from './scrolling.js';
 import { check, installShield, interceptedFacts, releaseIntercepted, shield } from './shield.js';
 import { readDocument } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
 import { installSheetWatch, takeStyles } from './style.js';
-import { startAt, clock, installTimers } from './time.js';
+import { startAt, clock, dwellSince, installTimers } from './time.js';
 import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
 import { installWebGl, showHeldFrames, webgl } from './webgl.js';
 import { installWork, pendingWork } from './work.js';
@@ -94,6 +97,7 @@ const handle = {
   lent,
   begin, poll, run, advanceTo, reportHandlers, adoptRoot, holdStill, releaseStill, skipSnapshot, holdGestures,
   noteRefreshHeader, showHeldFrames, showMedia, interceptedFacts, releaseIntercepted,
+  restoreStorage, dwellSince,
   objectsToLeaving, storedHash, readOffscreen: reading(readOffscreen),
   snapshot: reading(snapshot), discover: reading(discover), describeDiscovered: reading(describeDiscovered),
   /** @returns {string} what may have held the thread until the driver ended it */
@@ -165,12 +169,6 @@ const handle = {
     return { id: idOf(owner), label: labelOf(owner), x, y, scrolled, shown: rect.width > 8 && rect.height > 8 && owner.checkVisibility() };
   },
 
-  /** @param {{origin: string, localStorage: {name: string, value: string}[] | null}[] | null} saved */
-  restoreStorage(saved) {
-    const items = saved?.find(({ origin }) => origin === realm.origin)?.localStorage;
-    if (items && !localStorage.length) for (const { name, value } of items) localStorage.setItem(name, value);
-  },
-
   environment: () => ({
     width: innerWidth, height: innerHeight, scale: devicePixelRatio, locale: navigator.language, userAgent: navigator.userAgent,
     timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone, epoch: config.epoch, seed: config.seed, realCrypto: config.realCrypto,
@@ -184,6 +182,7 @@ function install() {
   const startTime = releasedAt();
   installRandom();
   installDates();
+  installCookies();
   if (inWindow) installFullscreen();
   if (inWindow && !config.plain) {
     installTree();
@@ -203,6 +202,7 @@ function install() {
   installStepping();
   if (!inWindow) return;
   installMedia();
+  installFonts();
   if (startTime) begin(startTime);
   try {
     // A frame that a script has just made starts at its parent's time.

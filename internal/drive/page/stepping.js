@@ -1,5 +1,6 @@
 // Moves page time on for the driver, as far as it can go without the driver's help.
 import { RealPromise, apply, config, construct, hookConstructor, idle, inWindow, realSetTimeout, realm } from './base.js';
+import { waitForFonts } from './fonts.js';
 import { advanceAnimations, collectAnimations, collectSmil, nextPhaseChange, phases } from './animations.js';
 import { commitChanges, mutations, watchChanges } from './changes.js';
 import { collectRefreshes } from './delays.js';
@@ -82,6 +83,7 @@ export async function poll({ styles, drawn, waitMs = 0 }) {
     survey();
     document.documentElement?.getBoundingClientRect();
   }
+  if (inWindow && config.virtual) waitForFonts();
   return status(false);
 }
 

@@ -20,7 +20,7 @@ export const clock = {
   wantsDriver: false,
 };
 
-/** @typedef {{due: number, order: number, depth: number, every: number, run: () => void}} Timer */
+/** @typedef {{set: number, due: number, order: number, depth: number, every: number, run: () => void}} Timer */
 /** @type {Map<number, Timer>} */
 const timers = new Map();
 /** @type {Map<number, {callback: FrameRequestCallback, due: number}>} */
@@ -43,7 +43,7 @@ function dueAfter(delay, depth) {
 /** @param {() => void} run @param {number} delay @param {boolean} [repeats] @returns {number} */
 export function schedule(run, delay, repeats = false) {
   const depth = timerDepth + 1;
-  timers.set(++lastHandle, { due: dueAfter(delay, depth), order: ++lastOrder, depth, every: repeats ? delay : -1, run });
+  timers.set(++lastHandle, { set: clock.now, due: dueAfter(delay, depth), order: ++lastOrder, depth, every: repeats ? delay : -1, run });
   return lastHandle;
 }
 
@@ -59,6 +59,15 @@ function firstTimer() {
     if (!first || entry[1].due < first[1].due || (entry[1].due === first[1].due && entry[1].order < first[1].order)) first = entry;
   }
   return first;
+}
+
+/** A longer timer is no wait for a visitor to linger. */
+const MAX_DWELL_MS = 5000;
+
+/** @param {number} since @returns {number} the time left to the last of the timers that an event or an observer has set since then */
+export function dwellSince(since) {
+  const waiting = [...timers.values()].filter(({ set, due, depth }) => depth === 1 && set >= since && due - set <= MAX_DWELL_MS);
+  return waiting.reduce((left, { due }) => Math.max(left, due - clock.now), 0);
 }
 
 /** @returns {number} the page time of the next timer or animation frame */

@@ -135,7 +135,7 @@ type Call struct {
 	Line, Column int
 	// Position counts UTF-16 units from the start of the script.
 	Position int
-	Async        bool
+	Async    bool
 }
 
 // Element describes an element well enough to find its tag in the served markup.

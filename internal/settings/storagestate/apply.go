@@ -14,7 +14,7 @@ import (
 func (s *State) CheckApplies(addresses []*url.URL, now time.Time) error {
 	for _, address := range addresses {
 		sent := slices.ContainsFunc(s.Cookies, func(c Cookie) bool { return c.isFor(address) && !c.expired(now) })
-		stored := slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Origin == originOf(address) && len(o.LocalStorage) > 0 })
+		stored := slices.ContainsFunc(s.Origins, func(o Origin) bool { return o.Origin == originOf(address) && len(o.LocalStorage)+len(o.IndexedDB) > 0 })
 		if sent || stored {
 			return nil
 		}
@@ -51,6 +51,7 @@ func (s *State) MovedTo(page *url.URL) *State {
 	}
 	for _, stored := range s.Origins {
 		moved.Origins[0].LocalStorage = append(moved.Origins[0].LocalStorage, stored.LocalStorage...)
+		moved.Origins[0].IndexedDB = append(moved.Origins[0].IndexedDB, stored.IndexedDB...)
 	}
 	return moved
 }

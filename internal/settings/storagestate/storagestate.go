@@ -1,4 +1,4 @@
-// Package storagestate reads the cookies and local storage of a signed-in browser, in the form that Playwright saves.
+// Package storagestate reads the cookies, local storage and IndexedDB of a signed-in browser, in the form that Playwright saves.
 package storagestate
 
 import (
@@ -43,10 +43,11 @@ type Cookie struct {
 	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
 }
 
-// Origin is one origin's local storage.
+// Origin is what one origin has stored.
 type Origin struct {
-	Origin       string `json:"origin"`
-	LocalStorage []Item `json:"localStorage"`
+	Origin       string     `json:"origin"`
+	LocalStorage []Item     `json:"localStorage"`
+	IndexedDB    []Database `json:"indexedDB,omitempty"`
 }
 
 // Item is one entry of local storage.
@@ -88,7 +89,7 @@ func parse(text []byte) (*State, error) {
 		return nil, errors.New(`has neither "cookies" nor "origins"; ` + howToSave)
 	}
 	if parts := unloadableParts(text); len(parts) > 0 {
-		return nil, fmt.Errorf("holds %s, and only cookies and localStorage can be loaded; if the sign-in is not kept there, take that out of the file, and otherwise sign in with scripted steps",
+		return nil, fmt.Errorf("holds %s, and only cookies, localStorage and indexedDB can be loaded; if the sign-in is not kept there, take that out of the file, and otherwise sign in with scripted steps",
 			strings.Join(parts, " and "))
 	}
 	for i := range state.Cookies {
@@ -102,9 +103,14 @@ func parse(text []byte) (*State, error) {
 			return nil, fmt.Errorf(`has an origin, number %d, that is no address; write it like "https://example.com"`, i+1)
 		}
 		state.Origins[i].Origin = originOf(address)
+		for _, database := range stored.IndexedDB {
+			if err := database.check(); err != nil {
+				return nil, fmt.Errorf("has an IndexedDB database, %.40q, %w", database.Name, err)
+			}
+		}
 	}
 	if len(state.Values()) == 0 {
-		return nil, errors.New("holds no cookie and no local storage, so it signs nobody in; sign in before you save it")
+		return nil, errors.New("holds no cookie and nothing stored, so it signs nobody in; sign in before you save it")
 	}
 	return &state, nil
 }
@@ -126,7 +132,7 @@ func explain(text []byte, err error) error {
 	return errors.New(`is not an object with "cookies" and "origins"; ` + howToSave)
 }
 
-// unloadableParts names the parts that hold something and that State has no field for, such as indexedDB.
+// unloadableParts names the parts that hold something and that State has no field for.
 func unloadableParts(text []byte) (names []string) {
 	collect := func(parts map[string]any, known ...string) {
 		for _, name := range slices.Sorted(maps.Keys(parts)) {
@@ -142,7 +148,7 @@ func unloadableParts(text []byte) (names []string) {
 	_, _ = json.Unmarshal(text, &top), json.Unmarshal(text, &nested)
 	collect(top, "cookies", "origins")
 	for _, parts := range nested.Origins {
-		collect(parts, "origin", "localstorage")
+		collect(parts, "origin", "localstorage", "indexeddb")
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -165,7 +171,7 @@ func (c *Cookie) normalize() error {
 	return nil
 }
 
-// Values returns the value of each cookie and of each item of local storage.
+// Values returns the value of each cookie and of each item of local storage, and the texts in IndexedDB.
 func (s *State) Values() (values []string) {
 	if s == nil {
 		return nil
@@ -176,6 +182,9 @@ func (s *State) Values() (values []string) {
 	for _, stored := range s.Origins {
 		for _, item := range stored.LocalStorage {
 			values = append(values, item.Value)
+		}
+		for _, record := range stored.records() {
+			eachText("", string(record.Value)+string(record.ValueEncoded), func(_, text string) { values = append(values, text) })
 		}
 	}
 	return values

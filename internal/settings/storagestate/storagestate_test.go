@@ -41,7 +41,8 @@ var _ = It("A storage state reads a number that is written as text", func() {
 var _ = DescribeTable("A storage state is refused", func(text, cause string) {
 	Expect(read(text)).Error().To(MatchError(And(ContainSubstring(cause), Not(ContainSubstring("hush")))))
 },
-	Entry("with IndexedDB", stored("https://shop.test", `, "indexedDB": [{"name": "hush"}]`), `holds "indexedDB"`),
+	Entry("with an unknown part", stored("https://shop.test", `, "sessionStorage": [{"name": "hush"}]`), `holds "sessionStorage"`),
+	Entry("with a database that has no version", stored("https://shop.test", `, "indexedDB": [{"name": "app"}]`), `"app", with no "version"`),
 	Entry("with an unknown part", `{"cookies": [], "sessionStorage": {"a": "hush"}}`, `holds "sessionStorage"`),
 	Entry("with nothing in it", `{"cookies": [], "origins": []}`, "signs nobody in"),
 	Entry("with a date for a number", cookie(`"domain": "a", "expires": "hush"`), "expires; write a number"),

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/netip"
@@ -17,6 +18,9 @@ type PrivateAddressError struct {
 }
 
 func (e *PrivateAddressError) Error() string {
+	if !e.Address.IsValid() {
+		return fmt.Sprintf("refused to ask the proxy for the private name %s, and kept nothing", e.Host)
+	}
 	where := e.Address.String()
 	if e.Host != where {
 		where = fmt.Sprintf("%s (%s)", e.Address, e.Host)
@@ -80,10 +84,7 @@ func (h Hosts) Blocks(u *url.URL) bool {
 }
 
 func matchesAny(rules []string, u *url.URL) bool {
-	host, port := canonicalHost(u.Hostname()), u.Port()
-	if port == "" {
-		port = map[string]string{"http": "80", "ws": "80", "https": "443", "wss": "443"}[u.Scheme]
-	}
+	host, port := canonicalHost(u.Hostname()), cmp.Or(u.Port(), defaultPorts[u.Scheme])
 	for _, rule := range rules {
 		if name, rulePort, err := net.SplitHostPort(rule); err == nil {
 			if rulePort != port {

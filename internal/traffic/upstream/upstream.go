@@ -2,29 +2,24 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"os"
+	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
-
-	"github.com/clonegate/clonegate/internal/settings"
-	"github.com/clonegate/clonegate/internal/sys/textfile"
-	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
 const (
 	connectLimit = 7 * time.Second
-	maxCAFile    = 16 << 20
 )
 
 // ErrBlocked fails a request to a host that Hosts rule out.
@@ -40,11 +35,18 @@ type Rules struct {
 
 // Client sends requests under Rules, and honours the proxy variables.
 type Client struct {
-	rules           Rules
-	direct, proxied *http.Transport
-	proxyFor        func(*url.URL) (*url.URL, error)
-	lookUp          func(ctx context.Context, network, host string) ([]netip.Addr, error)
-	connect         func(ctx context.Context, network, address string) (net.Conn, error)
+	rules    Rules
+	roots    *x509.CertPool
+	proxyFor func(*url.URL) (*url.URL, error)
+	lookUp   func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	connect  func(ctx context.Context, network, address string) (net.Conn, error)
+
+	http2 *http.Transport
+	idle  idleConns
+	// onlyHTTP1 holds the hosts that declined HTTP/2, and unresolved the names that only a proxy may know.
+	onlyHTTP1, unresolved sync.Map
+	// issuers holds the certificates that were fetched, by address.
+	issuers sync.Map
 }
 
 // New makes a client. Close it to drop its connections.
@@ -54,83 +56,56 @@ func New(rules Rules) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{
-		rules:    rules,
+		rules: rules, roots: roots,
 		proxyFor: httpproxy.FromEnvironment().ProxyFunc(),
 		lookUp:   net.DefaultResolver.LookupNetIP,
 		connect:  (&net.Dialer{Timeout: connectLimit}).DialContext,
 	}
-	transport := func() *http.Transport {
-		return &http.Transport{
-			TLSClientConfig: &tls.Config{RootCAs: roots}, TLSHandshakeTimeout: connectLimit,
-			DisableCompression: true, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16,
-		}
-	}
-	c.direct, c.proxied = transport(), transport()
-	c.direct.DialContext = c.dialChecked
-	c.proxied.Proxy = func(r *http.Request) (*url.URL, error) { return c.proxyFor(r.URL) }
-	// This transport dials the user's own proxy and nothing else, so that address is exempt.
-	c.proxied.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-		return c.connect(ctx, network, address)
-	}
+	c.http2 = &http.Transport{DialTLSContext: c.dialHTTP2, ForceAttemptHTTP2: true, DisableCompression: true}
 	return c, nil
 }
 
-func loadRoots(caFile string) (*x509.CertPool, error) {
-	if caFile == "" {
-		return nil, nil
-	}
-	pem, err := readCAFile(caFile)
-	if err != nil {
-		return nil, wording.Errorf("cannot read %v: %w", settings.CAFile, err)
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		roots = x509.NewCertPool()
-	}
-	if !roots.AppendCertsFromPEM(textfile.Decode(pem)) {
-		return nil, wording.Errorf("%v holds no PEM certificate; convert a DER file with `openssl x509 -inform der`", settings.CAFile.Is(caFile))
-	}
-	return roots, nil
-}
-
-func readCAFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	pem, err := io.ReadAll(io.LimitReader(file, maxCAFile+1))
-	if len(pem) > maxCAFile {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB; check that it is the right file", path, maxCAFile>>20)
-	}
-	return pem, err
-}
-
-// RoundTrip sends one request and follows no redirect.
+// RoundTrip sends one request and follows no redirect. An Opaque in its URL is "//host/path", and is sent as it stands.
 func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
 	if c.rules.Hosts.Blocks(r.URL) {
 		return nil, ErrBlocked
 	}
-	via, err := c.proxyFor(r.URL)
-	if err != nil {
-		return nil, fmt.Errorf("the proxy variables are malformed: %w", err)
-	}
-	if via == nil {
-		return c.direct.RoundTrip(r)
-	}
-	if !c.rules.AllowPrivate {
-		if _, err := c.resolve(r.Context(), r.URL.Hostname()); err != nil {
-			return nil, err
+	if _, declined := c.onlyHTTP1.Load(hostPort(r.URL)); r.URL.Scheme == "https" && !declined && !isUpgrade(r) {
+		if response, err := c.http2.RoundTrip(r); !errors.Is(err, errHTTP1) {
+			return response, err
 		}
 	}
-	return c.proxied.RoundTrip(r)
+	return c.sendHTTP1(r)
+}
+
+var errHTTP1 = errors.New("the server speaks only HTTP/1")
+
+// dialHTTP2 keeps HTTP/1 from net/http, which refuses much that Chromium reads.
+func (c *Client) dialHTTP2(ctx context.Context, _, address string) (net.Conn, error) {
+	target := &url.URL{Scheme: "https", Host: strings.TrimSuffix(address, ":443")}
+	conn, err := c.dialTLS(ctx, target, "h2", "http/1.1")
+	if err != nil {
+		return nil, err
+	}
+	if conn.ConnectionState().NegotiatedProtocol == "h2" {
+		return conn, nil
+	}
+	c.onlyHTTP1.Store(address, true)
+	c.idle.put(newConn(target, conn, nil))
+	return nil, errHTTP1
 }
 
 // Close drops idle connections.
 func (c *Client) Close() {
-	c.direct.CloseIdleConnections()
-	c.proxied.CloseIdleConnections()
+	c.http2.CloseIdleConnections()
+	c.idle.close()
 }
+
+func hostPort(u *url.URL) string {
+	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPorts[u.Scheme]))
+}
+
+var defaultPorts = map[string]string{"http": "80", "ws": "80", "https": "443", "wss": "443", "socks5": "1080", "socks5h": "1080"}
 
 func (c *Client) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
 	var addresses []netip.Addr
@@ -148,8 +123,8 @@ func (c *Client) resolve(ctx context.Context, host string) ([]netip.Addr, error)
 }
 
 // dialChecked connects to the very addresses that it checked, so a name cannot change its answer in between.
-func (c *Client) dialChecked(ctx context.Context, network, hostPort string) (net.Conn, error) {
-	host, port, err := net.SplitHostPort(hostPort)
+func (c *Client) dialChecked(ctx context.Context, u *url.URL) (net.Conn, error) {
+	host, port, err := net.SplitHostPort(hostPort(u))
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +135,7 @@ func (c *Client) dialChecked(ctx context.Context, network, hostPort string) (net
 	err = fmt.Errorf("%s has no address", host)
 	for _, address := range addresses {
 		var conn net.Conn
-		if conn, err = c.connect(ctx, network, net.JoinHostPort(address.Unmap().String(), port)); err == nil {
+		if conn, err = c.connect(ctx, "tcp", net.JoinHostPort(address.Unmap().String(), port)); err == nil {
 			return conn, nil
 		}
 	}

@@ -156,6 +156,6 @@ var _ = Describe("Client", func() {
 	It("refuses a CA file that holds no certificate", func() {
 		file := filepath.Join(GinkgoT().TempDir(), "ca.der")
 		Expect(os.WriteFile(file, []byte{0x30, 0x82}, 0o600)).To(Succeed())
-		Expect(New(Rules{CAFile: file})).Error().To(MatchError(ContainSubstring("holds no PEM certificate")))
+		Expect(New(Rules{CAFile: file})).Error().To(MatchError(ContainSubstring("holds no certificate that can be read")))
 	})
 })
