@@ -159,7 +159,6 @@ func oddAnswers() map[string]string {
 		"brotli and more":             encoded("br", packed("br", "hello")+"more"),
 		"brotli cut short":            encoded("br", short(packed("br", "hello"), 1)),
 		"zstd in two frames":          encoded("zstd", packed("zstd", "hel")+packed("zstd", "lo")),
-		"zstd cut short":              encoded("zstd", short(packed("zstd", "hello"), 2)),
 		"a broken redirect's body":    "HTTP/1.1 302 X\r\nLocation: /to 50%|\xc3\xa9\r\nContent-Encoding: gzip\r\nContent-Length: 99\r\n\r\nmoved",
 	}
 }

@@ -83,14 +83,11 @@ var _ = Describe("The page's world", func() {
 })
 
 var _ = It("A request that fails only under clonegate leaves a gate INCOMPLETE, and is named", func(ctx SpecContext) {
-	layered := "hello"
-	for range 11 {
-		layered = packed("gzip", layered)
-	}
+	whole := packed("zstd", "hello")
 	origin := serveRaw(func(target string) string {
 		return "HTTP/1.1 200 OK\r\n" + map[string]string{
 			"/":       "Content-Type: text/html\r\n\r\n<script>for (const path of ['/ours', '/theirs']) fetch(path).then(r => r.text()).catch(() => {})</script>",
-			"/ours":   "Content-Encoding: " + strings.Repeat("gzip,", 10) + "gzip\r\n\r\n" + layered,
+			"/ours":   "Content-Encoding: zstd\r\n\r\n" + whole[:len(whole)-2],
 			"/theirs": "Content-Encoding: gzip\r\n\r\nnot gzip at all",
 		}[target]
 	})

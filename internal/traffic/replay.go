@@ -76,11 +76,10 @@ func fitsRange(entry *archive.Entry, asked string) bool {
 }
 
 func (s *replayed) keyOf(method, url string) string {
-	if key := s.proxy.rules.Key(method, url); s.byKey[key] != nil {
-	if s.byKey[key] == nil {
-		key = s.proxy.rules.Key(method, reescaped(url))
-	}
-		return key
+	for _, spelling := range []string{url, reescaped(url)} {
+		if key := s.proxy.rules.Key(method, spelling); s.byKey[key] != nil {
+			return key
+		}
 	}
 	// A token that the page made up itself is stored as its stand-in.
 	return s.proxy.rules.Key(method, s.proxy.secrets.Replace(url))

@@ -125,6 +125,8 @@ func (d *decoder) Read(p []byte) (n int, err error) {
 	switch {
 	case err == nil:
 		return n, nil
+	// The library keeps back the last block of such a stream, which Chromium would show.
+	case d.name == "zstd" && errors.Is(err, io.ErrUnexpectedEOF) && errors.Is(d.source.err, io.EOF):
 	// An encoding that merely stops short is no error. How the body itself ends decides.
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, d.source.err):
 		_, _ = io.Copy(io.Discard, d.source)
