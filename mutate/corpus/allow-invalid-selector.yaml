@@ -1,7 +1,7 @@
 id: allow-invalid-selector
 why: 'Fixed bug: an invalid selector made every checkpoint unreadable, with no word of the entry.'
 file: gate/passes.go
-in: (*run).drive
+in: "(*run).driveJourney"
 find: 'first.Prepare = r.checkSelectors'
 replace: ''
 package: ./config

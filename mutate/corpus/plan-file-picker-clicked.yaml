@@ -1,7 +1,7 @@
 id: plan-file-picker-clicked
 why: 'Rule: a file input is declined.'
 file: internal/explore/refusal.go
-in: refuseActivation
+in: "refuseControl"
 find: 'f.Type == "file"'
 replace: 'false'
 package: ./internal/explore

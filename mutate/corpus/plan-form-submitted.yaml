@@ -1,7 +1,7 @@
 id: plan-form-submitted
 why: 'Rule: a form''s submit button is declined.'
 file: internal/explore/refusal.go
-in: refuseActivation
+in: "refuseControl"
 find: 'f.InForm'
 replace: 'false'
 package: ./internal/explore

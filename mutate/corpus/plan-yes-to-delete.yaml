@@ -1,7 +1,7 @@
 id: plan-yes-to-delete
 why: 'Fixed bug: Yes was clicked in a dialog that asked whether to delete.'
 file: internal/explore/refusal.go
-in: refuseActivation
+in: "refuseControl"
 find: 'f.Question'
 replace: '""'
 package: ./internal/explore
