@@ -25,6 +25,7 @@ const (
 const (
 	SourceKnownBug = "known_bug"
 	SourceSite     = "site"
+	SourceRun      = "run"
 )
 
 // Case is one question about the app, with its evidence.
@@ -44,6 +45,8 @@ type Case struct {
 	File     string   `json:"file,omitempty"`
 	Symbol   string   `json:"symbol,omitempty"`
 	Evidence []Item   `json:"evidence"`
+	// Observed is the kind of the observation that opened it, if one did.
+	Observed string `json:"observed,omitempty"`
 	// Conflict describes people's statements that contradict each other.
 	Conflict string `json:"conflict,omitempty"`
 	// EvidenceChanged is set when the evidence is no longer what the person who answered saw.
@@ -52,9 +55,14 @@ type Case struct {
 	NearDuplicates []Twin `json:"nearDuplicates,omitempty"`
 }
 
+// Unpins reports whether no test may assert what the case's routes answer. A bug that is seen in single requests takes out only those.
+func (c Case) Unpins() bool {
+	return c.Decision == Bug && c.Observed != ServerError && c.Observed != OthersData
+}
+
 // Item is one piece of a case's evidence.
 type Item struct {
-	// Source is the kind of a signal, SourceKnownBug or SourceSite.
+	// Source is the kind of a signal, SourceKnownBug, SourceSite or SourceRun.
 	Source string `json:"source"`
 	Text   string `json:"text"`
 	// Says is the decision that the item points to, if any.

@@ -20,6 +20,8 @@ type Evidence struct {
 	Signals       []Signal      `json:"signals"`
 	// Twins has a group for each component with a signal: itself, then its near-duplicates.
 	Twins [][]Span `json:"nearDuplicates,omitempty"`
+	// Observations are from the last time that the app was run for a package.
+	Observations []Observation `json:"observations,omitempty"`
 	// Site is the last crawl.
 	Site *Site `json:"site,omitempty"`
 }

@@ -44,7 +44,7 @@ type MonorepoHint struct {
 }
 
 // Ingest reads the app at dir, and saves its evidence and cases in dir/.dossier.
-// People's answers, flagged bugs and the last crawl are kept.
+// People's answers, flagged bugs, observations and the last crawl are kept.
 func Ingest(ctx context.Context, dir string) (*IngestResult, error) {
 	progress.Report(ctx, "listing files")
 	repo, err := source.Open(ctx, dir)
@@ -73,7 +73,7 @@ func Ingest(ctx context.Context, dir string) (*IngestResult, error) {
 		return nil, err
 	}
 	state, err := update(repo.Root, func(state *State) error {
-		evidence.Site = state.Evidence.Site
+		evidence.Site, evidence.Observations = state.Evidence.Site, state.Evidence.Observations
 		state.Evidence = evidence
 		return nil
 	})

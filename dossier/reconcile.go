@@ -9,7 +9,7 @@ import (
 
 // reconcile derives the cases from the evidence and from what people said.
 func (s *State) reconcile() {
-	cases := slices.Concat(casesOfSignals(s.Evidence.Signals), casesOfSite(&s.Evidence))
+	cases := slices.Concat(casesOfSignals(s.Evidence.Signals), casesOfSite(&s.Evidence), casesOfObservations(s.Evidence.Observations))
 	for _, bug := range s.Bugs {
 		item := Item{Source: SourceKnownBug, Text: bug.Description, Says: Bug, ByPerson: true}
 		matched := false

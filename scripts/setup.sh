@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Finds or installs what clonegate's demo and tests need: Node, Chromium and Playwright's driver.
-# With "demo", only Chromium is a must, because a gate needs neither of the others.
+# Finds or installs what clonegate's demo and tests need: Node, Chromium, Playwright's driver, MongoDB and PostgreSQL.
+# With "demo", only Chromium is a must, because a gate needs none of the others.
 # Whatever it cannot install is listed at the end, all at once.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 goal=${1:-test}
-export PATH="$PWD/.tools/node/bin:$PATH"
+export PATH="$PWD/.tools/node/bin:$PATH:$PWD/.tools/databases/bin"
 
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo -n "$@"; fi
@@ -55,6 +55,16 @@ install_browser() {
   fi
 }
 
+has_postgres() { command -v initdb >/dev/null || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; }
+
+install_database() {
+  local verb=create
+  command -v micromamba >/dev/null || return
+  [ -d .tools/databases/conda-meta ] && verb=install
+  echo "Installing $1" >&2
+  micromamba "$verb" -q -y -p "$PWD/.tools/databases" --override-channels -c conda-forge "$1" >/dev/null
+}
+
 missing=
 lack() { missing+="  $1"$'\n'; }
 
@@ -78,6 +88,9 @@ if [ "$goal" != demo ]; then
   elif ! advice=$(bin/clonegate doctor --install 2>&1) && [ -z "$missing" ]; then
     lack "Playwright's driver: $advice"
   fi
+  command -v mongod >/dev/null || install_database mongodb ||
+    lack "MongoDB: put mongod on PATH, or put micromamba there, which then installs it from conda-forge"
+  has_postgres || { apt_is_usable && apt_install postgresql; } || install_database postgresql || lack "PostgreSQL: sudo apt-get install postgresql"
   command -v git >/dev/null || lack "git: sudo apt-get install git"
   command -v ps >/dev/null || lack "ps: sudo apt-get install procps"
   [ "$(go env CGO_ENABLED)" = 1 ] || lack "A C compiler, with CGO_ENABLED not 0: sudo apt-get install build-essential"

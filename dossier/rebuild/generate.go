@@ -38,20 +38,16 @@ func OutputDir(dir string) string {
 
 // Generate writes the rebuild package of the app in dir, whole or not at all.
 //
-// It refuses without evidence, while a case is open, and over an existing folder. An app that
+// It refuses without evidence, while a case is open, also one that the running app has just raised, and over an existing folder. An app that
 // cannot be run is not an error: its contracts are written, and the result has a Warning.
 func Generate(ctx context.Context, dir string, options Options) (*Result, error) {
-	state, err := settled(ctx, dir)
+	s, err := newStudy(ctx, dir, options)
 	if err != nil {
 		return nil, err
 	}
-	config, err := sandbox.ReadConfig(state.Root)
-	if err != nil {
-		return nil, err
-	}
-	output := OutputDir(state.Root)
-	s, err := newStudy(ctx, state, config, options)
-	if err != nil {
+	output := OutputDir(s.state.Root)
+	// What the last run observed may have been mended since, so this run looks again.
+	if err := cmp.Or(vacant(output), openCases(slices.DeleteFunc(s.state.Open(), func(c dossier.Case) bool { return c.Observed != "" }))); err != nil {
 		return nil, err
 	}
 	if s.staging, err = os.MkdirTemp(filepath.Dir(output), "."+filepath.Base(output)+"-partial-"); err != nil {
@@ -63,11 +59,11 @@ func Generate(ctx context.Context, dir string, options Options) (*Result, error)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if errors.Is(failure, sandbox.ErrUnconfined) || errors.Is(failure, errLoginIgnored) {
+	if errors.Is(failure, sandbox.ErrUnconfined) || errors.As(failure, new(refusal)) {
 		return nil, failure
 	}
 	p := &pack.Package{
-		State: state, Repo: s.repo, Routes: s.routes, Pages: s.pages, Tests: s.sorted(), Settings: s.settings,
+		State: s.state, Repo: s.repo, Routes: s.routes, Pages: s.pages, Tests: s.sorted(), Settings: s.settings,
 		Program: cmp.Or(options.Program, "clonegate"), DeniedWrites: s.deniedWrites,
 	}
 	if failure != nil {
@@ -86,34 +82,18 @@ func Generate(ctx context.Context, dir string, options Options) (*Result, error)
 	return s.result(output, p), nil
 }
 
-// settled returns the app's dossier once nothing stands in the way of a package.
-func settled(ctx context.Context, dir string) (*dossier.State, error) {
-	state, err := dossier.Load(dir)
-	if err != nil {
-		return nil, err
+// refusal is a failure after which no package is written.
+type refusal struct{ error }
+
+func openCases(open []dossier.Case) error {
+	if len(open) == 0 {
+		return nil
 	}
-	if err := vacant(OutputDir(state.Root)); err != nil {
-		return nil, err
+	var list strings.Builder
+	for _, c := range open[:min(len(open), 10)] {
+		fmt.Fprintf(&list, "\n  %s  %s", c.ID, c.Title)
 	}
-	// The source may have changed since, and with it the routes and the open cases.
-	if _, err := dossier.Ingest(ctx, dir); err != nil {
-		return nil, err
-	}
-	if state, err = dossier.Load(dir); err != nil {
-		return nil, err
-	}
-	var open []string
-	for _, c := range state.Open() {
-		open = append(open, c.ID)
-	}
-	switch {
-	case len(open) > 0:
-		return nil, wording.Errorf("%[2]d of the cases are still open (%[3]s); answer them with %[1]v", wording.Command("clonegate dossier resolve"),
-			len(open), strings.Join(open[:min(len(open), 10)], ", "))
-	case len(state.Evidence.Routes) == 0:
-		return nil, errors.New("the evidence has no route, so there is nothing to specify; ingest the folder of one Express or Next.js app")
-	}
-	return state, nil
+	return wording.Errorf("%[2]d of the cases are still open; answer them with %[1]v, and generate again:%[3]s", wording.Command("clonegate dossier resolve"), len(open), &list)
 }
 
 func vacant(output string) error {
@@ -187,8 +167,7 @@ func (s *study) warnings(r *Result, p *pack.Package) (warnings []string) {
 		warnings = append(warnings, "No trusted test was written, so this package cannot judge a rebuild: "+
 			cmp.Or(p.NoTests, "no route gave a steady answer that a mutant changes."))
 	} else if len(r.Unproven) > 0 {
-		warnings = append(warnings, "Some of the app is unproven, so verify will be INCOMPLETE at best. "+
-			"Give it test data or a way to sign in, through "+sandbox.ConfigFile+", and generate again.")
+		warnings = append(warnings, "Some of the app is unproven, so verify will be INCOMPLETE at best. Give it what it lacks, and generate again.")
 	}
 	for _, sentence := range s.denied.Sentences() {
 		if !strings.Contains(p.NoTests, strings.TrimSuffix(sentence, ".")) {

@@ -53,10 +53,24 @@ app.post('/login', (req, res) => users.some((user) => user.name === req.body.nam
   ? res.cookie('session', 'on').json({}) : res.status(401).json({}));
 app.delete('/users/:id', (req, res) => res.sendStatus(req.headers.cookie === 'session=on' ? 204 : 401));`))
 		install(app)
-		result, err := rebuild.Generate(ctx, app, rebuild.Options{})
-		Expect(err).NotTo(HaveOccurred())
+		result := generated(ctx, app, rebuild.Options{})
 		Expect(result).To(And(HaveField("Complete", true), HaveField("UnrunnableTests", BeEmpty())))
 		Expect(read(result.OutputDir, "tests/visible/delete-users-id.test.js")).To(ContainSubstring("with no credentials answers 401"))
+	})
+
+	It("finds fields by watching and in examples, and waits for an app that is starting", func(ctx SpecContext) {
+		files := smallApp(`
+const started = Date.now();
+app.use((req, res, next) => Date.now() < started + 300 ? res.sendStatus(503) : next());
+const form = { tide: ['ebb', 'flood'], berth: ['north'] };
+const fits = (sent) => Object.entries(form).every(([name, allowed]) => allowed.includes(sent[name]));
+app.post('/arrivals', (req, res) => fits(req.body) ? res.json('noted') : res.sendStatus(400));
+app.post('/tolls', (req, res) => btoa(req.body.voucher) === 'Sy00NzEx' ? res.json('paid') : res.sendStatus(400));`)
+		files[".dossier/config.json"] = `{"examples": ["tolls.har"]}`
+		files["tolls.har"] = `{"log": {"entries": [{"request": {"method": "POST", "url": "https://example.com/tolls", "postData": {"text": "{\"voucher\": \"K-4711\"}"}}}]}}`
+		app := ingested(ctx, "", files)
+		install(app)
+		Expect(rebuild.Generate(ctx, app, rebuild.Options{})).To(HaveField("Complete", true))
 	})
 
 	It("counts only what it can trust", func(ctx SpecContext) {

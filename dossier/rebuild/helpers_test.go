@@ -15,6 +15,7 @@ import (
 
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/dossier/internal/source"
+	"github.com/clonegate/clonegate/dossier/rebuild"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
@@ -30,10 +31,10 @@ func fixtureModules() string {
 }
 
 // install links only an Express app's libraries into dir, since Next.js takes seconds to copy.
-func install(dir string) {
+func install(dir string, more ...string) {
 	GinkgoHelper()
 	Expect(os.Mkdir(filepath.Join(dir, "node_modules"), 0o755)).To(Succeed())
-	for _, library := range []string{"express", "zod"} {
+	for _, library := range append(more, "express", "zod") {
 		Expect(os.Symlink(filepath.Join(fixtureModules(), library), filepath.Join(dir, "node_modules", library))).To(Succeed())
 	}
 }
@@ -50,6 +51,20 @@ func ingested(ctx context.Context, name string, files map[string]string) string 
 	}
 	Expect(dossier.Ingest(ctx, dir)).Error().NotTo(HaveOccurred())
 	return dir
+}
+
+// generated answers every case that the running app raises as intentional.
+func generated(ctx context.Context, app string, options rebuild.Options) *rebuild.Result {
+	GinkgoHelper()
+	result, err := rebuild.Generate(ctx, app, options)
+	if state, _ := dossier.Load(app); err != nil {
+		for _, c := range state.Open() {
+			Expect(dossier.Resolve(app, c.ID, dossier.Intentional, "")).Error().NotTo(HaveOccurred())
+		}
+		result, err = rebuild.Generate(ctx, app, options)
+	}
+	Expect(err).NotTo(HaveOccurred())
+	return result
 }
 
 func read(dir, name string) string {

@@ -1,9 +1,11 @@
 package rebuild
 
 import (
+	"cmp"
 	"context"
 	"io"
 
+	"github.com/clonegate/clonegate/dossier/internal/source"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/guard"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 )
@@ -28,6 +30,12 @@ func BeforeTool(dir string, input io.Reader, environ []string) error {
 
 // AfterTool is a package's PostToolUse hook: it checks the locks, and runs the visible tests.
 func AfterTool(ctx context.Context, dir string) (Checkup, error) { return guard.After(ctx, dir) }
+
+// SealedDir returns the folder that Seal makes for a package.
+func SealedDir(dir string) string {
+	root, _ := source.Locate(dir)
+	return guard.SealedDir(cmp.Or(root, dir))
+}
 
 // Seal moves a package's held-out tests to a folder beside it, and returns that folder.
 func Seal(dir string) (string, error) { return guard.Seal(dir) }

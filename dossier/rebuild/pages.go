@@ -12,8 +12,27 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pack"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/pages"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 )
+
+// withPages adds the tests of the pages, as a fresh start of the app shows them.
+func (s *study) withPages(ctx context.Context, app *sandbox.Workspace, tests []*scenario.Scenario) ([]*scenario.Scenario, error) {
+	if !slices.ContainsFunc(s.state.Evidence.Routes, func(route dossier.Route) bool { return route.Kind == dossier.KindPage }) {
+		return tests, nil
+	}
+	if err := app.Start(ctx); err != nil {
+		return nil, err
+	}
+	s.pages = pages.Find(ctx, app.URL, s.routes, s.config.Pages, s.login)
+	if s.login.File != "" && !slices.ContainsFunc(s.pages, func(page *pages.Page) bool { return page.StorageState != "" }) {
+		return nil, refusal{errLoginIgnored}
+	}
+	for _, page := range s.pages {
+		tests = append(tests, page.Test)
+	}
+	return tests, s.capturePages(ctx, app.URL)
+}
 
 // capturePages archives the first address of each page route, before any test has written to the app.
 func (s *study) capturePages(ctx context.Context, origin string) error {

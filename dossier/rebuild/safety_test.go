@@ -48,9 +48,7 @@ app.delete('/ledger', (req, res) => fs.writeFile(%q, '', () => res.sendStatus(20
 		app = ingested(ctx, "", files)
 		Expect(exec.Command("git", "init", "-q", filepath.Dir(app)).Run()).To(Succeed())
 		install(app)
-		var err error
-		result, err = rebuild.Generate(ctx, app, rebuild.Options{})
-		Expect(err).NotTo(HaveOccurred())
+		result = generated(ctx, app, rebuild.Options{})
 		pkg = result.OutputDir
 	})
 
@@ -79,7 +77,7 @@ app.delete('/ledger', (req, res) => fs.writeFile(%q, '', () => res.sendStatus(20
 
 var _ = DescribeTable("Generate refuses a setting that it would ignore", func(ctx SpecContext, config, storageState, cause string) {
 	files := smallApp("app.get('/a', (req, res) => res.json(1));")
-	files[".dossier/config.json"], files["state.json"] = config, signedIn
+	files[".dossier/config.json"], files["state.json"], files["api.yaml"] = config, signedIn, "paths: {/b: {get: {}}}"
 	app := ingested(ctx, "", files)
 	if storageState != "" {
 		storageState = filepath.Join(app, storageState)
@@ -89,6 +87,7 @@ var _ = DescribeTable("Generate refuses a setting that it would ignore", func(ct
 },
 	Entry("a page of no route", `{"pages": ["/posts/1"]}`, "", `"/posts/1" in pages`),
 	Entry("a file that is not there", `{"keep": ["app.js", "seed.db"]}`, "", `"seed.db" in keep`),
+	Entry("examples of no route", `{"examples": ["api.yaml"]}`, "", `"api.yaml" in examples`),
 	Entry("a storage state without pages", `{}`, "state.json", "storage state"),
 )
 

@@ -3,7 +3,7 @@ package rebuild
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"os"
 	"regexp"
 	"slices"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/dossier/internal/routes"
 	"github.com/clonegate/clonegate/dossier/internal/secrets"
 	"github.com/clonegate/clonegate/dossier/internal/source"
 	"github.com/clonegate/clonegate/dossier/internal/syntax"
@@ -39,8 +40,10 @@ type study struct {
 	masker   secrets.Masker
 	routes   []*derive.Route
 	settings suite.Settings
-	// configSecrets are the secret values of the configuration.
+	// configSecrets are the secret values of the configuration, and secrets those that a test may send.
 	configSecrets []string
+	secrets       []scenario.Secret
+	source        *inputs.Source
 
 	// denied is what the app was denied in all, and deniedWrites what it was while it was recorded.
 	denied       sandbox.Denials
@@ -56,56 +59,88 @@ type study struct {
 
 var notMutated = regexp.MustCompile(`^(public|static)/|(^|/)[^/]*\.config\.\w+$|(^|/)\.`)
 
-func newStudy(ctx context.Context, state *dossier.State, config sandbox.Config, options Options) (*study, error) {
-	s := &study{state: state, config: config, vision: vision.FromEnv(os.Getenv), skipped: map[string]string{}}
-	var err error
+// newStudy reads the app in dir. It ingests it again, since the source may have changed, and with it the routes and the cases.
+func newStudy(ctx context.Context, dir string, options Options) (*study, error) {
+	s := &study{vision: vision.FromEnv(os.Getenv), skipped: map[string]string{}}
+	_, err := dossier.Load(dir)
+	if err == nil {
+		_, err = dossier.Ingest(ctx, dir)
+	}
+	if err == nil {
+		s.state, err = dossier.Load(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(s.state.Evidence.Routes) == 0 {
+		return nil, errors.New("the evidence has no route, so there is nothing to specify; ingest the folder of one Express or Next.js app")
+	}
+	if s.config, err = sandbox.ReadConfig(s.state.Root); err != nil {
+		return nil, err
+	}
 	if s.login, err = pages.ReadLogin(options.StorageState); err != nil {
 		return nil, err
 	}
-	if s.repo, err = source.Open(ctx, state.Root); err != nil {
+	if s.repo, err = source.Open(ctx, s.state.Root); err != nil {
 		return nil, err
 	}
-	text, literals := s.readSource()
-	s.configSecrets = secretsOf(config)
+	text, literals, forRoutes := s.readSource()
+	s.configSecrets, s.secrets = secretsOf(s.config)
+	s.secrets = slices.DeleteFunc(s.secrets, func(secret scenario.Secret) bool { return slices.Contains(literals, secret.Value) })
 	s.masker, s.allText = secrets.NewMasker(slices.Concat(literals, s.configSecrets)), strings.ToLower(strings.Join(strings.Fields(text), " "))
-	s.makeUpSecrets(text)
 	s.shareSettings(text)
-	for _, route := range state.Evidence.Routes {
+	s.source = inputs.NewSource(s.files, text+strings.Join(s.configSecrets, "\n"))
+	s.readRoutes(routes.Find(ctx, s.repo, ".", forRoutes))
+	return s, s.checkSettings()
+}
+
+func (s *study) readRoutes(found *routes.Found) {
+	for _, evidence := range s.state.Evidence.Routes {
+		var registration, functions []*syntax.Node
+		if at := slices.IndexFunc(found.Routes, func(r routes.Route) bool { return r.Method == evidence.Method && r.Path == evidence.Path }); at >= 0 {
+			route := found.Routes[at]
+			functions = found.Reach(route)
+			for _, code := range slices.Concat(route.Shared, route.Own, []routes.Code{route.Handler}) {
+				registration, functions = append(registration, code.Use), append(functions, code.Node)
+			}
+		}
+		isNil := func(node *syntax.Node) bool { return node == nil }
 		s.routes = append(s.routes, &derive.Route{
-			Route: route, Inputs: inputs.Read(s.repo, route, s.settings.Env),
-			Unpinned: slices.ContainsFunc(state.Cases, func(c dossier.Case) bool {
-				return c.Decision == dossier.Bug && slices.Contains(c.Routes, route.Name())
-			}),
+			Route: evidence, Inputs: s.source.Read(evidence.Method, evidence.Path, slices.DeleteFunc(registration, isNil), slices.DeleteFunc(functions, isNil)),
+			Unpinned: slices.ContainsFunc(s.state.Cases, func(c dossier.Case) bool { return c.Unpins() && slices.Contains(c.Routes, evidence.Name()) }),
 		})
-		if route.Framework == "next" {
-			s.settings.Warm = append(s.settings.Warm, derive.Parameter.ReplaceAllString(route.Path, "1"))
+		if evidence.Framework == "next" {
+			s.settings.Warm = append(s.settings.Warm, derive.Parameter.ReplaceAllString(evidence.Path, "1"))
+		} else {
+			s.settings.Ready = apiPrefix.FindString(evidence.Path) + "/no-such-path"
 		}
 	}
 	if s.settings.Warm = slices.Compact(s.settings.Warm); len(s.settings.Warm) > 0 {
 		s.settings.Warm = append(s.settings.Warm, "/no-such-path")
 	}
-	return s, s.checkSettings()
 }
 
 func (s *study) manifest() *source.Package {
 	return cmp.Or(s.repo.PackageOf("package.json"), &source.Package{})
 }
 
-// readSource parses the files to mutate, and returns the text of the source and the secrets in it.
-func (s *study) readSource() (string, []string) {
+// readSource parses the files to mutate, and returns the text of the source, the secrets in it, and what routes are found by.
+func (s *study) readSource() (string, []string, map[string]routes.File) {
+	forRoutes := map[string]routes.File{}
 	var text strings.Builder
 	var known []string
 	for _, name := range s.repo.Files {
-		if source.IsTest(name) || !source.IsCode(name) && (!strings.HasSuffix(name, ".json") || strings.Contains(name, "lock")) {
+		if source.IsTest(name) || !source.IsCode(name) && (!strings.HasSuffix(name, ".json") && !strings.HasSuffix(name, ".prisma") || strings.Contains(name, "lock")) {
 			continue
 		}
 		content, _ := s.repo.Read(name)
 		text.Write(content)
 		file, err := s.repo.Parse(name)
-		if !source.IsCode(name) || err != nil || file.ErrorLine != 0 {
+		if !source.IsCode(name) || err != nil {
 			continue
 		}
-		if !notMutated.MatchString(name) {
+		forRoutes[name] = routes.File{Imports: file.Specifiers(), LooksLikeRoutes: routes.LooksLikeRoutes(file)}
+		if file.ErrorLine == 0 && !notMutated.MatchString(name) {
 			s.files = append(s.files, file)
 		}
 		file.Root.Walk(func(node *syntax.Node) bool {
@@ -115,55 +150,61 @@ func (s *study) readSource() (string, []string) {
 			return true
 		})
 	}
-	return text.String(), known
+	return text.String(), known, forRoutes
+}
+
+func (s *study) open(ctx context.Context) (*sandbox.Workspace, error) {
+	progress.Report(ctx, "starting the app from a scratch copy")
+	app, err := sandbox.Open(ctx, s.state.Root, s.manifest(), s.config)
+	if err == nil {
+		app.Warm, app.Ready = s.settings.Warm, s.settings.Ready
+	}
+	return app, err
 }
 
 // run derives, records and checks the tests. What it has found when it fails stays in the study.
 func (s *study) run(ctx context.Context) error {
-	app, err := sandbox.Open(ctx, s.state.Root, s.manifest(), s.config)
+	app, err := s.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer app.Close()
 	defer func() { s.denied = app.Denied() }()
-	app.Warm = s.settings.Warm
-	progress.Report(ctx, "starting the app from a scratch copy")
-	if err := app.Start(ctx); err != nil {
-		return fmt.Errorf("the app did not start: %w", err)
-	}
-	s.pages = pages.Find(ctx, app.URL, s.routes, s.config.Pages, s.login)
-	if s.login.File != "" && !slices.ContainsFunc(s.pages, func(page *pages.Page) bool { return page.StorageState != "" }) {
-		return errLoginIgnored
-	}
-	if err := s.capturePages(ctx, app.URL); err != nil {
-		return err
-	}
-	tests, err := derive.Explore(ctx, app, s.routes, func(literal string) bool { return secrets.Masker{}.Mask(literal) != literal })
+	tests, err := s.watch(ctx, app, packagedWalks)
 	if err != nil {
 		return err
 	}
-	for _, page := range s.pages {
-		tests = append(tests, page.Test)
+	if err := s.raiseCases(tests); err != nil {
+		return refusal{err}
+	}
+	if tests, err = s.withPages(ctx, app, s.withoutBugs(tests)); err != nil {
+		return err
 	}
 	if err := record.Record(ctx, app, tests); err != nil {
 		return err
 	}
 	s.deniedWrites = app.Denied().Writes
-	if s.tests = s.expect(ctx, tests, app); len(s.tests) == 0 {
+	if s.tests = s.expect(ctx, tests, s.facts(app.Scratch(""))); len(s.tests) == 0 {
 		return nil
 	}
 	progress.Report(ctx, "running %d tests against the original", len(s.tests))
-	if s.unrunnable, err = suite.Confirm(ctx, app.URL, s.tests); err != nil {
+	sent := s.sentSecrets()
+	if err := app.Hurry(false); err != nil {
+		return err
+	}
+	if s.unrunnable, err = suite.Confirm(ctx, app.URL, s.tests, sent...); cmp.Or(err, app.Hurry(true)) != nil {
 		return err
 	}
 	start := time.Now()
 	s.checked, err = mutants.Check(ctx, mutants.Subject{
-		App: app, Files: s.files, IsHandler: s.isHandler, Reaches: s.reaches,
+		App: app, Files: s.files, IsHandler: s.isHandler, Reaches: s.reaches, Secrets: sent,
 		Tests: slices.DeleteFunc(slices.Clone(s.tests), func(test *scenario.Scenario) bool { _, failed := s.unrunnable[test.Name]; return failed }),
 	})
 	s.checkTime = time.Since(start)
 	return err
 }
+
+const packagedWalks = 4
 
 func (s *study) route(name string) *derive.Route {
 	if at := slices.IndexFunc(s.routes, func(route *derive.Route) bool { return route.Name() == name }); at >= 0 {
@@ -172,14 +213,18 @@ func (s *study) route(name string) *derive.Route {
 	return &derive.Route{Inputs: &inputs.Route{}}
 }
 
-// expect turns recordings into assertions, and returns the scenarios that are steady enough to be tests.
-func (s *study) expect(ctx context.Context, tests []*scenario.Scenario, app *sandbox.Workspace) []*scenario.Scenario {
-	facts := record.Facts{
+// facts keep private, a path of this machine, out of the tests.
+func (s *study) facts(private string) record.Facts {
+	return record.Facts{
 		Now:      time.Now(),
 		InSource: func(text string) bool { return strings.Contains(s.allText, strings.ToLower(text)) },
-		Withheld: func(text string) bool { return s.masker.Mask(text) != text || strings.Contains(text, app.Scratch("")) },
+		Withheld: func(text string) bool { return s.masker.Mask(text) != text || strings.Contains(text, private) },
 		Unpinned: func(name string) bool { return s.route(name).Unpinned },
 	}
+}
+
+// expect turns recordings into assertions, and returns the scenarios that are steady enough to be tests.
+func (s *study) expect(ctx context.Context, tests []*scenario.Scenario, facts record.Facts) []*scenario.Scenario {
 	unsteady := record.Expect(tests, facts)
 	for _, page := range s.pages {
 		page.Classify(facts)

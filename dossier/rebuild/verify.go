@@ -169,12 +169,14 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 		v.Unproven = append(v.Unproven, "The package has no visible test.")
 		return nil
 	}
+	config, err := rebuildConfig(root, settings)
+	if err != nil {
+		return err
+	}
+	values, _ := secretsOf(config)
+	defer v.mask(secrets.NewMasker(values))
 	url := strings.TrimSuffix(options.URL, "/")
 	if url == "" {
-		config, err := rebuildConfig(root, settings)
-		if err != nil {
-			return err
-		}
 		for _, asset := range spec.Assets { // A rule above the package may ignore what the original's repository tracked.
 			config.Keep = append(config.Keep, globSyntax.ReplaceAllString(asset.Path, `\$0`))
 		}
@@ -183,8 +185,7 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 			return err
 		}
 		defer app.Close()
-		app.Warm = settings.Warm
-		defer v.mask(secrets.NewMasker(secretsOf(config)))
+		app.Warm, app.Ready = settings.Warm, settings.Ready
 		defer v.noteWithheld(settings, config)
 		progress.Report(ctx, "starting the rebuild from a scratch copy")
 		if err := app.Start(ctx); err != nil {
@@ -200,7 +201,11 @@ func (v *Verification) checkApp(ctx context.Context, root, heldOut string, optio
 	if err := v.gatePages(ctx, root, url, spec.Pages, options.StorageState); err != nil {
 		return err
 	}
-	return v.runTests(ctx, root, heldOut, url, options.StorageState)
+	environ := append(sandbox.BareEnviron(), "APP_URL="+url)
+	for _, name := range settings.Sent {
+		environ = append(environ, name+"="+config.Env[name])
+	}
+	return v.runTests(ctx, root, heldOut, environ, options.StorageState)
 }
 
 var (
@@ -224,13 +229,13 @@ func rebuildConfig(root string, settings suite.Settings) (sandbox.Config, error)
 	if err != nil {
 		return config, err
 	}
-	if len(config.Pages) > 0 {
-		return config, fmt.Errorf("%s: pages would be ignored, because a package's pages are fixed when it is generated; leave it out", filepath.Join(root, sandbox.ConfigFile))
+	if len(config.Pages)+len(config.Examples)+len(config.Accounts) > 0 {
+		return config, fmt.Errorf("%s: pages, examples and accounts would be ignored, because a package's tests are fixed when it is generated; leave them out", filepath.Join(root, sandbox.ConfigFile))
 	}
 	env := map[string]string{}
 	maps.Copy(env, settings.Env)
 	maps.Copy(env, config.Env)
-	config.Command, config.Env = cmp.Or(config.Command, settings.Command), env
+	config.Command, config.Database, config.Env = cmp.Or(config.Command, settings.Command), cmp.Or(config.Database, settings.Database), env
 	return config, config.CheckKeep(root)
 }
 
@@ -252,7 +257,7 @@ func (v *Verification) noteDenials(denials sandbox.Denials) {
 // noteWithheld names the secret settings that a failing rebuild ran without.
 func (v *Verification) noteWithheld(settings suite.Settings, config sandbox.Config) {
 	missing := slices.DeleteFunc(slices.Clone(settings.Withheld), func(name string) bool {
-		return config.Env[name] != "" || name == "command" && config.Command != ""
+		return config.Env[name] != "" || name == "command" && config.Command != "" || name == "database" && config.Database != nil
 	})
 	if len(v.Failed) > 0 && len(missing) > 0 {
 		v.Unproven = append(v.Unproven, fmt.Sprintf("The rebuild ran without these secret settings of the original: %s. If it needs them, give them in the package's %s.",
@@ -279,7 +284,7 @@ func (v *Verification) mask(masker secrets.Masker) {
 }
 
 // runTests runs a copy of the locked tests, away from the rebuild's own node_modules and configuration.
-func (v *Verification) runTests(ctx context.Context, root, heldOut, url, storageState string) error {
+func (v *Verification) runTests(ctx context.Context, root, heldOut string, environ []string, storageState string) error {
 	scratch, err := os.MkdirTemp("", "clonegate-verify-")
 	if err != nil {
 		return err
@@ -300,7 +305,7 @@ func (v *Verification) runTests(ctx context.Context, root, heldOut, url, storage
 		storageState, _ = filepath.Abs(storageState)
 	}
 	progress.Report(ctx, "running the tests")
-	report, err := vitest.RunWhole(ctx, vitest.Job{Root: scratch, Environ: append(sandbox.BareEnviron(), "APP_URL="+url, "APP_STORAGE_STATE="+storageState)})
+	report, err := vitest.RunWhole(ctx, vitest.Job{Root: scratch, Environ: append(environ, "APP_STORAGE_STATE="+storageState)})
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/cmd/internal/command"
@@ -21,7 +18,7 @@ func dossierGenerateCommand() *cobra.Command {
 		Short: "Run the app from a scratch copy, and write a locked rebuild package beside it",
 		Long: `Run the app from a scratch copy, record tests from it, and write REPO-rebuild.
 
-The app may write only inside that copy.
+The app may write only inside that copy. If what it does raises a case, answer that and generate again.
 
 Exit codes: 0 every route is proven, 2 written but with routes, lists or pages unproven, 3 nothing written.`,
 		Args: dossierArgs(0, 1),
@@ -47,14 +44,11 @@ func dossierSealCommand() *cobra.Command {
 		Short: "Move a package's held-out tests to a folder beside it, before the agent starts",
 		Args:  dossierArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			sealed, err := rebuild.Seal(repoOrHere(args))
+			sealed, err := tools.SealPackage(cmd.Context(), tools.SealInput{Path: repoOrHere(args)})
 			if err != nil {
 				return err
 			}
-			return command.Print(cmd, map[string]string{"sealedDir": sealed}, func(w io.Writer, _ map[string]string) error {
-				_, err := fmt.Fprintf(w, "Sealed in %q, where clonegate dossier verify will look.\n", sealed)
-				return err
-			})
+			return command.Print(cmd, sealed, tools.SummarizeSeal)
 		},
 	}
 }

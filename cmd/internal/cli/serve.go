@@ -44,7 +44,7 @@ Exit codes: 0 it was stopped or its input ended, 3 it could not start.`,
 	flags.BoolVar(&options.JSONInText, "json-in-text", false, "always repeat a result as text, for a client that ignores structured content")
 	address := flags.String("listen", "127.0.0.1", "with --http, the `address` to listen on")
 	flags.BoolVar(&options.Policy.PrivateNetwork, "allow-private-network", false, "with --http, let calls ask for loopback and private addresses")
-	flags.BoolVar(&options.Policy.RunCode, "allow-code-execution", false, "with --http, permit run_mutations and generate_spec, which run a repo's code")
+	flags.BoolVar(&options.Policy.RunCode, "allow-code-execution", false, "with --http, permit run_mutations, generate_spec and verify_rebuild, which run a repo's code")
 	flags.IntVar(&options.MaxSessions, "max-sessions", mcp.DefaultMaxSessions, "with --http, how many sessions may be open")
 	flags.DurationVar(&options.IdleTimeout, "idle-timeout", mcp.DefaultIdleTimeout, "with --http, end a session that is idle for this long")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

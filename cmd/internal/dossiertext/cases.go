@@ -49,7 +49,7 @@ func Case(w io.Writer, c *dossier.Case) error {
 
 var evidenceLabels = map[string]string{
 	dossier.SignalIntent: "comment", dossier.SignalMarker: "marker", dossier.SignalSmell: "smell",
-	dossier.SourceKnownBug: "flagged bug", dossier.SourceSite: "site",
+	dossier.SourceKnownBug: "flagged bug", dossier.SourceSite: "site", dossier.SourceRun: "seen",
 }
 
 func writeDossierCase(out *strings.Builder, c *dossier.Case) {

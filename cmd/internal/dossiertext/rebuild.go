@@ -79,13 +79,26 @@ func Verification(w io.Writer, v *rebuild.Verification) error {
 	return err
 }
 
+// Comparison writes how a rebuild differs from the original.
+func Comparison(w io.Writer, c *rebuild.Comparison) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s  %s in %s\n", c.Verdict, display.Count(len(c.Residual), "difference"), display.Count(c.Sequences, "sequence"))
+	for _, d := range c.Residual {
+		heading := fmt.Sprintf("%s: %s is %s in the original, and %s in the rebuild, after:", d.Route, d.Field, d.Live, d.Replay)
+		rebuildList(&out, display.Plain(heading), d.Requests, func(request string) string { return display.Clip(request, 200) })
+	}
+	rebuildList(&out, "Unproven, which rules out a PASS:", c.Unproven, rebuildGap)
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
 func rebuildList[T any](out *strings.Builder, heading string, items []T, line func(T) string) {
 	if len(items) == 0 {
 		return
 	}
 	fmt.Fprintf(out, "\n%s\n", heading)
 	for _, item := range items[:min(len(items), rebuildListLimit)] {
-		fmt.Fprintf(out, "  %s\n", display.Clip(display.Plain(line(item)), 260))
+		fmt.Fprintf(out, "  %s\n", display.Clip(display.Plain(line(item)), 520))
 	}
 	if more := len(items) - rebuildListLimit; more > 0 {
 		fmt.Fprintf(out, "  and %d more (see --json)\n", more)

@@ -115,6 +115,8 @@ var _ = Describe("the HTTP server", func() {
 			"flag_known_bug":    {{"repoPath": link, "description": "slow"}},
 			"get_case_queue":    {{"repoPath": link}},
 			"resolve_case":      {{"repoPath": link, "id": "a", "decision": "bug"}},
+			"seal_package":      {{"path": link}, {"path": w.Dir}},
+			"verify_rebuild":    {{"path": link}, {"path": w.Dir}},
 			"generate_spec":     {{"repoPath": link}, {"repoPath": w.Dir}, {"repoPath": shop, "authStorageStatePath": link + "/state.json"}},
 		} {
 			for _, arguments := range calls {

@@ -59,6 +59,7 @@ var _ = Describe("clonegate serve", func() {
 		Expect(client.refusal("check_equivalence", object{"target": w.Site, "allowPrivateNetwork": true})).To(ContainSubstring("--allow-private-network"))
 		Expect(client.refusal("crawl_site", object{"url": w.Site, "repoPath": w.Dir, "allowPrivateNetwork": true})).To(ContainSubstring("--allow-private-network"))
 		Expect(client.refusal("run_mutations", object{"path": w.path("module")})).To(ContainSubstring("--allow-code-execution"))
+		Expect(client.refusal("verify_rebuild", object{"path": w.path("repo/shop")})).To(ContainSubstring("--allow-code-execution"))
 		Expect(client.refusal("generate_spec", object{"repoPath": w.path("repo/shop")})).To(ContainSubstring("--allow-code-execution"))
 		Expect(w.site.Requests()).To(BeEmpty())
 	})

@@ -18,10 +18,10 @@ type GenerateInput struct {
 func init() {
 	register(definition[GenerateInput, *rebuild.Result]{
 		name: "generate_spec", title: "Write a rebuild package",
-		description: "Use this last, once get_case_queue has no open case. It runs the app from a scratch copy on loopback, records tests from it, " +
+		description: "Use this once get_case_queue has no open case. It runs the app from a scratch copy on loopback, records tests from it, " +
 			"keeps those that notice broken code, and writes a locked package to <repoPath>-rebuild, which must not exist. It can take minutes. " +
 			"Read complete, unproven and warning: while a route was never seen to succeed, or a list was only seen empty, no rebuild can pass. " +
-			"Next: the person follows kickoff-prompt.txt in the package, and starts a new top-level agent there.",
+			"If the running app raises new cases, it writes nothing: answer them and call it again. Next: seal_package, and a new top-level agent as kickoff-prompt.txt says.",
 		hints: Hints{Destructive: true, OpenWorld: true}, paging: withView, renamed: map[string]string{settings.StorageState.Key: "authStorageStatePath"},
 		needs: func(in GenerateInput) Needs {
 			needs := repoNeeds(in.RepoPath)

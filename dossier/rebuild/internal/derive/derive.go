@@ -1,7 +1,7 @@
 // Package derive finds the requests that are worth a test.
 //
-// It starts from what package inputs read in the source, searches the running app for a
-// request that each route accepts, and then changes one thing at a time.
+// It searches the running app for a request that each route accepts, guided by the app's
+// answers and by the code that each request ran, and then changes one thing at a time.
 package derive
 
 import (
@@ -14,7 +14,6 @@ import (
 
 	"github.com/clonegate/clonegate/dossier"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/inputs"
-	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 )
@@ -27,6 +26,9 @@ type Route struct {
 	Unpinned bool
 	// Notes say what could not be tested, and why.
 	Notes []string
+	// Works is set once it has accepted a request. Until then, Missing tells of its last refusal and what would help.
+	Works   bool
+	Missing string
 }
 
 // Note adds to Notes, unless they say so already.
@@ -34,6 +36,20 @@ func (r *Route) Note(format string, args ...any) {
 	if note := fmt.Sprintf(format, args...); !slices.Contains(r.Notes, note) {
 		r.Notes = append(r.Notes, note)
 	}
+}
+
+// Subject is the app to explore.
+type Subject struct {
+	App    scenario.Server
+	Routes []*Route
+	// Source reads the traces that Trace returns. Trace is nil for an app that is not watched.
+	Source *inputs.Source
+	Trace  func() inputs.Trace
+	// Accounts are the user's, as fields to sign in with. Secrets are the settings that a request may have to hold.
+	Accounts []scenario.Object
+	Secrets  []scenario.Secret
+	// Walks is how many long sequences of mixed requests to add.
+	Walks int
 }
 
 // Parameter matches a parameter or a wildcard in a route's path.
@@ -44,11 +60,11 @@ type endpoint struct {
 	*Route
 	method string
 	params []*inputs.Field
-	slots  []*slot
-	// valid picks an option for each slot: one that the app accepts if works is set, else the best one tried.
-	valid  choice
+	// valid is a request that the app accepts if works is set, else the best one tried. sample is its answer.
+	valid  picks
 	works  bool
-	sample scenario.Response
+	sample attempt
+	offers []offer
 	// reader and deleter act on what this endpoint makes, and members makes what it lists.
 	reader, deleter, members *endpoint
 }
@@ -59,21 +75,20 @@ func (e *endpoint) reads() bool { return !(&scenario.Step{Method: e.method}).Wri
 func (e *endpoint) shape() string { return Parameter.ReplaceAllString(e.Path, ":") }
 
 type explorer struct {
+	Subject
 	ctx       context.Context
-	app       *sandbox.Workspace
-	isSecret  func(string) bool
 	endpoints []*endpoint
-	sessions  []*session
+	sessions  []session
 	canaries  []canary
 	found     []*scenario.Scenario
 	err       error
 }
 
 // Explore derives the scenarios of the API routes from the running app. Each has one recording.
-// A literal for which isSecret holds is never used as an input.
-func Explore(ctx context.Context, app *sandbox.Workspace, routes []*Route, isSecret func(string) bool) ([]*scenario.Scenario, error) {
-	x := &explorer{ctx: ctx, app: app, isSecret: isSecret}
-	for _, route := range routes {
+// A route that worked in an earlier exploration gets no more.
+func Explore(ctx context.Context, subject Subject) ([]*scenario.Scenario, error) {
+	x := &explorer{Subject: subject, ctx: ctx}
+	for _, route := range x.Routes {
 		switch {
 		case route.Kind != dossier.KindAPI:
 		case route.Regexp:
@@ -85,19 +100,23 @@ func Explore(ctx context.Context, app *sandbox.Workspace, routes []*Route, isSec
 			x.add(route, route.Method)
 		}
 	}
-	x.learn()
-	x.hatchCanaries()
+	wanted := slices.DeleteFunc(slices.Clone(x.endpoints), func(e *endpoint) bool { return e.Works })
+	x.searchAll()
+	x.chooseCanaries()
 	for _, e := range x.endpoints {
 		if !e.reads() && e.works {
 			x.observeEffects(e)
 		}
 	}
-	for _, e := range x.endpoints {
+	for _, e := range wanted {
 		if progress.Report(ctx, "deriving requests for %s", e.Name()); !e.Unpinned {
 			x.exercise(e)
 		}
 	}
 	x.unknownPaths()
+	for i := range x.Walks {
+		x.walk(i)
+	}
 	return x.found, cmp.Or(x.err, ctx.Err())
 }
 
@@ -107,47 +126,40 @@ func (x *explorer) add(route *Route, method string) {
 	}
 	e := &endpoint{Route: route, method: method}
 	for i, match := range Parameter.FindAllStringSubmatch(route.Path, -1) {
-		e.params = append(e.params, route.Inputs.Roots[inputs.Param].Child(cmp.Or(match[1], fmt.Sprint(i))))
+		e.params = append(e.params, route.Inputs.Root(inputs.Param).Child(cmp.Or(match[1], fmt.Sprint(i)), 0))
 	}
 	x.endpoints = append(x.endpoints, e)
 }
 
+func (x *explorer) working(methods ...string) []*endpoint {
+	return slices.DeleteFunc(slices.Clone(x.endpoints), func(e *endpoint) bool { return !e.works || !slices.Contains(methods, e.method) })
+}
+
 func (x *explorer) stopped() bool { return x.err != nil || x.ctx.Err() != nil }
 
-func (x *explorer) restart() {
-	if err := x.app.Start(x.ctx); err != nil && x.err == nil {
-		x.err = err
-	}
-}
+func (x *explorer) restart() { x.err = cmp.Or(x.err, x.App.Start(x.ctx)) }
 
 // keep makes a test of a finished draft, unless it brought the app down or harmed other tests.
 func (x *explorer) keep(d *draft, e *endpoint, what string, subject *scenario.Step) *scenario.Scenario {
-	d.run.Undo(x.ctx, d.steps)
-	response := d.run.Responses[subject]
-	switch {
+	response := d.response(subject)
+	kept := &scenario.Scenario{
+		Route: e.Name(), Name: fmt.Sprintf("%s %s with %s answers %d", e.method, e.Path, what, response.Status),
+		Steps: d.steps, HeldOut: d.heldOut, Random: e.Inputs.Random(), Runs: []*scenario.Run{d.run},
+	}
+	switch answered := d.close(); {
 	case x.stopped():
-		return nil
-	case d.unanswered():
+	case !answered:
 		e.Note("With %s the app crashed or did not answer, so that is not tested.", what)
-		x.restart()
-		return nil
 	case d.risky && x.canaryDied(e):
 		e.Note("With %s the request breaks other routes until the app restarts, so that is not tested.", what)
 		x.restart()
-		return nil
 	case e.Unpinned || d.broken() || !e.works && response.Status >= 500:
-		return nil
-	case response.Status >= 500:
-		e.Note("The original answers %d to some bad input. That is pinned; flag it as a known bug if it should not be.", response.Status)
+	case !slices.ContainsFunc(x.found, func(other *scenario.Scenario) bool { return other.Name == kept.Name }):
+		if response.Status == 500 {
+			kept.Raises = dossier.ServerError
+		}
+		x.found = append(x.found, kept)
 	}
-	kept := &scenario.Scenario{
-		Route: e.Name(), Name: fmt.Sprintf("%s %s with %s answers %d", e.method, e.Path, what, response.Status),
-		Steps: d.steps, HeldOut: d.heldOut, Random: e.Inputs.Random, Runs: []*scenario.Run{d.run},
-	}
-	if slices.ContainsFunc(x.found, func(other *scenario.Scenario) bool { return other.Name == kept.Name }) {
-		return nil
-	}
-	x.found = append(x.found, kept)
 	return kept
 }
 
@@ -159,23 +171,20 @@ type canary struct {
 
 const canariesPerCheck = 5
 
-func (x *explorer) hatchCanaries() {
-	for _, e := range x.endpoints {
-		if !e.works || e.method != "GET" || e.item() != nil {
-			continue
-		}
+func (x *explorer) chooseCanaries() {
+	for _, e := range x.working("GET") {
 		asks := []edits{nil}
-		for _, field := range e.Inputs.Roots[inputs.Query].Children {
-			if len(field.Choices) == 0 && (field.Kind == "" || field.Kind == "string") {
+		for _, field := range e.fields() {
+			if field.Place == inputs.Query && len(field.Choices) == 0 && e.kind(field) == "string" {
 				asks = append(asks, edits{field: "a"}) // A search reads every item's text.
 			}
 		}
 		for _, ask := range asks {
 			d := x.draft()
-			if d.response(d.send(e, 0, ask)).OK() {
+			if e.item() == nil && d.response(d.send(e, 0, ask)).OK() {
 				x.canaries = append(x.canaries, canary{e.Path, d.steps})
 			}
-			d.run.Undo(x.ctx, d.steps)
+			d.close()
 		}
 	}
 }
@@ -184,7 +193,7 @@ func (x *explorer) canaryDied(near *endpoint) bool {
 	slices.SortStableFunc(x.canaries, func(a, b canary) int { return sharedPrefix(b.path, near.Path) - sharedPrefix(a.path, near.Path) })
 	return slices.ContainsFunc(x.canaries[:min(len(x.canaries), canariesPerCheck)], func(c canary) bool {
 		closest := sharedPrefix(c.path, near.Path) >= sharedPrefix(x.canaries[0].path, near.Path)-1
-		return closest && !scenario.Play(x.ctx, x.app.URL, c.steps, true).Responses[c.steps[len(c.steps)-1]].OK()
+		return closest && !scenario.Play(x.ctx, x.App.Address(), c.steps, true).Responses[c.steps[len(c.steps)-1]].OK()
 	})
 }
 

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,39 +20,54 @@ type draft struct {
 	x     *explorer
 	run   *scenario.Run
 	steps []*scenario.Step
-	// items holds the step that made the thing which requests now address, by its maker.
+	sent  map[*scenario.Step]edits
+	// items holds the step that made the thing which requests now address, by its maker, and lists a list that shows it.
 	items map[*endpoint]*scenario.Step
-	// accounts and logins are those of the current person.
-	accounts map[*endpoint]*scenario.Step
-	logins   map[*session]*scenario.Step
-	person   int
+	lists map[*scenario.Step]*scenario.Step
+	// person is who now sends requests, of all the people so far. accounts are the steps that signed each one up and in.
+	person   person
+	people   []person
+	accounts map[[2]any]*scenario.Step
 	// risky is set once the app may have stored something odd.
 	risky, heldOut bool
 }
 
-func (x *explorer) draft() *draft {
-	d := &draft{x: x, run: scenario.NewRun(x.app.URL), items: map[*endpoint]*scenario.Step{}}
-	d.become(0)
-	return d
+type person struct {
+	number int
+	role   *role
 }
 
-// become has later requests come from another person.
-func (d *draft) become(person int) {
-	d.person, d.accounts, d.logins = person, map[*endpoint]*scenario.Step{}, map[*session]*scenario.Step{}
+func (x *explorer) draft() *draft {
+	return &draft{
+		x: x, run: scenario.NewRun(x.App.Address()), sent: map[*scenario.Step]edits{}, items: map[*endpoint]*scenario.Step{},
+		lists: map[*scenario.Step]*scenario.Step{}, accounts: map[[2]any]*scenario.Step{},
+	}
+}
+
+// close removes what the draft made. If a request got no answer, it starts the app again and returns false.
+func (d *draft) close() bool {
+	if d.run.Undo(d.x.ctx, d.steps); d.run.Unanswered() {
+		d.x.restart()
+	}
+	return !d.run.Unanswered()
+}
+
+// become has later requests come from another person, and returns the last one.
+func (d *draft) become(number int) (last int) {
+	last, d.person.number = d.person.number, number
+	return last
 }
 
 func (d *draft) response(step *scenario.Step) scenario.Response { return d.run.Responses[step] }
 
-func (d *draft) unanswered() bool {
-	return slices.ContainsFunc(d.steps, func(step *scenario.Step) bool { return d.response(step).Err != nil })
-}
-
 func (d *draft) broken() bool {
-	return slices.ContainsFunc(d.steps, func(step *scenario.Step) bool { return step.Setup && !d.response(step).OK() })
+	return slices.ContainsFunc(d.steps, func(step *scenario.Step) bool {
+		return step.Setup && !d.response(step).OK() || slices.ContainsFunc(step.Path, func(part any) bool { return d.run.Resolve(part) == nil })
+	})
 }
 
 func (d *draft) play(step *scenario.Step) *scenario.Step {
-	if !d.unanswered() && !d.x.stopped() {
+	if !d.run.Unanswered() && !d.x.stopped() {
 		d.steps = append(d.steps, step)
 		d.run.Send(d.x.ctx, step)
 	}
@@ -60,12 +76,13 @@ func (d *draft) play(step *scenario.Step) *scenario.Step {
 
 // send makes the request with the nth set of valid values and the edits, after whatever it needs.
 func (d *draft) send(e *endpoint, n int, changed edits) *scenario.Step {
-	return d.finish(e, d.build(e, e.valid, n, changed))
+	return d.finish(e, d.play(d.build(e, e.valid, n, changed)))
 }
 
+// finish notes what a step has made, and how to remove it.
 func (d *draft) finish(e *endpoint, step *scenario.Step) *scenario.Step {
-	response := d.response(d.play(step))
-	if !response.OK() || e.reads() || e.method == "DELETE" || e.method != "POST" && e.item() != nil {
+	response := d.response(step)
+	if !response.Accepted() || e.reads() || e.method == "DELETE" || e.method != "POST" && e.item() != nil {
 		return step
 	}
 	d.items[e] = step
@@ -73,7 +90,7 @@ func (d *draft) finish(e *endpoint, step *scenario.Step) *scenario.Step {
 		step.ID = scenario.Ref{Step: step, Path: path}
 	}
 	// Deleting an account may take a login, and that would take another account.
-	if e.deleter != nil && step.Repeat == 0 && (!e.registers() || e.deleter.valid[0] == 0) {
+	if e.deleter != nil && (!e.personal() || e.deleter.valid[nil].origin == left) {
 		step.Undo = d.build(e.deleter, e.deleter.valid, 0, nil)
 	}
 	return step
@@ -87,10 +104,20 @@ func (d *draft) make(e *endpoint, n int, changed edits) *scenario.Step {
 }
 
 func (d *draft) item(maker *endpoint) *scenario.Step {
-	if d.items[maker] == nil {
+	if d.items[maker] == nil && maker.personal() {
+		d.items[maker] = d.account(maker)
+	} else if d.items[maker] == nil {
 		d.make(maker, d.firstSet(), nil)
 	}
 	return d.items[maker]
+}
+
+func (d *draft) listedAfter(step *scenario.Step, lister *endpoint) *scenario.Step {
+	if d.lists[step] == nil {
+		d.lists[step] = d.list(lister, nil)
+		d.lists[step].Setup = true
+	}
+	return d.lists[step]
 }
 
 func (d *draft) firstSet() int {
@@ -100,40 +127,42 @@ func (d *draft) firstSet() int {
 	return 0
 }
 
-func (d *draft) account(registrar *endpoint) *scenario.Step {
-	if d.accounts[registrar] == nil {
-		addressed := d.items[registrar]
-		d.accounts[registrar] = d.make(registrar, peopleSet+d.person, nil)
-		d.items[registrar] = addressed
+// account signs the current person up or in, once.
+func (d *draft) account(e *endpoint) *scenario.Step {
+	if !slices.Contains(d.people, d.person) {
+		d.people = append(d.people, d.person)
 	}
-	return d.accounts[registrar]
-}
-
-func (d *draft) login(s *session) *scenario.Step {
-	if d.logins[s] == nil {
-		if s.registers {
-			d.logins[s] = d.account(s.issuer)
-		} else {
-			d.logins[s] = d.play(d.build(s.issuer, s.choice, peopleSet+d.person, nil))
-			d.logins[s].Setup = true
+	key := [2]any{d.person, e}
+	if d.accounts[key] == nil {
+		addressed, changed := d.items[e], edits{}
+		for field, pick := range cmp.Or(d.person.role, &role{}).picks {
+			if slices.Contains(e.slots(), field) {
+				changed[field] = pick.value
+			}
 		}
+		d.accounts[key] = d.make(e, peopleSet+slices.Index(d.people, d.person), changed)
+		d.items[e] = addressed
 	}
-	return d.logins[s]
+	return d.accounts[key]
 }
 
 // build makes a request without sending it. The steps that it needs are sent.
-func (d *draft) build(e *endpoint, picks choice, n int, changed edits) *scenario.Step {
-	values := edits{}
-	for i, slot := range e.slots {
-		if _, ok := changed[slot.field]; !ok {
-			values[slot.field] = slot.options[picks[i]].value(d, n)
-		}
+func (d *draft) build(e *endpoint, picked picks, n int, changed edits) *scenario.Step {
+	defer func(outer *role) { d.person.role = outer }(d.person.role)
+	if picked[nil].origin != left {
+		d.person.role = picked[nil].role
 	}
-	for field, value := range changed {
-		if lazy, ok := value.(valueFunc); ok {
-			value = lazy(d, n)
+	values := edits{}
+	for _, field := range slices.Concat([]*inputs.Field{nil, e.Inputs.Root(inputs.Body)}, e.Inputs.Fields()) {
+		value, isChanged := changed[field]
+		if !isChanged {
+			value = picked[field].value
 		}
-		values[field] = value
+		if lazy, isLazy := value.(valueFunc); !isLazy {
+			values[field] = value
+		} else if lazy != nil {
+			values[field] = lazy(d, n)
+		}
 	}
 	step := &scenario.Step{Route: e.Name(), Method: e.method, Collection: e.collection()}
 	for i, literal := range Parameter.Split(e.Path, -1) {
@@ -141,10 +170,9 @@ func (d *draft) build(e *endpoint, picks choice, n int, changed edits) *scenario
 			step.Path = append(step.Path, values[e.params[i]])
 		}
 	}
-	roots := e.Inputs.Roots
-	step.Query, _ = values.compose(roots[inputs.Query]).(scenario.Object)
-	step.Headers, _ = values.compose(roots[inputs.Header]).(scenario.Object)
-	if cookies, _ := values.compose(roots[inputs.Cookie]).(scenario.Object); len(cookies) > 0 {
+	step.Query, _ = values.compose(e.Inputs.Root(inputs.Query)).(scenario.Object)
+	step.Headers, _ = values.compose(e.Inputs.Root(inputs.Header)).(scenario.Object)
+	if cookies, _ := values.compose(e.Inputs.Root(inputs.Cookie)).(scenario.Object); len(cookies) > 0 {
 		var header scenario.Text
 		for _, cookie := range cookies {
 			header = append(header, "; ", cookie.Key+"=", cookie.Value)
@@ -155,20 +183,19 @@ func (d *draft) build(e *endpoint, picks choice, n int, changed edits) *scenario
 	for _, header := range credentials {
 		step.Headers = step.Headers.With(header.Key, header.Value)
 	}
-	if e.takesBody() {
-		if step.Body, step.Encoding = values.compose(roots[inputs.Body]), "json"; e.Inputs.Form {
+	body, _ := values.compose(e.Inputs.Root(inputs.Body)).(scenario.Object)
+	if !e.reads() && (len(body) > 0 || e.takesBody()) {
+		if step.Body, step.Encoding = append(scenario.Object{}, body...), "json"; e.Inputs.Form {
 			step.Encoding = "form"
 		}
 	}
+	d.sent[step] = values
 	return step
 }
 
 func (v edits) compose(field *inputs.Field) any {
 	if value, ok := v[field]; ok {
 		return value
-	}
-	if len(field.Path) > 0 && len(field.Children) == 0 {
-		return omitted{}
 	}
 	object := scenario.Object{}
 	for _, child := range field.Children {
@@ -184,11 +211,14 @@ func (v edits) compose(field *inputs.Field) any {
 			return []any{value}
 		}
 	}
+	if len(object) == 0 {
+		return omitted{}
+	}
 	return object
 }
 
 func (e *endpoint) takesBody() bool {
-	return !e.reads() && e.Inputs.ReadsBody && (e.method != "DELETE" || len(e.Inputs.Roots[inputs.Body].Children) > 0)
+	return slices.ContainsFunc(e.fields(), func(field *inputs.Field) bool { return field.Place == inputs.Body })
 }
 
 // item returns the maker of the thing that the path's last parameter names, if a test can make one.
@@ -196,16 +226,15 @@ func (e *endpoint) item() *endpoint {
 	if len(e.params) == 0 {
 		return nil
 	}
-	return e.pick(e.params[len(e.params)-1]).maker
+	return e.valid[e.params[len(e.params)-1]].maker
 }
 
-func (e *endpoint) pick(field *inputs.Field) option {
-	for i, slot := range e.slots {
-		if slot.field == field && i < len(e.valid) {
-			return slot.options[e.valid[i]]
-		}
+// kind is the JSON type that the field was accepted with, or else the one that is expected.
+func (e *endpoint) kind(field *inputs.Field) string {
+	if expected := kindOf(field); len(field.Children) > 0 || field.Place != inputs.Body {
+		return expected
 	}
-	return option{origin: left}
+	return cmp.Or(e.valid[field].kind, kindOf(field))
 }
 
 // onItem reports whether the path ends with the thing itself, as /notes/:id does and /notes/:id/tags does not.

@@ -1,7 +1,8 @@
 package derive
 
 import (
-	"cmp"
+	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,19 +16,18 @@ func (x *explorer) exercise(e *endpoint) {
 	if x.stopped() || !e.works && (e.sample.Err != nil || e.sample.Status >= 500) {
 		return
 	}
-	x.vary(e, variant{what: "a plain request", plain: true})
-	if slices.ContainsFunc(e.slots[1:], func(s *slot) bool { return slices.Contains([]origin{madeUp, linked, ownLogin}, e.pick(s.field).origin) }) {
+	x.vary(e, variant{what: "a plain request", plain: true}).Raises += x.lacksGuard(e)
+	if slices.ContainsFunc(e.fields(), func(field *inputs.Field) bool { return e.valid[field].origin != left }) {
 		x.vary(e, variant{what: "other values", heldOut: true})
 	}
 	if !e.works {
 		return
 	}
 	x.credentials(e)
-	for _, place := range []inputs.Place{inputs.Param, inputs.Header, inputs.Cookie, inputs.Query, inputs.Body} {
-		for _, field := range e.Inputs.Roots[place].Descendants() {
-			if !e.varies(field) {
-				continue
-			}
+	for _, field := range e.fields() {
+		// With a session, what carries it is varied as a whole.
+		carries := e.valid[nil].origin != left && (field.Place == inputs.Cookie || field.Place != inputs.Param && named(field, secretUse) && e.valid[field].origin == left)
+		if !carries && (field.Place != inputs.Query || e.members == nil) {
 			for _, variant := range x.variants(e, field) {
 				x.vary(e, variant)
 			}
@@ -44,36 +44,20 @@ func (x *explorer) exercise(e *endpoint) {
 	}
 }
 
-func (e *endpoint) varies(field *inputs.Field) bool {
-	switch field.Place {
-	case inputs.Param:
-		return slices.Contains(e.params, field)
-	case inputs.Query:
-		return e.members == nil
-	case inputs.Body:
-		return e.takesBody()
-	}
-	// With a session, what carries it is varied as a whole.
-	return !isTransport(field) && (e.valid[0] == 0 || field.Place == inputs.Header && !named(field, secretUse))
-}
-
-func (x *explorer) vary(e *endpoint, v variant) {
-	if x.stopped() {
-		return
-	}
+func (x *explorer) vary(e *endpoint, v variant) *scenario.Scenario {
 	d := x.draft()
 	d.heldOut = v.heldOut
 	n := d.firstSet()
 	if maker := e.item(); maker != nil && !e.reads() {
-		d.item(maker) // Also when the request names another: a write to an unknown id must leave this one alone.
+		d.build(e, e.valid, n, nil) // Its item is made also when the request names another: a write to an unknown id must leave this one alone.
 		n++
 	}
 	step := d.send(e, n, v.edits)
 	x.lookAfter(d, e, step)
 	d.risky = !e.reads() && (d.response(step).OK() || d.response(step).Status >= 500)
-	if kept := x.keep(d, e, v.what, step); kept != nil {
-		kept.Filler = v.plain && len(v.edits) == 0 && !e.reads() && e.method != "DELETE" && d.response(step).OK()
-	}
+	kept := x.keep(d, e, v.what, step)
+	kept.Filler = v.plain && len(v.edits) == 0 && !e.reads() && e.method != "DELETE" && d.response(step).OK()
+	return kept
 }
 
 // lookAfter reads back what a write touched, whether or not it was accepted.
@@ -96,40 +80,8 @@ func (x *explorer) lookAfter(d *draft, e *endpoint, step *scenario.Step) {
 	}
 }
 
-func (x *explorer) credentials(e *endpoint) {
-	if e.valid[0] == 0 {
-		return
-	}
-	x.vary(e, variant{what: "no credentials", edits: edits{nil: omitted{}}})
-	for i, suffix := range []string{"x", "-forged"} {
-		x.vary(e, variant{what: "credentials that end in " + suffix, heldOut: i > 0, edits: edits{nil: valueFunc(func(d *draft, n int) any {
-			header := e.pick(nil).value(d, n).(scenario.Object)[0]
-			return scenario.Object{{Key: header.Key, Value: scenario.Text{header.Value, suffix}}}
-		})}})
-	}
-	for _, other := range e.slots[0].options[1:e.valid[0]] { // These were refused: another scheme, or a lesser role.
-		d := x.draft()
-		if step := d.send(e, 0, edits{nil: other.value}); d.response(step).Status == 403 {
-			x.keep(d, e, "credentials that lack the right", step)
-			break
-		}
-		d.run.Undo(x.ctx, d.steps)
-	}
-	if maker := cmp.Or(e.item(), e.members); maker != nil {
-		d := x.draft()
-		d.item(maker)
-		d.become(1)
-		step := d.send(e, 1, nil)
-		d.become(0)
-		if e.method == "DELETE" && d.response(step).OK() {
-			d.items[maker].Undo = nil
-		}
-		x.keep(d, e, "another person's data", step)
-	}
-}
-
 func (x *explorer) bodies(e *endpoint) {
-	root := e.Inputs.Roots[inputs.Body]
+	root := e.Inputs.Root(inputs.Body)
 	x.vary(e, variant{what: "an empty object", edits: edits{root: scenario.Object{}}})
 	x.vary(e, variant{what: "a field that it does not know", edits: edits{root: valueFunc(func(d *draft, n int) any {
 		body, _ := d.build(e, e.valid, n, nil).Body.(scenario.Object)
@@ -139,7 +91,7 @@ func (x *explorer) bodies(e *endpoint) {
 		d := x.draft()
 		step := d.build(e, e.valid, 0, nil)
 		step.Body, step.Encoding = `{"cut": `, "raw"
-		x.keep(d, e, "broken JSON", d.finish(e, step))
+		x.keep(d, e, "broken JSON", d.finish(e, d.play(step)))
 	}
 }
 
@@ -160,7 +112,7 @@ func (x *explorer) twice(e *endpoint) {
 		return
 	}
 	// The older of two is deleted, so that removing just any one does not pass.
-	older, newer := d.make(maker, 0, nil), d.make(maker, 1, nil)
+	older, newer := d.item(maker), d.make(maker, 1, nil)
 	d.items[maker] = older
 	x.lookAfter(d, e, d.send(e, 0, nil))
 	for _, lister := range x.endpoints {
@@ -188,7 +140,7 @@ func (x *explorer) untilRefused(e *endpoint) {
 		}
 		step.Setup = true
 	}
-	d.run.Undo(x.ctx, d.steps)
+	d.close()
 }
 
 // duplicates finds which field makes a second creation a conflict, and whether letter case counts.
@@ -196,11 +148,11 @@ func (x *explorer) duplicates(e *endpoint, second scenario.Response) {
 	if second.OK() || e.method != "POST" {
 		return
 	}
-	for _, slot := range e.slots {
-		if field := slot.field; field != nil && field.Place == inputs.Body && kindOf(field) == "string" && e.pick(field).origin == madeUp {
+	for _, field := range e.fields() {
+		if field.Place == inputs.Body && e.kind(field) == "string" && e.valid[field].origin == madeUp {
 			for _, what := range []string{"the same %s as another", "another's %s in capitals"} {
 				d := x.draft()
-				value := sentValue(d.make(e, 0, nil), field)
+				value := d.sent[d.make(e, 0, nil)][field]
 				if strings.HasSuffix(what, "capitals") {
 					value = capitals(value)
 				}
@@ -218,7 +170,7 @@ func (x *explorer) observeEffects(write *endpoint) {
 	slices.SortStableFunc(readers, func(a, b *endpoint) int { return sharedPrefix(b.Path, write.Path) - sharedPrefix(a.Path, write.Path) })
 	readers = slices.DeleteFunc(readers, func(read *endpoint) bool {
 		maker := read.item()
-		return read.Inputs.Random && records(read.sample.Body) == nil || maker != nil && (read == maker.reader && write.item() == maker && write.onItem() || !write.needs(maker))
+		return read.Inputs.Random() && records(read.sample.Body) == nil || maker != nil && (read == maker.reader && write.item() == maker && write.onItem() || !write.needs(maker))
 	})
 	for _, read := range readers[:min(len(readers), observersPerWrite)] {
 		d := x.draft()
@@ -227,7 +179,7 @@ func (x *explorer) observeEffects(write *endpoint) {
 		before := d.response(d.list(read, nil))
 		// An answer that changes by itself, such as a clock's, shows nothing about the write.
 		steady := sameButForTimes(before.Body, d.run.Send(x.ctx, d.build(read, read.valid, 0, nil)).Body)
-		d.finish(write, step)
+		d.finish(write, d.play(step))
 		if maker := write.item(); maker != nil && write == maker.deleter && d.items[maker] != nil {
 			d.items[maker].Undo = nil
 		}
@@ -236,9 +188,7 @@ func (x *explorer) observeEffects(write *endpoint) {
 			read.members = write
 		}
 		if !steady || before.Status == after.Status && sameButForTimes(before.Body, after.Body) || read.Unpinned {
-			if d.run.Undo(x.ctx, d.steps); d.unanswered() {
-				x.restart()
-			}
+			d.close()
 			continue
 		}
 		x.keep(d, write, "its effect on "+read.Name(), step)
@@ -251,9 +201,38 @@ func sameButForTimes(a, b any) bool {
 	return timeOfDay.ReplaceAllString(scenario.Encode(a), "") == timeOfDay.ReplaceAllString(scenario.Encode(b), "")
 }
 
-func (e *endpoint) needs(maker *endpoint) bool {
-	return slices.ContainsFunc(e.slots, func(s *slot) bool {
-		direct := e.pick(s.field).maker
-		return direct == maker || direct != nil && direct.needs(maker)
-	})
+const stepsPerWalk = 10
+
+// walk sends a long sequence of valid requests by two people, on two things of each kind, and reads after each write.
+func (x *explorer) walk(seed int) {
+	random := rand.New(rand.NewPCG(uint64(seed), 1))
+	all := slices.DeleteFunc(x.working("POST", "PUT", "PATCH", "DELETE"), func(e *endpoint) bool { return e.Unpinned || e.personal() })
+	if len(all) == 0 {
+		return
+	}
+	d, about := x.draft(), all[seed%len(all)]
+	d.risky = true
+	all = slices.DeleteFunc(all, func(e *endpoint) bool { return area(e.Path) != area(about.Path) && !about.needs(e) })
+	var step *scenario.Step
+	for range stepsPerWalk {
+		e, changed := all[random.IntN(len(all))], edits{}
+		for _, field := range e.fields() {
+			if field.Place == inputs.Body && e.valid[field].origin == madeUp && random.IntN(4) == 0 && e.method != "POST" {
+				changed[field] = omitted{}
+			}
+		}
+		d.become(random.IntN(4) / 3)
+		step = d.send(e, random.IntN(peopleSet), changed)
+		x.lookAfter(d, e, step)
+		if e.method == "DELETE" && e.onItem() && d.response(step).OK() {
+			delete(d.items, e.item())
+		}
+		for _, lister := range x.working("GET") {
+			if lister.members != nil && (lister.members == e || lister.members == e.item()) {
+				d.list(lister, nil)
+			}
+		}
+	}
+	kept := x.keep(d, about, "mixed requests", step)
+	kept.Name, kept.HeldOut, kept.Raises = fmt.Sprintf("sequence %d of mixed requests to %s", seed+1, area(about.Path)), true, ""
 }

@@ -1,7 +1,6 @@
 package derive
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -22,8 +21,12 @@ var (
 // maxBulk is the most items that a test creates to fill a page.
 const maxBulk = 101
 
+func (e *endpoint) query() []*inputs.Field {
+	return slices.DeleteFunc(e.fields(), func(field *inputs.Field) bool { return field.Place != inputs.Query })
+}
+
 func (e *endpoint) queryField(name *regexp.Regexp) *inputs.Field {
-	for _, field := range e.Inputs.Roots[inputs.Query].Children {
+	for _, field := range e.query() {
 		if named(field, name) {
 			return field
 		}
@@ -33,7 +36,7 @@ func (e *endpoint) queryField(name *regexp.Regexp) *inputs.Field {
 
 func (d *draft) list(e *endpoint, changed edits) *scenario.Step {
 	step := d.build(e, e.valid, 0, changed)
-	step.Paged = e.queryField(pageSizeName) != nil || e.queryField(positionName) != nil || e.Inputs.Mentions(".slice(")
+	step.Paged = e.queryField(pageSizeName) != nil || e.queryField(positionName) != nil || e.Inputs.Mentions(".slice(", "limit", "LIMIT", "take:")
 	return d.play(step)
 }
 
@@ -55,7 +58,7 @@ func (x *explorer) listings(e *endpoint) {
 	trial := x.draft()
 	x.stock(trial, e.members, true)
 	acted := !trial.broken()
-	trial.run.Undo(x.ctx, trial.steps)
+	trial.close()
 	isolating := x.isolate(e)
 
 	ask := func(v variant) {
@@ -75,7 +78,7 @@ func (x *explorer) listings(e *endpoint) {
 	}
 	ask(variant{what: "three items"})
 	ask(variant{what: "three other items", heldOut: true})
-	for _, field := range e.Inputs.Roots[inputs.Query].Children {
+	for _, field := range e.query() {
 		for _, v := range slices.Concat(x.variants(e, field), x.filters(e, field)) {
 			ask(v)
 		}
@@ -85,15 +88,15 @@ func (x *explorer) listings(e *endpoint) {
 
 // isolate finds a query that shows only the test's own items, or failing that, as many as it can.
 func (x *explorer) isolate(e *endpoint) edits {
-	for _, field := range e.Inputs.Roots[inputs.Query].Children {
-		if isNumeric(field) || len(field.Choices) > 0 {
+	for _, field := range e.query() {
+		if kindOf(field) == "number" || len(field.Choices) > 0 {
 			continue
 		}
 		d := x.draft()
 		d.make(e.members, 0, nil)
 		own := records(d.response(d.list(e, edits{field: scenario.Text{scenario.Tag{}}})).Body)
 		none := records(d.response(d.list(e, edits{field: "nothing-has-this"})).Body)
-		if d.run.Undo(x.ctx, d.steps); len(own) == 1 && len(none) == 0 {
+		if d.close(); len(own) == 1 && len(none) == 0 {
 			if e.queryField(pageSizeName) == nil && e.queryField(positionName) == nil {
 				return nil // Nothing hides its own items, and the plain request is the better test.
 			}
@@ -105,18 +108,17 @@ func (x *explorer) isolate(e *endpoint) edits {
 
 // filters are the values of a query field that pick among the stocked items.
 func (x *explorer) filters(e *endpoint, field *inputs.Field) []variant {
-	v := &variator{e: e, field: field}
+	v := &variator{explorer: x, e: e, field: field}
 	key := strings.ToLower(field.Key())
 	var sentChoices []any
-	for _, slot := range e.members.slots {
-		sent := slot.field
-		if sent == nil || sent.Place != inputs.Body || e.members.pick(sent).origin == left || !strings.Contains(key, stem(sent.Key())) {
+	for _, sent := range e.members.fields() {
+		if sent.Place != inputs.Body || e.members.valid[sent].origin == left || !strings.Contains(key, inputs.Stem(sent.Key())) {
 			continue
 		}
 		sentChoices = append(sentChoices, sent.Choices...)
 		for n := range 2 {
 			v.add(fmt.Sprintf("as item %d has it", n+1), valueFunc(func(d *draft, _ int) any {
-				value := e.members.pick(sent).value(d, n)
+				value := e.members.valid[sent].value(d, n)
 				if items, ok := value.([]any); ok && len(items) > 0 {
 					return items[0]
 				}
@@ -130,7 +132,7 @@ func (x *explorer) filters(e *endpoint, field *inputs.Field) []variant {
 			v.set(choice)
 		}
 	case named(field, sortName) && len(field.Choices) == 0:
-		for _, sent := range e.members.Inputs.Roots[inputs.Body].Children {
+		for _, sent := range e.members.fields() {
 			v.set(sent.Key())
 		}
 	case named(field, orderName) && sort != nil:
@@ -145,7 +147,8 @@ func (x *explorer) filters(e *endpoint, field *inputs.Field) []variant {
 		v.add("matching one item but for letter case", scenario.Text{strings.ToUpper(label(2)) + " ", scenario.Tag{}})
 		v.add("matching the middle of one item", scenario.Text{label(heldOutSet + 1)[2:] + " ", scenario.Tag{}}).heldOut = true
 		v.set("nothing-has-this")
-	case slices.Contains(field.Choices, any("true")) || slices.Contains(field.Choices, any("false")):
+		v.add("with a wildcard", scenario.Text{"%", scenario.Tag{}})
+	case kindOf(field) == "boolean" || slices.Contains(field.Choices, any("true")) || slices.Contains(field.Choices, any("false")):
 		v.set("true")
 		v.set("false")
 	}
@@ -158,13 +161,12 @@ func (x *explorer) fullPages(e *endpoint, isolating edits) {
 	if size == nil {
 		return
 	}
-	usual, _ := size.Default.(float64)
-	most := slices.Max(append([]float64{cmp.Or(usual, 20)}, slices.DeleteFunc(slices.Clone(size.Bounds), func(bound float64) bool { return bound >= maxBulk })...))
+	most := slices.Max(append([]float64{20}, slices.DeleteFunc(slices.Clone(size.Limits), func(bound float64) bool { return bound >= maxBulk })...))
 	d := x.draft()
 	numbered := edits{}
-	for _, slot := range e.members.slots {
-		if field := slot.field; field != nil && field.Place == inputs.Body && kindOf(field) == "string" && e.members.pick(field).origin == madeUp && len(field.Patterns) == 0 && formatOf(field) != "url" {
-			if text, ok := e.members.pick(field).value(d, 0).(scenario.Text); ok {
+	for _, field := range e.members.fields() {
+		if field.Place == inputs.Body && e.members.valid[field].origin == madeUp && len(field.Patterns) == 0 && formatOf(field) != "url" {
+			if text, ok := e.members.valid[field].value(d, 0).(scenario.Text); ok {
 				numbered[field] = scenario.Text{scenario.Turn{}, text}
 			}
 		}

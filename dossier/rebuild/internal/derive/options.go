@@ -1,315 +1,283 @@
 package derive
 
 import (
-	"cmp"
+	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clonegate/clonegate/dossier/internal/secrets"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/inputs"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 )
 
-// slot is one thing to decide about a request: a field's value, or with a nil field, its session.
-type slot struct {
-	field   *inputs.Field
-	options []option
+// picks holds an option for each field of a request. The nil field stands for its session.
+type picks map[*inputs.Field]option
+
+func (p picks) with(field *inputs.Field, o option) picks {
+	changed := picks{}
+	maps.Copy(changed, p)
+	changed[field] = o
+	return changed
 }
 
-// choice holds an index into each slot's options.
-type choice []int
-
+// valueFunc gives the value for the nth set of values, and first sends whatever that takes.
 type valueFunc func(d *draft, n int) any
 
+// option is a way to fill a field. The zero option leaves it out.
 type option struct {
 	origin origin
 	value  valueFunc
-	// maker is the endpoint that makes the thing which the value names.
+	// label tells it from the field's other options, and source is shared with the options of other fields that belong with it.
+	label, source string
+	// kind is the JSON type of a made-up value, or the way in which a session is carried.
+	kind string
+	// maker is the endpoint that makes the thing which the value names, and role is that of a session.
 	maker *endpoint
+	role  *role
 }
 
 // origin says where an option's value comes from.
 type origin int
 
 const (
-	madeUp   origin = iota
-	left            // the field is left out
-	literal         // a constant that the source compares it with
-	known           // the app's own data
-	linked          // something that the test made
-	ownLogin        // what the test registered with
+	left    origin = iota
+	madeUp         // it differs from test to test
+	literal        // a constant that the source compares it with
+	known          // the app's own data, or the user's
+	linked         // something that the test made
+	own            // what the test signed up with
 )
 
-func constant(from origin, value any) option {
-	return option{origin: from, value: func(*draft, int) any { return value }}
+// fields lists the inputs that the route is known to read.
+func (e *endpoint) fields() []*inputs.Field {
+	return slices.DeleteFunc(e.Inputs.Fields(), func(field *inputs.Field) bool {
+		return !e.takes(field) || !slices.ContainsFunc(append(field.Descendants(), field), func(f *inputs.Field) bool { return f.Guess == 0 })
+	})
 }
 
-var leftOut = constant(left, omitted{})
+// slots lists what there is to decide about a request.
+func (e *endpoint) slots() []*inputs.Field {
+	return append([]*inputs.Field{nil}, slices.DeleteFunc(e.Inputs.Fields(), func(field *inputs.Field) bool { return len(field.Children) > 0 || !e.takes(field) })...)
+}
 
-// session is a way to become a logged-in person.
+var ofConnection = regexp.MustCompile(`^(host|connection|content-length|content-type|transfer-encoding|accept-encoding|upgrade|cookie|.*[^\w-].*)$`)
+
+func (e *endpoint) takes(field *inputs.Field) bool {
+	switch field.Place {
+	case inputs.Param:
+		return slices.Contains(e.params, field)
+	case inputs.Header:
+		return !ofConnection.MatchString(field.Key())
+	}
+	return field.Place != inputs.Body || !e.reads()
+}
+
+// constants are options for the values that may be written into a test. A secret of the configuration is sent by its name.
+func (x *explorer) constants(from origin, values ...any) (options []option) {
+	for _, value := range values {
+		text := scenario.Spell(value)
+		for _, secret := range x.Secrets {
+			if prefix, ok := strings.CutSuffix(text, secret.Value); ok && (prefix == "" || prefix == "Bearer ") {
+				value, text = scenario.Text{prefix, secret}, prefix+secret.Name
+			}
+		}
+		if (secrets.Masker{}).Mask(text) == text {
+			options = append(options, option{origin: from, label: "= " + text, value: func(*draft, int) any { return value }})
+		}
+	}
+	return options
+}
+
+// options lists the ways to fill a field, the likeliest first and leaving it out last.
+func (x *explorer) options(e *endpoint, field *inputs.Field) []option {
+	if field == nil {
+		return append(x.sessionOptions(e), option{})
+	}
+	choices, data := slices.Clone(field.Choices), slices.Clone(field.Known)
+	for _, secret := range x.Secrets {
+		if named(field, secretUse) && e.Inputs.Mentions(secret.Name) {
+			data = append(data, secret.Value)
+		}
+	}
+	for _, bare := range slices.Concat(choices, data) {
+		if field.Key() == "authorization" {
+			data = append(data, "Bearer "+strings.TrimPrefix(scenario.Spell(bare), "Bearer "))
+		}
+	}
+	first, second := sampleOptions(field), x.constants(literal, choices...)
+	if cycle := slices.Clone(second); len(cycle) > 1 {
+		// Each set of values takes the next choice, so that filters have something to tell apart.
+		next := option{origin: literal, label: "each choice", value: func(d *draft, n int) any { return cycle[(n+1)%len(cycle)].value(d, n) }}
+		first, second = append([]option{next}, cycle...), first
+	}
+	likely, unlikely := x.links(e, field)
+	options := slices.Concat(likely, first, second, x.constants(known, data...), unlikely, x.givenOptions(e, field))
+	if field.Place == inputs.Body {
+		options = withOtherKinds(field, options)
+	}
+	if field.Place == inputs.Param {
+		return append(options, x.constants(known, 1.0)...)
+	}
+	return append(options, option{})
+}
+
+// withOtherKinds adds the values to try if the hints are wrong. An object makes the app show which members it reads.
+func withOtherKinds(field *inputs.Field, options []option) []option {
+	var lists, others []option
+	for _, o := range options[:min(len(options), 5)] {
+		one := o.value
+		o.label, o.source, o.kind, o.value = "["+o.label+"]", "", "array", func(d *draft, n int) any { return []any{one(d, n)} }
+		lists = append(lists, o)
+	}
+	for _, value := range []any{3.0, true, scenario.Object{}, []any{scenario.Object{}}, "2099-03-13", scenario.Text{scenario.Tag{}, "@example.com"}} {
+		others = append(others, option{origin: madeUp, label: fmt.Sprint("any ", value), kind: scenario.TypeOf(value), value: func(*draft, int) any { return value }})
+	}
+	if kindOf(field) == "array" || field.Kind == "" && named(field, plural) {
+		return slices.Concat(lists, options, others)
+	}
+	return slices.Concat(options, lists[:1], others)
+}
+
+func sampleOptions(field *inputs.Field) (options []option) {
+	frozen := *field // Later hints must not change what has been accepted.
+	for i, value := range samples(field, 0) {
+		kind := scenario.TypeOf(scenario.NewRun("").Resolve(value))
+		options = append(options, option{origin: madeUp, label: fmt.Sprint(value), kind: kind, value: func(_ *draft, n int) any { return samples(&frozen, n)[i] }})
+	}
+	return options
+}
+
+// givenOptions are the values of the user's examples and accounts.
+func (x *explorer) givenOptions(e *endpoint, field *inputs.Field) (options []option) {
+	give := func(source string, value any) {
+		for _, o := range x.constants(known, value) {
+			o.source, o.label = source, source
+			options = append(options, o)
+		}
+	}
+	for i, example := range e.Inputs.Examples[:min(len(e.Inputs.Examples), 5)] {
+		if value, ok := example[field]; ok {
+			give(fmt.Sprint("example ", i), value)
+		}
+	}
+	for i, account := range x.Accounts {
+		for _, member := range account {
+			asPassword := passwordName.MatchString(member.Key)
+			if field.Place == inputs.Body && (member.Key == field.Key() || len(account) == 2 && named(field, loginName) && isPassword(field) == asPassword) {
+				give(fmt.Sprint("account ", i), member.Value)
+			}
+		}
+	}
+	// Accounts that the source seeds have their names and passwords in the same order.
+	for i, value := range slices.Concat(field.Choices, field.Known) {
+		if i < 3 && field.Place == inputs.Body && named(field, loginName) && slices.ContainsFunc(e.fields(), isPassword) {
+			give(fmt.Sprint("seeded ", i), value)
+		}
+	}
+	return options
+}
+
+// role is a kind of person: how they sign up, or whose account they sign in to.
+type role struct {
+	name  string
+	picks picks
+}
+
+// session is a way to become a signed-in person. token is where the issuer's answer holds what shows it.
 type session struct {
 	issuer *endpoint
-	choice choice
-	// registers is set when the issuer makes the account too.
-	registers bool
-	// token is where the issuer's response holds it. It is nil for a cookie.
-	token []any
+	role   *role
+	token  []any
 }
 
 var (
-	loginPath = regexp.MustCompile(`(?i)log-?in|sign-?in|session|token|authenticate|/auth$`)
-	tokenName = regexp.MustCompile(`(?i)^(access_?|auth_?|id_?|session_?)?token$|^jwt$|^api_?key$|^session(_?id)?$`)
-	secretUse = regexp.MustCompile(`(?i)token|key|auth|session`)
-	reference = regexp.MustCompile(`^(.+?)(?:Ids?|_ids?|ID|Slug)$`)
-	makeVerb  = regexp.MustCompile(`(?i)/(create|add|new|get|update|edit|delete|remove|list|all)$`)
+	tokenName = regexp.MustCompile(`(?i)^(x-)?(access|auth|id|session|user|bearer)?[_-]?(token|jwt)$|^access$|^authorization$|^api_?key$|^session(_?id)?$`)
+	secretUse = regexp.MustCompile(`(?i)token|key|auth|session|secret|admin|jwt`)
+	roleName  = regexp.MustCompile(`(?i)role|admin|type|kind|group|perm|scope|level|staff`)
+	loginName = regexp.MustCompile(`(?i)pass|pwd|name$|mail|login|^user$|identifier|phone`)
 )
 
-func (x *explorer) plan(e *endpoint) {
-	e.slots, e.valid = []*slot{{options: x.sessionOptions(e)}}, nil
-	for i, param := range e.params {
-		e.slots = append(e.slots, &slot{param, x.paramOptions(e, i)})
+// noteSessions finds the sessions that an endpoint gives: one for each role that a person can sign up with, and one for each account.
+func (x *explorer) noteSessions(e *endpoint) {
+	var tokens [][]any
+	scenario.Walk(e.sample.Object, scenario.Ref{}, func(value any, at scenario.Ref) {
+		text, _ := value.(string)
+		isToken := tokenName.MatchString(at.Key()) || strings.HasPrefix(strings.TrimPrefix(text, "Bearer "), "eyJ") || slices.Equal(at.Path, []any{"cookie"})
+		if text != "" && isToken && at.Path[0] != "cookies" && !strings.Contains(strings.ToLower(fmt.Sprint(at.Path)), "refresh") && len(tokens) < 3 {
+			tokens = append(tokens, at.Path)
+		}
+	})
+	roles := []*role{nil}
+	signUp := e
+	for _, field := range e.slots() {
+		if o := e.valid[field]; o.origin == own {
+			signUp = o.maker
+		}
 	}
-	roots := e.Inputs.Roots
-	if e.takesBody() {
-		x.borrowFields(e)
+	sources := map[string]picks{}
+	for _, field := range e.fields() {
+		for _, o := range x.givenOptions(e, field) {
+			sources[o.source] = sources[o.source].with(field, o)
+		}
 	}
-	for _, place := range []inputs.Place{inputs.Header, inputs.Cookie, inputs.Query, inputs.Body} {
-		for _, field := range roots[place].Descendants() {
-			if len(field.Children) == 0 && (place != inputs.Body || e.takesBody()) && !isTransport(field) {
-				e.slots = append(e.slots, &slot{field, x.fieldOptions(e, field)})
+	for _, source := range slices.Sorted(maps.Keys(sources)) {
+		full := maps.Clone(e.valid)
+		maps.Copy(full, sources[source])
+		if len(tokens) > 0 && len(sources[source]) > 1 && !strings.HasPrefix(source, "example") && x.attempt(e, full, 0, nil).Accepted() {
+			roles = append(roles, &role{source, sources[source]})
+		}
+	}
+	for _, field := range signUp.fields() {
+		values := field.Choices
+		if signUp.kind(field) == "boolean" {
+			values = []any{true}
+		}
+		for _, value := range values[:min(len(values), 5)] {
+			if named(field, roleName) && signUp.kind(field) == "array" {
+				value = []any{value}
+			}
+			if options := x.constants(literal, value); named(field, roleName) && field.Place == inputs.Body && len(options) > 0 {
+				roles = append(roles, &role{scenario.Spell(value), picks{field: options[0]}})
 			}
 		}
 	}
-}
-
-// isTransport reports whether a header belongs to the connection and not to the request's meaning.
-func isTransport(field *inputs.Field) bool {
-	return field.Place == inputs.Header && (!headerName.MatchString(field.Key()) ||
-		slices.Contains([]string{"host", "connection", "content-length", "content-type", "transfer-encoding", "accept-encoding", "upgrade", "cookie"}, field.Key()))
-}
-
-var headerName = regexp.MustCompile(`^[\w-]+$`)
-
-// borrowFields finds fields for a body that is stored whole: those of the items beside it.
-func (x *explorer) borrowFields(e *endpoint) {
-	body := e.Inputs.Roots[inputs.Body]
-	if slices.ContainsFunc(body.Children, func(field *inputs.Field) bool { return !scenario.IsIdentity(field.Key()) }) {
-		return
-	}
-	collection := strings.TrimSuffix(e.shape(), "/:")
-	for _, other := range x.working("POST") {
-		if other.shape() == collection {
-			body.Children = slices.Clone(other.Inputs.Roots[inputs.Body].Children)
-			return
+	for _, r := range roles {
+		for _, token := range tokens {
+			x.sessions = append(x.sessions, session{e, r, token})
 		}
 	}
-	for _, other := range x.working("GET") {
-		example, _ := other.sample.Body.(scenario.Object)
-		if items := records(other.sample.Body); items != nil {
-			example, _ = items[0].(scenario.Object)
-		}
-		for _, member := range example {
-			if kind := scenario.TypeOf(member.Value); other.shape() == collection && kind != "null" && !scenario.IsIdentity(member.Key) {
-				body.Child(member.Key).Kind = kind
+}
+
+func (x *explorer) sessionOptions(e *endpoint) (options []option) {
+	for i, s := range x.sessions {
+		carriers := [][2]string{{"authorization", "Bearer "}}
+		for _, field := range e.fields() {
+			if field.Place == inputs.Header && named(field, secretUse) {
+				carriers = append(carriers, [2]string{field.Key(), ""})
+			} else if field.Place == inputs.Cookie {
+				carriers = append(carriers, [2]string{"cookie", field.Key() + "="})
 			}
 		}
-	}
-	if len(body.Children) == 0 {
-		body.Child("name")
-	}
-}
-
-func (x *explorer) working(method string) []*endpoint {
-	return slices.DeleteFunc(slices.Clone(x.endpoints), func(e *endpoint) bool { return !e.works || e.method != method })
-}
-
-func (x *explorer) sessionOptions(e *endpoint) []option {
-	options := []option{leftOut}
-	for _, s := range x.sessions {
-		add := func(header, scheme string, path []any) {
-			options = append(options, option{origin: linked, maker: s.issuer, value: func(d *draft, _ int) any {
-				return scenario.Object{{Key: header, Value: scenario.Text{scheme, scenario.Ref{Step: d.login(s), Path: path}}}}
-			}})
+		carriers = append(carriers, [2]string{"authorization", "Token "}, [2]string{"authorization", "JWT "}, [2]string{"authorization", ""})
+		if s.token[0] == "cookie" {
+			carriers = [][2]string{{"cookie", ""}}
 		}
-		if s.token == nil {
-			add("cookie", "", []any{"cookie"})
-			continue
-		}
-		for _, scheme := range []string{"Bearer ", "Token ", ""} {
-			add("authorization", scheme, s.token)
-		}
-		for _, header := range e.Inputs.Roots[inputs.Header].Children {
-			if named(header, secretUse) && header.Key() != "authorization" {
-				add(header.Key(), "", s.token)
-			}
-		}
-	}
-	return options
-}
-
-func (x *explorer) literals(from origin, values []any) []option {
-	var options []option
-	for _, value := range values {
-		if !x.isSecret(scenario.Spell(value)) {
-			options = append(options, constant(from, value))
-		}
-	}
-	return options
-}
-
-func sampleOptions(field *inputs.Field) []option {
-	var options []option
-	for i := range samples(field, 0) {
-		options = append(options, option{value: func(_ *draft, n int) any {
-			values := samples(field, n)
-			return values[min(i, len(values)-1)]
-		}})
-	}
-	return options
-}
-
-func (x *explorer) fieldOptions(e *endpoint, field *inputs.Field) []option {
-	choices, data := x.literals(literal, field.Choices), x.literals(known, field.Known)
-	if field.Place == inputs.Header {
-		for _, bare := range slices.Concat(choices, data) {
-			for _, scheme := range slices.Concat(field.Prefixes, []string{"Bearer "}) {
-				if text := scenario.Spell(bare.value(nil, 0)); field.Key() == "authorization" && !strings.Contains(text, " ") {
-					choices = append(choices, constant(literal, scheme+text))
-				}
-			}
-		}
-	} else if count := len(choices); count > 1 {
-		// Each set of values takes the next choice, so that filters have something to tell apart.
-		cycle := slices.Clone(choices)
-		choices = append([]option{{origin: literal, value: func(d *draft, n int) any { return cycle[(n+1)%count].value(d, n) }}}, choices...)
-	}
-	var links []option
-	if noun := reference.FindStringSubmatch(field.Key()); noun != nil {
-		links = x.things(field, func(other *endpoint) bool { return other != e && stem(lastSegment(other)) == stem(noun[1]) })
-	} else if field.Place == inputs.Body && secretUse.MatchString(field.Key()) {
-		links = x.namedLike(e, field)
-	}
-	options := slices.Concat(links, choices, sampleOptions(field), data, x.accountOptions(e, field))
-	if len(choices) == 1 && field.Place == inputs.Body && e.method != "PATCH" && kindOf(field) == "string" && named(field, freeText) {
-		options = slices.Concat(sampleOptions(field), choices, data, x.accountOptions(e, field))
-	}
-	if field.Place != inputs.Body || scenario.IsIdentity(field.Key()) && len(field.Path) == 1 {
-		return append([]option{leftOut}, options...)
-	}
-	return append(options, leftOut)
-}
-
-// freeText names fields for which a lone literal is a special case and not the usual value.
-var freeText = regexp.MustCompile(`(?i)name|title|text|email|body`)
-
-func (x *explorer) accountOptions(e *endpoint, field *inputs.Field) []option {
-	var options []option
-	for _, registrar := range x.working("POST") {
-		if field.Place != inputs.Body || registrar == e || !registrar.registers() {
-			continue
-		}
-		for _, sent := range registrar.Inputs.Roots[inputs.Body].Descendants() {
-			if sent.Key() == field.Key() || named(sent, passwordName) && named(field, passwordName) {
-				options = append(options, option{origin: ownLogin, maker: registrar, value: func(d *draft, _ int) any {
-					return sentValue(d.account(registrar), sent)
+		for _, carrier := range carriers {
+			if s.issuer != e && !s.issuer.needs(e) {
+				options = append(options, option{origin: linked, label: fmt.Sprint(i, carrier), kind: fmt.Sprint(s.token, carrier), maker: s.issuer, role: s.role, value: func(d *draft, _ int) any {
+					return scenario.Object{{Key: carrier[0], Value: scenario.Text{carrier[1], scenario.Ref{Step: d.account(s.issuer), Path: s.token}}}}
 				}})
 			}
 		}
 	}
-	return options
-}
-
-func (e *endpoint) registers() bool {
-	return !loginPath.MatchString(e.Path) && e.valid[0] == 0 &&
-		slices.ContainsFunc(e.Inputs.Roots[inputs.Body].Descendants(), func(field *inputs.Field) bool { return named(field, passwordName) })
-}
-
-// sentValue returns what a step sent in a field of its body.
-func sentValue(step *scenario.Step, field *inputs.Field) any {
-	var path []any
-	for _, key := range field.Path {
-		if path = append(path, key); key == inputs.Element {
-			path[len(path)-1] = 0
+	// Only some roles may be let in, but an app takes its tokens in one way.
+	for _, other := range x.working("GET", "POST") {
+		if way := other.valid[nil]; way.origin != left {
+			usual := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return o.kind != way.kind || o.maker != way.maker })
+			return append(usual, options...)
 		}
-	}
-	if value, ok := scenario.At(step.Body, path...); ok {
-		return value
-	}
-	return omitted{}
-}
-
-func (x *explorer) paramOptions(e *endpoint, i int) []option {
-	field := e.params[i]
-	prefix := strings.TrimSuffix(e.Path[:Parameter.FindAllStringIndex(e.Path, -1)[i][0]], "/")
-	collection := stem(Parameter.ReplaceAllString(prefix, ":"))
-	options := x.things(field, func(other *endpoint) bool { return other != e && stem(other.shape()) == collection })
-	for _, put := range x.working("PUT") {
-		if last := len(put.params) - 1; last == i && put.item() == nil && put.pick(put.params[last]).origin == madeUp && stem(strings.TrimSuffix(put.shape(), "/:")) == collection {
-			options = append(options, option{origin: linked, maker: put, value: func(d *draft, _ int) any { return d.item(put).Path[2*last+1] }})
-		}
-	}
-	options = slices.Concat(options, x.namedLike(e, field), x.literals(literal, field.Choices), x.literals(known, field.Known))
-	if e.method == "DELETE" { // The first seeds are the ones that other tests read.
-		slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(b.origin, a.origin) })
-	}
-	if strings.Contains(e.Path, ":"+field.Key()+"*") || strings.Contains(e.Path, ":"+field.Key()+"+") {
-		options = append(options, option{value: func(_ *draft, n int) any { return strings.ToLower(label(n) + "/" + label(n+1)) }})
-	}
-	return slices.Concat(options, sampleOptions(field), []option{constant(known, 1.0)})
-}
-
-func stem(path string) string {
-	path = strings.ToLower(makeVerb.ReplaceAllString(path, ""))
-	return strings.TrimRight(strings.NewReplacer("_", "", "-", "").Replace(path), "seiy")
-}
-
-func lastSegment(e *endpoint) string {
-	path := makeVerb.ReplaceAllString(e.shape(), "")
-	return path[strings.LastIndex(path, "/")+1:]
-}
-
-// things offers the ids of a collection: first of what the test can make, then of what is there already.
-func (x *explorer) things(field *inputs.Field, inCollection func(*endpoint) bool) []option {
-	keys := []string{field.Key(), "id", "_id", "uuid", "slug", "code", "key", "insertId", "insertedId"}
-	var options []option
-	for _, maker := range x.working("POST") {
-		for _, key := range keys {
-			if inCollection(maker) {
-				options = append(options, madeBy(maker, key)...)
-			}
-		}
-	}
-	for _, lister := range x.working("GET") {
-		for _, item := range records(lister.sample.Body) {
-			at := slices.IndexFunc(keys, func(key string) bool { id, _ := scenario.At(item, key); return isScalar(id) })
-			if at >= 0 && inCollection(lister) && len(options) < 6 && !scenario.AnyTag.MatchString(scenario.Encode(item)) {
-				id, _ := scenario.At(item, keys[at])
-				options = append(options, constant(known, id))
-			}
-		}
-	}
-	return options
-}
-
-// namedLike offers what any other endpoint returns under the field's name, such as a username or a short code.
-func (x *explorer) namedLike(e *endpoint, field *inputs.Field) []option {
-	var options []option
-	for _, maker := range x.working("POST") {
-		if maker != e && (!scenario.IsIdentity(field.Key()) || maker.registers()) {
-			options = append(options, madeBy(maker, field.Key())...)
-		}
-	}
-	return options
-}
-
-func madeBy(maker *endpoint, key string) []option {
-	path := findKey(maker.sample.Body, func(found string) bool { return found == key })
-	if path == nil {
-		return nil
-	}
-	options := []option{{origin: linked, maker: maker, value: func(d *draft, _ int) any { return scenario.Ref{Step: d.item(maker), Path: path} }}}
-	if maker.registers() {
-		options = append(options, option{origin: linked, value: func(d *draft, _ int) any { return scenario.Ref{Step: d.account(maker), Path: path} }})
 	}
 	return options
 }

@@ -19,7 +19,7 @@ const (
 )
 
 var (
-	labels  = []string{"Bravo", "Charlie", "Alpha", "Echo", "Foxtrot", "Delta", "Golf", "Hotel"}
+	labels  = []string{"Bravo", "Charlie", "Alpha", "Echo", "Foxtrot", "Delta", "Golf", "Hotel", "India", "Juliet", "Kilo", "Lima"}
 	numbers = []float64{3, 2, 4, 5, 7, 6, 3, 4}
 )
 
@@ -28,11 +28,11 @@ func label(n int) string { return labels[n%len(labels)] }
 func named(field *inputs.Field, pattern *regexp.Regexp) bool { return pattern.MatchString(field.Key()) }
 
 var (
-	passwordName = regexp.MustCompile(`(?i)pass(word|phrase)?$|^pwd$|^password`)
+	passwordName = regexp.MustCompile(`(?i)pass(phrase|wd)?$|^pwd$|password`)
 	handleName   = regexp.MustCompile(`(?i)user_?name|handle|slug|login|nick|alias|^key$|^code$|sku`)
 	numberName   = regexp.MustCompile(`(?i)price|amount|quantity|qty|count$|^age$|total|rating|score|year|stock|^page|limit|offset|size$|balance|weight|^m(in|ax)`)
 	booleanName  = regexp.MustCompile(`^(is|has)[A-Z_]|(?i)^(done|completed|active|published|enabled|archived|pinned|in_?stock|read)$`)
-	arrayName    = regexp.MustCompile(`(?i)^tags$|list$|ids$`)
+	plural       = regexp.MustCompile(`(?i)^(tag|role|item|categorie|label|genre|image|member|option)s$|list$|ids$`)
 	formatNames  = []struct {
 		format string
 		name   *regexp.Regexp
@@ -43,6 +43,8 @@ var (
 	}
 )
 
+func isPassword(field *inputs.Field) bool { return named(field, passwordName) }
+
 // kindOf is what the source says of a field, or else what its name suggests.
 func kindOf(field *inputs.Field) string {
 	switch {
@@ -50,27 +52,16 @@ func kindOf(field *inputs.Field) string {
 		return "array"
 	case len(field.Children) > 0:
 		return "object"
-	case field.Format != "":
+	case field.Format != "" && field.Kind != "array":
 		return "string"
+	case field.Kind == "integer", field.Kind == "" && named(field, numberName) && len(field.Choices) == 0:
+		return "number"
 	case field.Kind != "":
 		return field.Kind
-	case len(field.Choices) > 0:
-		if _, ok := field.Choices[0].(bool); ok {
-			return "boolean"
-		}
-	case field.Path[len(field.Path)-1] == inputs.Element:
-	case named(field, numberName) && len(field.Lengths) == 0:
-		return "number"
 	case named(field, booleanName):
 		return "boolean"
-	case named(field, arrayName) && field.Place == inputs.Body:
-		return "array"
 	}
 	return "string"
-}
-
-func isNumeric(field *inputs.Field) bool {
-	return kindOf(field) == "number" || kindOf(field) == "integer"
 }
 
 func formatOf(field *inputs.Field) string {
@@ -82,62 +73,33 @@ func formatOf(field *inputs.Field) string {
 	return field.Format
 }
 
-// samples returns made-up values for a field, the likeliest to be valid first.
+// samples returns made-up values for a field, the likeliest to be valid first. Those of an array are its items.
 func samples(field *inputs.Field, n int) []any {
+	small, limits := numbers[n%len(numbers)], slices.Sorted(slices.Values(field.Limits))
 	switch kindOf(field) {
 	case "boolean":
 		return []any{n%2 == 1, n%2 == 0}
-	case "number", "integer":
-		return append(numberSamples(field, n), scenario.Text{scenario.Tag{Digits: true, Last: 6}})
-	case "array":
-		return []any{[]any{strings.ToLower(label(n))}, []any{numbers[n%len(numbers)]}, []any{}}
-	case "object":
-		return []any{scenario.Object{{Key: "name", Value: label(n)}}}
+	case "number":
+		values := []any{small}
+		if len(limits) > 1 && limits[len(limits)-1] > limits[0]+1 && (small <= limits[0] || small >= limits[len(limits)-1]) {
+			values = []any{limits[0] + math.Mod(small, limits[len(limits)-1]-limits[0]), small}
+		}
+		for _, limit := range limits {
+			values = append(values, limit+small, limit)
+		}
+		return append(values, 1.0, 2000+small, scenario.Text{scenario.Tag{Digits: true, Last: 6}})
 	}
 	values := stringSamples(field, n)
-	for _, length := range field.Lengths {
-		values = append(values, ofLength(field, n, length), ofLength(field, n, length+1))
+	for _, length := range limits[:min(len(limits), 4)] {
+		values = append(values, ofLength(field, n, length))
 	}
-	// A sample that the field's own patterns and lengths allow goes first.
-	probe := scenario.NewRun("")
-	slices.SortStableFunc(values, func(a, b any) int {
-		return misfit(field, scenario.Spell(probe.Resolve(a))) - misfit(field, scenario.Spell(probe.Resolve(b)))
-	})
-	if field.Kind == "" && field.Place == inputs.Body {
-		values = append(values, numbers[n%len(numbers)], true, []any{label(n)})
-	}
-	return values
-}
-
-func misfit(field *inputs.Field, text string) int {
-	faults := 0
-	for _, pattern := range field.Patterns {
-		if compiled, err := regexp.Compile(pattern); err == nil && !compiled.MatchString(text) {
-			faults++
-		}
-	}
-	if len(field.Lengths) > 1 && slices.Max(field.Lengths) > 1 && (float64(len(text)) > slices.Max(field.Lengths) || float64(len(text)) < slices.Min(field.Lengths)) {
-		faults++
-	}
-	return faults
-}
-
-func numberSamples(field *inputs.Field, n int) []any {
-	small := numbers[n%len(numbers)]
-	values := []any{small}
-	if bounds := slices.Sorted(slices.Values(field.Bounds)); len(bounds) > 1 && (small <= bounds[0] || small >= bounds[len(bounds)-1]) {
-		values = []any{bounds[0] + math.Mod(small, bounds[len(bounds)-1]-bounds[0])}
-	}
-	for _, bound := range field.Bounds {
-		values = append(values, bound+small, bound)
-	}
-	return append(values, 1.0)
+	return append(values, scenario.Text{scenario.Tag{Digits: true}}, ofLength(field, n, 40), strings.ToLower(label(n)))
 }
 
 func stringSamples(field *inputs.Field, n int) []any {
 	tag, lower := scenario.Tag{}, strings.ToLower(label(n))
 	day := "2099-03-1" + scenario.Spell(numbers[n%len(numbers)])
-	var values []any
+	var values, fitting []any
 	switch format := formatOf(field); {
 	case format == "email":
 		values = append(values, scenario.Text{lower + ".", tag, "@example.com"})
@@ -146,28 +108,25 @@ func stringSamples(field *inputs.Field, n int) []any {
 	case format == "uuid":
 		values = append(values, scenario.Text{"00000000-0000-4000-8000-0" + day[len(day)-1:], scenario.Tag{Digits: true}})
 	case format == "date":
-		values = append(values, day, day+"T12:00:00.000Z")
+		values = append(values, day, day+"T12:00:00.000Z", "1990"+day[4:])
 	case format == "datetime":
 		values = append(values, day+"T12:00:00.000Z", day)
-	case named(field, passwordName):
-		values = append(values, scenario.Text{"Pw1!", tag})
+	case isPassword(field):
+		values = append(values, scenario.Text{"Pw1!", tag}, scenario.Text{"Pw1", tag})
 	case !named(field, handleName) && field.Place != inputs.Param && field.Place != inputs.Cookie:
 		values = append(values, scenario.Text{label(n) + " ", tag})
 	}
 	values = append(values, scenario.Text{lower, tag})
-	for _, prefix := range field.Prefixes {
-		values = append(values, scenario.Text{prefix, tag})
-	}
 	for _, pattern := range field.Patterns {
 		if parsed, err := syntax.Parse(pattern, syntax.Perl); err == nil {
-			values = append(values, matching(parsed, n))
+			fitting = append(fitting, matching(parsed, n))
 		}
 	}
-	return values
+	return slices.Insert(values, 1, fitting...)
 }
 
-// maxLength is the longest text or array that a bound is tested with.
-const maxLength = 20_000
+// maxLength is the longest text that a bound is tested with.
+const maxLength = 6_000
 
 // ofLength returns a text of exactly this length that is otherwise as valid as it can be.
 func ofLength(field *inputs.Field, n int, length float64) any {
@@ -177,7 +136,7 @@ func ofLength(field *inputs.Field, n int, length float64) any {
 		tail = "@example.com"
 	case formatOf(field) == "url" && size > 30:
 		head = "https://example.com/"
-	case named(field, passwordName) && size > 4:
+	case isPassword(field) && size > 4:
 		head = "Pw1!"
 	case size <= 5:
 		head = ""

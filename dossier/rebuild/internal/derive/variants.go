@@ -2,6 +2,7 @@ package derive
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ type variant struct {
 
 // variator collects the variants of one field.
 type variator struct {
+	*explorer
 	e     *endpoint
 	field *inputs.Field
 	all   []variant
@@ -44,19 +46,20 @@ func (v *variator) around(before, after string) valueFunc {
 
 func (v *variator) valid(d *draft, n int) any {
 	values := edits{}
-	for i, slot := range v.e.slots {
-		if slot.field == v.field || slices.Contains(v.field.Descendants(), slot.field) {
-			if values[slot.field] = slot.options[v.e.valid[i]].value(d, n); values[slot.field] == (omitted{}) && slot.field == v.field {
-				values[slot.field] = slot.options[slices.IndexFunc(slot.options, func(o option) bool { return o.origin != left })].value(d, n)
-			}
+	for _, field := range append(v.field.Descendants(), v.field) {
+		if pick := v.e.valid[field]; pick.origin != left {
+			values[field] = pick.value(d, n)
 		}
+	}
+	if len(values) == 0 {
+		return v.options(v.e, v.field)[0].value(d, n)
 	}
 	return values.compose(v.field)
 }
 
 func (x *explorer) variants(e *endpoint, field *inputs.Field) []variant {
-	v := &variator{e: e, field: field}
-	picked, inBody := e.pick(field), field.Place == inputs.Body
+	v := &variator{explorer: x, e: e, field: field}
+	picked, inBody := e.valid[field], field.Place == inputs.Body
 	switch {
 	case field.Place == inputs.Param:
 	case picked.origin != left || len(field.Children) > 0:
@@ -67,37 +70,37 @@ func (x *explorer) variants(e *endpoint, field *inputs.Field) []variant {
 	if inBody {
 		v.set(nil)
 	}
-	for _, choice := range x.literals(literal, field.Choices) {
-		v.set(choice.value(nil, 0)).plain = true
+	constants := field.Choices
+	if !inBody && picked.origin != linked && e.reads() {
+		constants = slices.Concat(constants, field.Known[:min(4, len(field.Known))])
 	}
-	if inBody && picked.origin == known && named(field, reference) || !inBody && picked.origin != linked && (e.reads() || field.Place != inputs.Param) {
-		for _, example := range x.literals(known, field.Known[:min(4, len(field.Known))]) {
-			v.set(example.value(nil, 0))
+	for _, value := range constants {
+		if e.kind(field) == "array" {
+			value = []any{value}
+		}
+		for _, o := range x.constants(literal, value) {
+			v.add(strings.TrimPrefix(o.label, "= "), o.value).plain = true
 		}
 	}
-	if picked.origin == linked || picked.origin == known && (field.Place == inputs.Param || named(field, reference)) {
-		v.unknownIDs(x, picked)
-		return v.all
-	}
-	if field.Place == inputs.Header || field.Place == inputs.Cookie {
+	switch kind := e.kind(field); {
+	case kind == "array":
+		v.arrays()
+	case picked.origin == linked || picked.origin == known && (field.Place == inputs.Param || named(field, reference)):
+		v.unknownIDs(picked)
+	case field.Place == inputs.Header || field.Place == inputs.Cookie:
 		v.set("wrong")
 		v.set("another-wrong-one").heldOut = true
 		if picked.origin != left {
 			v.add("with a letter added", v.around("", "x"))
 		}
-		return v.all
-	}
-	switch kindOf(field) {
-	case "boolean":
+	case kind == "boolean":
 		v.set(true).plain = true
 		v.set(false).plain = true
 		v.set("yes")
 		v.set(1.0).heldOut = true
-	case "number", "integer":
+	case kind == "number":
 		v.numbers()
-	case "array":
-		v.arrays()
-	case "object":
+	case kind == "object":
 		v.set("text")
 	default:
 		v.strings()
@@ -107,14 +110,14 @@ func (x *explorer) variants(e *endpoint, field *inputs.Field) []variant {
 
 var (
 	uuidShape = regexp.MustCompile(`^[0-9a-f-]{36}$`)
-	hexShape  = regexp.MustCompile(`^[0-9a-f]{12,}$`)
+	hexShape  = regexp.MustCompile(`^([0-9a-f]{12,}|\d+)$`)
 )
 
 // unknownIDs names things that do not exist, in the shape of a real id and in no shape at all.
-func (v *variator) unknownIDs(x *explorer, picked option) {
-	d := x.draft()
+func (v *variator) unknownIDs(picked option) {
+	d := v.draft()
 	genuine := d.run.Resolve(picked.value(d, 0))
-	d.run.Undo(x.ctx, d.steps)
+	d.close()
 	for i, digit := range []string{"9", "8"} {
 		var id any = "no-such-" + digit
 		switch text := scenario.Spell(genuine); {
@@ -122,81 +125,93 @@ func (v *variator) unknownIDs(x *explorer, picked option) {
 			id = 987654321.0 - float64(i)*1000
 		case uuidShape.MatchString(text):
 			id = "00000000-0000-4000-8000-00000000000" + digit
-		case hexShape.MatchString(text), digits.FindString(text) == text:
+		case hexShape.MatchString(text):
 			id = strings.Repeat(digit, max(len(text), 9))
 		}
 		v.add("unknown ("+scenario.Spell(id)+")", id).heldOut = i > 0
 	}
 	v.set("not-an-id")
-	for _, bound := range v.field.Bounds {
-		v.set(bound - 1)
-		if v.e.reads() && bound < 1 {
-			v.set(bound)
-		}
-	}
 }
 
 func (v *variator) numbers() {
-	bounds := slices.Clone(v.field.Bounds)
-	if !slices.Contains(bounds, 0) && !slices.Contains(bounds, 1) {
-		v.set(0.0)
-		v.set(-1.0)
+	for _, value := range []any{0.0, -1.0, 1.0, 2.5, "many"} {
+		v.set(value)
 	}
-	for _, bound := range bounds {
-		for _, value := range []float64{bound - 1, bound, bound + 1} {
-			v.set(value)
-		}
-		if kindOf(v.field) != "integer" && v.field.Place == inputs.Body {
-			v.set(bound + 0.5)
-		}
-		v.set(bound - 7).heldOut = true
-		v.set(bound + 7).heldOut = true
-	}
-	for _, threshold := range v.field.Thresholds {
-		for _, value := range []float64{threshold.Value - 1, threshold.Value, threshold.Value + 1} {
-			variant := v.add(scenario.Spell(value)+" against a total", value)
-			for _, other := range threshold.Others {
-				variant.edits[other] = 1.0
-			}
-		}
-	}
-	if len(v.field.Thresholds) > 0 { // A price in the app's own data may be the other factor.
-		for count := 1.0; count <= 10; count++ {
-			v.set(count)
-		}
-	}
-	v.set(2.5)
-	v.set("many")
 	if v.field.Place == inputs.Body {
 		v.set("3")
 		v.set(12.345).heldOut = true
 	} else {
-		v.set(1.0)
 		v.set(2.0)
+	}
+	for _, bound := range v.boundaries("", []float64{-1, 0, 1, 3, 1e6}, func(size float64) any { return size }) {
+		v.set(bound)
+		v.set(bound + 1)
+		v.set(bound + 0.5)
+		v.set(bound - 7).heldOut = true
+		v.set(bound + 8).heldOut = true
 	}
 }
 
 func (v *variator) arrays() {
 	v.set("text")
 	v.set([]any{})
-	lengths := []float64{2}
-	for _, length := range v.field.Lengths {
-		lengths = append(lengths, length-1, length, length+1)
-	}
-	for _, length := range lengths {
-		if length < 1 || length > 200 {
-			continue
-		}
-		v.add(fmt.Sprintf("of %.0f items", length), valueFunc(func(d *draft, n int) any {
+	ofCount := func(count float64) any {
+		return valueFunc(func(d *draft, n int) any {
 			items := []any{}
-			for i := range int(length) {
-				if one, _ := v.valid(d, n+i).([]any); len(one) > 0 {
-					items = append(items, one[0])
-				}
+			for i := range int(min(count, maxItems)) {
+				one, _ := v.valid(d, n+i).([]any)
+				items = append(items, one[:min(1, len(one))]...)
 			}
 			return items
-		}))
+		})
 	}
+	v.add("of 2 items", ofCount(2))
+	for _, bound := range v.boundaries("a count of ", []float64{1, maxItems}, ofCount) {
+		v.add(fmt.Sprintf("of %.0f items", bound), ofCount(bound))
+		v.add(fmt.Sprintf("of %.0f items", bound+1), ofCount(bound+1))
+	}
+}
+
+const (
+	maxItems      = 200
+	maxBoundaries = 4
+)
+
+// boundaries finds the sizes after which the app treats the field differently, by halving the stretch between two
+// sizes that it does. The limits that the source names only shorten the way.
+func (v *variator) boundaries(unit string, sizes []float64, ofSize func(float64) any) (found []float64) {
+	for _, limit := range v.field.Limits {
+		if limit > sizes[0] && limit < slices.Max(sizes) {
+			sizes = append(sizes, math.Ceil(limit)-1, math.Floor(limit), math.Floor(limit)+1)
+		}
+	}
+	sizes = slices.Compact(slices.Sorted(slices.Values(sizes)))
+	outcomes, crashed := map[float64]string{}, false
+	outcome := func(size float64) string {
+		if outcomes[size] == "" && !crashed {
+			a := v.attempt(v.e, v.e.valid, 0, edits{v.field: ofSize(size)})
+			echo, isEchoed := scenario.At(a.Object, findKey(a.Body, func(key string) bool { return key == v.field.Key() })...)
+			isKept := isEchoed && strings.EqualFold(scenario.Spell(echo), scenario.Spell(a.sent[v.field]))
+			outcomes[size], crashed = fmt.Sprint(a.Status, isKept && a.Accepted(), a.sizes), a.Status == 0
+		}
+		return outcomes[size]
+	}
+	var between func(low, high float64)
+	between = func(low, high float64) {
+		switch middle := math.Floor((low + high) / 2); {
+		case len(found) == maxBoundaries || outcome(low) == outcome(high) || crashed:
+		case middle == low:
+			found = append(found, low)
+			v.field.Measured = append(v.field.Measured, fmt.Sprintf("%s%.0f is treated unlike %.0f", unit, low, high))
+		default:
+			between(low, middle)
+			between(middle, high)
+		}
+	}
+	for i := range sizes[1:] {
+		between(sizes[i], sizes[i+1])
+	}
+	return found
 }
 
 var malformed = map[string][]string{
@@ -220,7 +235,7 @@ func (v *variator) strings() {
 		v.set(strings.ToUpper(scenario.Spell(field.Choices[0])))
 		v.set("something-else").heldOut = true
 	}
-	if v.e.pick(field).origin == ownLogin || v.e.pick(field).origin == known {
+	if origin := v.e.valid[field].origin; origin == own || origin == known {
 		v.add("with a letter added", v.around("x", ""))
 	}
 	for i, text := range malformed[formatOf(field)] {
@@ -229,6 +244,8 @@ func (v *variator) strings() {
 	if formatOf(field) == "email" {
 		v.add("without a dot in its host", scenario.Text{scenario.Tag{}, "@host"})
 		v.add("with a space in it", scenario.Text{"two ", scenario.Tag{}, "@example.com"}).heldOut = true
+	}
+	if inBody && len(field.Choices) == 0 {
 		v.add("in capitals", valueFunc(func(d *draft, n int) any { return capitals(v.valid(d, n)) }))
 	}
 	if len(field.Patterns) > 0 {
@@ -236,17 +253,20 @@ func (v *variator) strings() {
 		v.add("with a mark after it", v.around("", "!"))
 		v.add("with a digit after it", v.around("", "0"))
 		v.add("in small letters only", scenario.Text{"word", scenario.Tag{}})
-		v.add("in capitals", valueFunc(func(d *draft, n int) any { return capitals(v.valid(d, n)) }))
 	}
-	for _, limit := range field.Lengths {
-		for _, length := range []float64{limit - 1, limit, limit + 1, limit + 9} {
-			if length > 0 && length <= maxLength {
-				v.add(fmt.Sprintf("of length %.0f", length), ofLength(field, 0, length)).heldOut = length > limit+1
+	// Below these lengths a text cannot have its format.
+	shortest, isFree := map[string]float64{"": 0, "email": 30, "url": 40}[formatOf(field)]
+	if !isFree || !inBody || v.e.valid[field].origin != madeUp {
+		return
+	}
+	ofSize := func(length float64) any { return ofLength(field, 0, length) }
+	for _, bound := range v.boundaries("a length of ", []float64{shortest, shortest + 1, shortest + 16, maxLength}, ofSize) {
+		for _, length := range []float64{bound, bound + 1, bound + 9} {
+			if length > 0 {
+				v.add(fmt.Sprintf("of length %.0f", length), ofSize(length)).heldOut = length > bound+1
 			}
 		}
-		if limit > 1 && limit < maxLength && inBody {
-			v.add(fmt.Sprintf("of length %.0f between spaces", limit-1), scenario.Text{" ", ofLength(field, 0, limit-1), " "})
-		}
+		v.add(fmt.Sprintf("of length %.0f between spaces", bound), scenario.Text{" ", ofSize(bound), " "})
 	}
 }
 

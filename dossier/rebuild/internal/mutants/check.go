@@ -40,6 +40,8 @@ type Subject struct {
 	App   *sandbox.Workspace
 	Tests []*scenario.Scenario
 	Files []*syntax.File
+	// Secrets are the variables that the tests send.
+	Secrets []string
 	// IsHandler reports whether a function answers a route.
 	IsHandler func(*syntax.Node) bool
 	// Reaches reports whether the source of a route leads to a node.
@@ -73,7 +75,7 @@ func Check(ctx context.Context, subject Subject) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if c.worker, err = suite.StartWorker(ctx, subject.Tests); err != nil {
+	if c.worker, err = suite.StartWorker(ctx, subject.Tests, subject.Secrets...); err != nil {
 		return Result{}, err
 	}
 	defer c.worker.Close()
@@ -150,8 +152,7 @@ func (c *checker) instrument() []*Mutant {
 		for i, m := range found {
 			m.id = len(all) + i + 1
 		}
-		source := Instrument(file, found)
-		if parsed, err := syntax.Parse(file.Path, source); err == nil && parsed.ErrorLine == 0 && len(found) > 0 {
+		if source, parses := Instrument(file, found); parses && len(found) > 0 {
 			c.App.Overlay[file.Path], all = source, append(all, found...)
 		}
 	}

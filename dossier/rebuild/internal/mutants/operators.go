@@ -2,7 +2,6 @@ package mutants
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -40,8 +39,7 @@ func (m *Mutant) atLoad() bool {
 func Find(file *syntax.File, isHandler func(*syntax.Node) bool) []*Mutant {
 	var found []*Mutant
 	add := func(kind string, node *syntax.Node, becomes string) {
-		// A statement that began with a parenthesis could run into the line before it.
-		if statement := node.Enclosing("expression_statement"); statement == nil || statement.Start != node.Start {
+		if !node.StartsStatement() {
 			found = append(found, &Mutant{Kind: kind, Node: node, Becomes: becomes})
 		}
 	}
@@ -174,49 +172,24 @@ func emptied(function *syntax.Node, isHandler bool) (string, bool) {
 }
 
 // Instrument returns the file with every mutant in it, each behind a switch, so that one start of the app serves for all.
-func Instrument(file *syntax.File, mutants []*Mutant) []byte {
-	type insertion struct {
-		at, order int
-		text      string
-	}
-	var insertions []insertion
-	for i, m := range mutants {
-		on := fmt.Sprintf("globalThis.__clonegate?.(%d)", m.id)
-		target := m.Node
-		before, after := fmt.Sprintf("(%s ? (%s) : (", on, m.Becomes), "))"
-		switch m.Kind {
-		case DropMiddleware:
-			before = "((m) => typeof m !== 'function' || m.length > 3 || m.stack ? m : (q, s, n) => " + on + " ? n() : m(q, s, n))("
-			after = ")"
-		case EmptyFunction:
-			if target = m.Node.Field("body"); target.Is("statement_block") {
-				at := target.Start + 1
-				if directive := target.Child(0); directive.Is("expression_statement") && directive.Child(0).Is("string") {
-					at = directive.End // "use server" must stay first.
-				}
-				insertions = append(insertions, insertion{at, 0, fmt.Sprintf(";if (%s) return %s;", on, m.Becomes)})
-				continue
+func Instrument(file *syntax.File, mutants []*Mutant) (source []byte, parses bool) {
+	var wraps []syntax.Wrap
+	for _, m := range mutants {
+		on, target := fmt.Sprintf("globalThis.__clonegate?.(%d)", m.id), m.Node
+		if m.Kind == EmptyFunction {
+			target = m.Node.Field("body")
+		}
+		wrap := syntax.Wrap{Start: target.Start, End: target.End, Before: fmt.Sprintf("(%s ? (%s) : (", on, m.Becomes), After: "))"}
+		if m.Kind == DropMiddleware {
+			wrap.Before, wrap.After = "((m) => typeof m !== 'function' || m.length > 3 || m.stack ? m : (q, s, n) => "+on+" ? n() : m(q, s, n))(", ")"
+		} else if target.Is("statement_block") {
+			at := target.Start + 1
+			if directive := target.Child(0); directive.Is("expression_statement") && directive.Child(0).Is("string") {
+				at = directive.End // "use server" must stay first.
 			}
+			wrap = syntax.Wrap{Start: at, End: at, Before: fmt.Sprintf(";if (%s) return %s;", on, m.Becomes)}
 		}
-		// At one offset, closings come before openings; the outer opens first and closes last.
-		size := (target.End-target.Start)*(len(mutants)+1) + len(mutants) - i
-		const far = math.MaxInt / 4
-		insertions = append(insertions, insertion{target.Start, far - size, before}, insertion{target.End, size - far, after})
+		wraps = append(wraps, wrap)
 	}
-	slices.SortStableFunc(insertions, func(a, b insertion) int {
-		if a.at != b.at {
-			return a.at - b.at
-		}
-		return a.order - b.order
-	})
-	var out []byte
-	at := 0
-	if !strings.HasPrefix(string(file.Source), "#!") {
-		out = append(out, "// @ts-nocheck\n"...)
-	}
-	for _, insertion := range insertions {
-		out = append(append(out, file.Source[at:insertion.at]...), insertion.text...)
-		at = insertion.at
-	}
-	return append(out, file.Source[at:]...)
+	return file.Wrapped(wraps)
 }

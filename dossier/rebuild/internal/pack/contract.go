@@ -70,7 +70,7 @@ func (p *Package) contract(route *derive.Route) string {
 			fmt.Fprintf(&out, "\n## Decision %s\n\n%s", codeSpan(c.ID), decision(c))
 		}
 	}
-	section("Inputs, as read from the source", describeInputs(route.Inputs))
+	section("Inputs", describeInputs(route.Inputs))
 	tests := p.testsOf(Visible, name)
 	var answers, notes []string
 	for _, test := range tests {
@@ -106,27 +106,17 @@ func (p *Package) contract(route *derive.Route) string {
 	return out.String()
 }
 
-func describeInputs(route *inputs.Route) []string {
-	var lines []string
-	for _, place := range []inputs.Place{inputs.Param, inputs.Query, inputs.Header, inputs.Cookie, inputs.Body} {
-		for _, field := range route.Roots[place].Descendants() {
-			facts := []string{fmt.Sprintf("%s %s", place, codeSpan(field.Name()))}
-			add := func(label, values string) {
-				if values != "" {
-					facts = append(facts, label+secrets.Masker{}.Mask(values))
-				}
-			}
-			add("", cmp.Or(field.Format, regexp.MustCompile(`^[a-z]+$`).FindString(field.Kind)))
-			add("length held against ", codeSpans(field.Lengths))
-			add("value held against ", codeSpans(field.Bounds))
-			if !secrets.IsName(field.Key()) && field.Key() != "authorization" {
-				add("compared with ", codeSpans(field.Choices))
-				if field.Default != nil {
-					add("by default ", codeSpan(scenario.Spell(field.Default)))
-				}
-			}
-			add("tested with ", codeSpans(field.Patterns))
-			lines = append(lines, strings.Join(facts, "; "))
+func describeInputs(route *inputs.Route) (lines []string) {
+	for _, field := range route.Fields() {
+		facts := []string{fmt.Sprintf("%s %s", field.Place, codeSpan(field.Name())), cmp.Or(field.Format, field.Kind)}
+		if len(field.Choices) > 0 && !secrets.IsName(field.Key()) && field.Place != inputs.Header {
+			facts = append(facts, "compared with "+codeSpans(field.Choices))
+		}
+		if len(field.Patterns) > 0 {
+			facts = append(facts, "tested with "+codeSpans(field.Patterns))
+		}
+		if facts = append(facts, field.Measured...); field.Guess == 0 {
+			lines = append(lines, secrets.Masker{}.Mask(strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), "; ")))
 		}
 	}
 	return lines

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"text/template"
 
-	"github.com/clonegate/clonegate/dossier"
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
 )
 
 //go:embed templates
@@ -18,7 +18,8 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{"code": co
 
 // briefing is what the templates say about this app.
 type briefing struct {
-	Name, Script          string
+	Name string
+	suite.Settings
 	Frameworks, Libraries []string
 	Routes                int
 	Tests                 int
@@ -32,7 +33,7 @@ type briefing struct {
 
 func (p *Package) writeInstructions(blocked []string) error {
 	b := briefing{
-		Name: p.name(), Script: p.Settings.Script, Routes: len(p.Routes), Tests: len(p.Tests[Visible]), Blocked: blocked,
+		Name: p.name(), Settings: p.Settings, Routes: len(p.Routes), Tests: len(p.Tests[Visible]), Blocked: blocked,
 		Untested: p.UntestedContracts(), Pages: p.Gated(), HeldOut: len(p.Tests[HeldOut]) > 0, Weak: len(p.Tests[Weak]) > 0,
 	}
 	for _, framework := range p.State.Evidence.Frameworks {
@@ -45,7 +46,7 @@ func (p *Package) writeInstructions(blocked []string) error {
 		b.Order = append(b.Order, p.TestFile(Visible, route))
 	}
 	for _, c := range p.State.Cases {
-		if c.Decision == dossier.Bug {
+		if c.Unpins() {
 			b.Bugs = append(b.Bugs, c.Routes...)
 		}
 	}

@@ -35,7 +35,7 @@ func (p *Package) UntestedContracts() []Untested {
 		if len(p.testsOf(Visible, name)) > 0 || slices.ContainsFunc(untested, func(u Untested) bool { return u.Route == name }) {
 			continue
 		}
-		reason := cmp.Or(strings.Join(route.Notes, " "), p.NoTests, "No request to it gave a steady answer.")
+		reason := cmp.Or(strings.Join(route.Notes, " "), route.Missing, p.NoTests, "No request to it gave a steady answer.")
 		if route.Unpinned {
 			reason = bugReason + ", so it is not pinned. Build it as spec/locked-decisions.md says."
 		} else if len(p.testsOf(Weak, name)) > 0 {

@@ -49,7 +49,7 @@ func (p *Package) Unproven() []Unproven {
 		}
 		seen[name] = true
 		if len(answers[name]) == 0 {
-			unproven = append(unproven, Unproven{name, neverSucceeded})
+			unproven = append(unproven, Unproven{name, strings.TrimSpace(neverSucceeded + " " + route.Missing)})
 		}
 		for _, place := range slices.Sorted(maps.Keys(lists[name])) {
 			// What has just been made rightly has empty lists. It is enough that another route shows them filled.
@@ -90,35 +90,10 @@ func (p *Package) successes() map[string][]any {
 }
 
 func succeeds(route *derive.Route, step *scenario.Step, expected scenario.Expectation) bool {
-	switch expected.Status / 100 {
-	case 2:
-		return !isRefusal(expected.Body)
-	case 3:
-		// To a read, a redirect is the whole answer only if the route has no other.
-		hasOther := slices.ContainsFunc([]string{".render(", ".json(", ".send(", ".sendFile("}, route.Inputs.Mentions) ||
-			route.Kind == dossier.KindPage && route.Inputs.Mentions("</")
-		location, _ := expected.Headers.Get("location")
-		return !derive.LeadsToLogin(fmt.Sprint(location)) && (step.Writes() || !hasOther)
-	}
-	return false
-}
-
-// isRefusal finds an error that is sent with the status of a success.
-func isRefusal(body any) bool {
-	object, _ := body.(scenario.Object)
-	return slices.ContainsFunc(object, func(member scenario.Member) bool {
-		switch value := member.Value.(type) {
-		case bool:
-			return !value && (member.Key == "success" || member.Key == "ok") || value && member.Key == "error"
-		case string:
-			return member.Key == "error" && value != "" || member.Key == "status" && (value == "error" || value == "fail")
-		case scenario.Object:
-			return member.Key == "error" && len(value) > 0
-		case []any:
-			return member.Key == "errors" && len(value) > 0
-		}
-		return false
-	})
+	// To a read, a redirect is the whole answer only if the route has no other.
+	hasOther := route.Inputs.Mentions(".render(", ".json(", ".send(", ".sendFile(") || route.Kind == dossier.KindPage && route.Inputs.Mentions("</")
+	answer := scenario.Response{Status: expected.Status, Body: expected.Body, Object: scenario.Object{{Key: "headers", Value: expected.Headers}}}
+	return answer.Accepted() && (expected.Status < 300 || step.Writes() || !hasOther)
 }
 
 // findLists notes, for each list in an expectation, whether an item of it is asserted.

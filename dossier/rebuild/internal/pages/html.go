@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 )
 
 // document is a page as the server sends it. It must read what support/page.js reads.
@@ -92,4 +94,20 @@ func position(node *html.Node) string {
 		}
 	}
 	return fmt.Sprintf("%s > %s:nth-of-type(%d)", position(node.Parent), node.Data, nth)
+}
+
+// Lacks returns a text of the expected page that the HTML does not show, or "".
+func Lacks(expected *scenario.PageText, source string) string {
+	if expected == nil {
+		return ""
+	}
+	doc := read(source)
+	squash := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	shown := squash(strings.Join(slices.Concat([]string{doc.title}, doc.lines, doc.links), ""))
+	for _, text := range slices.Concat([]any{expected.Title}, expected.Texts, expected.Links) {
+		if !strings.Contains(shown, squash(scenario.Spell(text))) {
+			return scenario.Spell(text)
+		}
+	}
+	return ""
 }

@@ -94,7 +94,7 @@ func Fits(route, address string) bool {
 // addresses tries the links of other pages, then the values in the page's source, then guesses.
 func (f *finder) addresses(route *derive.Route) []string {
 	paths := slices.DeleteFunc(slices.Clone(f.links), func(link string) bool { return !Fits(route.Path, link) })
-	for _, field := range route.Inputs.Roots[inputs.Param].Children {
+	for _, field := range route.Inputs.Root(inputs.Param).Children {
 		for _, value := range slices.Concat(field.Choices, field.Known) {
 			paths = append(paths, derive.Parameter.ReplaceAllLiteralString(route.Path, scenario.Spell(value)))
 		}
@@ -137,7 +137,7 @@ func (f *finder) visit(route *derive.Route, path string, heldOut bool) {
 			route.Note("%s did not load (status %d).", path, response.Status)
 			continue
 		}
-		test.Name, test.HeldOut, test.Random = fmt.Sprintf("page %s answers %d", path, response.Status), heldOut, route.Inputs.Random
+		test.Name, test.HeldOut, test.Random = fmt.Sprintf("page %s answers %d", path, response.Status), heldOut, route.Inputs.Random()
 		if loggedIn {
 			test.Name += " when logged in"
 		}

@@ -21,7 +21,7 @@ func (in *inference) array(at scenario.Ref, values []any) any {
 	if in.step.Counted && length > 0 {
 		return scenario.Listing{Length: length}
 	}
-	if length >= 0 && !in.isShared(lists) {
+	if length >= 0 && !in.isShared(lists) && !(in.OtherData && in.step.Paged && length > 0 && in.holdsOthers(lists)) {
 		items := []any{}
 		for i := range length {
 			items = append(items, in.infer(at.Child(i), column(lists, i)))
@@ -31,14 +31,15 @@ func (in *inference) array(at scenario.Ref, values []any) any {
 	if stretch, ok := in.stretch(at, lists); ok && length > 0 {
 		return stretch
 	}
-	listing := scenario.Listing{Length: -1, IDs: in.ownIDs(), Every: in.filteredBy(lists)}
+	ids := in.ownIDs()
+	listing := scenario.Listing{Length: -1, IDs: ids, Every: in.filteredBy(lists)}
 	// A page's length is sure only if the test itself made enough to fill it.
-	if made := (&scenario.Scenario{Steps: in.earlier}).Writes(); length > 0 && (length <= made || made == 0) {
+	if made := (&scenario.Scenario{Steps: in.earlier}).Writes(); length > 0 && (length <= made || made == 0 && !in.OtherData) {
 		listing.Length = length
 	}
 	own, alwaysThere := make([][]any, len(lists)), lists[0]
 	for i, list := range lists {
-		own[i] = slices.DeleteFunc(slices.Clone(list), func(item any) bool { return !in.isOwn(item, i) })
+		own[i] = slices.DeleteFunc(slices.Clone(list), func(item any) bool { return !isOwn(item, in.runs[i], ids) })
 		alwaysThere = subsequence(alwaysThere, list)
 	}
 	sameCount := !slices.ContainsFunc(own, func(items []any) bool { return len(items) != len(own[0]) })
@@ -49,7 +50,7 @@ func (in *inference) array(at scenario.Ref, values []any) any {
 		}
 	}
 	for _, item := range alwaysThere[:min(len(alwaysThere), maxIncluded)] {
-		if scenario.TypeOf(item) == "object" && !in.step.Paged && !in.isOwn(item, 0) {
+		if scenario.TypeOf(item) == "object" && !in.step.Paged && !in.OtherData && !isOwn(item, in.runs[0], ids) && !scenario.AnyTag.MatchString(scenario.Encode(item)) {
 			listing.Includes = append(listing.Includes, in.infer(scenario.Ref{Path: at.Child(0).Path}, slices.Repeat([]any{item}, len(lists))))
 		}
 	}
@@ -78,11 +79,12 @@ func (in *inference) isShared(lists [][]any) bool {
 	if in.step.Writes() {
 		return false
 	}
+	ids := in.ownIDs()
 	for i := range lists[0] {
 		items := column(lists, i)
 		for run, item := range items {
-			if !in.isOwn(item, run) && (scenario.AnyTag.MatchString(scenario.Encode(item)) || skeleton(item) != skeleton(items[0])) {
-				return !steady(items) && (scenario.TypeOf(item) == "object" || scenario.AnyTag.MatchString(scenario.Encode(item)))
+			if !isOwn(item, in.runs[run], ids) && (scenario.AnyTag.MatchString(scenario.Encode(item)) || skeleton(item) != skeleton(items[0])) {
+				return scenario.TypeOf(item) == "object" || scenario.AnyTag.MatchString(scenario.Encode(item))
 			}
 		}
 	}
@@ -105,25 +107,28 @@ func skeleton(item any) string {
 func (in *inference) ownIDs() []any {
 	var ids []any
 	for _, step := range in.earlier {
-		if step.ID != nil && step.Collection == in.step.Collection && step.Repeat == 0 && !in.carriesTag(in.runs[0].Responses[step].Body, 0) {
+		if step.ID != nil && step.Collection == in.step.Collection && step.Repeat == 0 && !carriesTag(in.runs[0].Responses[step].Body, in.runs[0]) {
 			ids = append(ids, step.ID)
 		}
 	}
 	return ids
 }
 
-func (in *inference) carriesTag(item any, run int) bool {
-	return strings.Contains(strings.ToLower(scenario.Encode(item)), in.runs[run].Tag)
+func carriesTag(item any, run *scenario.Run) bool {
+	return strings.Contains(strings.ToLower(scenario.Encode(item)), run.Tag)
 }
 
 // isOwn must agree with the listing matcher in the tests' support code.
-func (in *inference) isOwn(item any, run int) bool {
+func isOwn(item any, run *scenario.Run, ids []any) bool {
 	object, _ := item.(scenario.Object)
-	return in.carriesTag(item, run) || slices.ContainsFunc(object, func(member scenario.Member) bool {
-		return scenario.IsIdentity(member.Key) && slices.ContainsFunc(in.ownIDs(), func(id any) bool {
-			return scenario.Equal(in.runs[run].Resolve(id), member.Value)
-		})
+	return carriesTag(item, run) || slices.ContainsFunc(object, func(member scenario.Member) bool {
+		return scenario.IsIdentity(member.Key) && slices.ContainsFunc(ids, func(id any) bool { return scenario.Equal(run.Resolve(id), member.Value) })
 	})
+}
+
+// holdsOthers reports whether a list has records that the test did not make.
+func (in *inference) holdsOthers(lists [][]any) bool {
+	return slices.ContainsFunc(lists[0], func(item any) bool { return scenario.TypeOf(item) == "object" && !isOwn(item, in.runs[0], in.ownIDs()) })
 }
 
 // subsequence returns the items of a that b holds too, in the same order.

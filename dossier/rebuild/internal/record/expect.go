@@ -18,6 +18,8 @@ type Facts struct {
 	Withheld func(string) bool
 	// Unpinned reports whether a route's behaviour was decided to be a bug.
 	Unpinned func(route string) bool
+	// OtherData is set when the tests will meet other records than the recordings did, so that none can be counted on.
+	OtherData bool
 	// Now is when the recordings were made.
 	Now time.Time
 }
@@ -153,6 +155,8 @@ func (in *inference) infer(at scenario.Ref, values []any) any {
 	case kind == "string":
 		defer in.settle(at)
 		return in.text(at, values)
+	case in.OtherData && in.step.Paged && ofAllData.MatchString(at.Key()) && len(at.Path) <= 3 && steady(values) && !in.isolated():
+		return scenario.Any{Type: kind}
 	case steady(values) && (kind != "number" || !in.isRecentTime(values[0].(float64))):
 		return values[0]
 	case kind == "number":
@@ -160,6 +164,11 @@ func (in *inference) infer(at scenario.Ref, values []any) any {
 		return in.number(at, values)
 	}
 	return scenario.Any{Type: kind}
+}
+
+// isolated reports whether the request asks for the test's own data alone.
+func (in *inference) isolated() bool {
+	return carriesTag(in.runs[0].Resolve(in.step.Query), in.runs[0])
 }
 
 func (in *inference) settle(at scenario.Ref) {
@@ -314,6 +323,8 @@ func (in *inference) number(at scenario.Ref, values []any) any {
 
 var (
 	countKey = regexp.MustCompile(`(?i)count|total|length|size|results`)
+	// ofAllData names what a page tells of the whole list.
+	ofAllData = regexp.MustCompile(`(?i)count|total|pages|last|next|more`)
 	// derivedKey names numbers that may move by the same amount only by chance.
 	derivedKey = regexp.MustCompile(`(?i)pages|last|time|av(era)?ge?|mean|max|min|rate|percent|memory`)
 )

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 )
@@ -21,7 +20,7 @@ const (
 
 // Record adds three recordings to each scenario: on a fresh server, and twice in shuffled order
 // on one that holds other data. What is steady across them does not depend on a test's place in the run.
-func Record(ctx context.Context, app *sandbox.Workspace, scenarios []*scenario.Scenario) error {
+func Record(ctx context.Context, app scenario.Server, scenarios []*scenario.Scenario) error {
 	if len(scenarios) == 0 {
 		return nil
 	}
@@ -34,13 +33,7 @@ func Record(ctx context.Context, app *sandbox.Workspace, scenarios []*scenario.S
 		return err
 	}
 	for pass := range 3 {
-		for _, s := range scenarios {
-			for range pass {
-				if s.Filler {
-					scenario.Play(ctx, app.URL, s.Steps, false)
-				}
-			}
-		}
+		Fill(ctx, app, scenarios, pass)
 		for i, s := range order {
 			progress.Report(ctx, "recording %d of 3: test %d of %d", pass+1, i+1, len(order))
 			times := 1
@@ -48,12 +41,12 @@ func Record(ctx context.Context, app *sandbox.Workspace, scenarios []*scenario.S
 				times += randomRuns
 			}
 			for range times {
-				s.Runs = append(s.Runs, scenario.Play(ctx, app.URL, s.Steps, true))
+				s.Runs = append(s.Runs, scenario.Play(ctx, app.Address(), s.Steps, true))
 			}
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if last := s.Runs[len(s.Runs)-1]; slices.ContainsFunc(s.Steps, func(step *scenario.Step) bool { return last.Responses[step].Err != nil }) {
+			if s.Runs[len(s.Runs)-1].Unanswered() {
 				if restarts++; restarts > maxRestarts {
 					return fmt.Errorf("the app stopped answering %d times, last during %q", restarts, s.Name)
 				}
@@ -65,6 +58,15 @@ func Record(ctx context.Context, app *sandbox.Workspace, scenarios []*scenario.S
 		shuffler.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
 	return nil
+}
+
+// Fill leaves other data in the app, by playing each plain write so many times.
+func Fill(ctx context.Context, app scenario.Server, scenarios []*scenario.Scenario, times int) {
+	for _, s := range slices.Repeat(scenarios, times) {
+		if s.Filler {
+			scenario.Play(ctx, app.Address(), s.Steps, false)
+		}
+	}
 }
 
 func freshness(s *scenario.Scenario) int {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
@@ -39,6 +40,10 @@ type Config struct {
 	Env map[string]string
 	// TestDatabases are the addresses, as host:port or a socket's path, that the app may connect to.
 	TestDatabases []string
+	Database      *Database
+	// Examples are files of requests, and Accounts hold the fields that people sign in with.
+	Examples []string
+	Accounts []scenario.Object
 	// Keep are patterns of files to copy although they look like secrets or data.
 	Keep []string
 	// Pages are example paths for the page routes that have parameters.
@@ -130,6 +135,12 @@ func (r *configReader) config(root hujson.Value) (config Config) {
 			config.Env = r.env(value)
 		case "testdatabases":
 			config.TestDatabases = r.list(value, name, address)
+		case "database":
+			config.Database = r.database(value)
+		case "examples":
+			config.Examples = r.list(value, name, examplePath)
+		case "accounts":
+			config.Accounts = r.accounts(value)
 		case "keep":
 			config.Keep = r.list(value, name, keepPattern)
 		case "pages":
@@ -137,7 +148,7 @@ func (r *configReader) config(root hujson.Value) (config Config) {
 		case "startseconds":
 			config.StartSeconds = r.number(value, name, maxStartSeconds)
 		default:
-			r.fail(value, "%q is not a setting; the settings are version, command, env, testDatabases, keep, pages and startSeconds", name)
+			r.fail(value, "%q is not a setting; the settings are version, command, env, database, testDatabases, examples, accounts, keep, pages and startSeconds", name)
 		}
 	})
 	return config
@@ -186,13 +197,44 @@ func (r *configReader) number(value hujson.Value, what string, most int) int {
 	return int(number)
 }
 
-func (r *configReader) list(value hujson.Value, what string, read func(string) (string, error)) (items []string) {
-	array, ok := value.Value.(*hujson.Array)
-	if !ok {
-		r.fail(value, `%s must be a list, such as ["a", "b"]`, what)
-		return nil
+func (r *configReader) elements(value hujson.Value, what, example string) []hujson.Value {
+	if array, ok := value.Value.(*hujson.Array); ok {
+		return array.Elements
 	}
-	for _, element := range array.Elements {
+	r.fail(value, "%s must be a list, such as [%s]", what, example)
+	return nil
+}
+
+func (r *configReader) database(value hujson.Value) *Database {
+	database := &Database{}
+	commands := map[string]*string{"start": &database.Start, "reset": &database.Reset}
+	r.members(value, "database", `{"start": "mongod --dbpath $DB_DIR --port $DB_PORT"}`, strings.ToLower, func(name string, value hujson.Value) {
+		if command := commands[strings.ToLower(name)]; command != nil {
+			*command = r.string(value, name)
+		} else {
+			r.fail(value, "%q is not a setting of database; those are start and reset", name)
+		}
+	})
+	if !strings.Contains(database.Start, "DB_PORT") {
+		r.fail(value, "database needs a start command that listens on $DB_PORT, so that it cannot be taken for a real one")
+	}
+	return database
+}
+
+func (r *configReader) accounts(value hujson.Value) (accounts []scenario.Object) {
+	const example = `{"email": "ann@example.com", "password": "secret"}`
+	for _, element := range r.elements(value, "accounts", example) {
+		var account scenario.Object
+		r.members(element, "an account", example, strings.Clone, func(name string, value hujson.Value) { account = account.With(name, r.string(value, name)) })
+		if accounts = append(accounts, account); len(account) < 2 {
+			r.fail(element, "an account needs the fields that it signs in with, such as %s", example)
+		}
+	}
+	return accounts
+}
+
+func (r *configReader) list(value hujson.Value, what string, read func(string) (string, error)) (items []string) {
+	for _, element := range r.elements(value, what, `"a", "b"`) {
 		text := r.string(element, "an entry of "+what)
 		if text == "" {
 			continue
@@ -232,6 +274,13 @@ func keepPattern(pattern string) (string, error) {
 		return "", fmt.Errorf("keep holds %q; give a path or a glob inside the app, with forward slashes, such as test/*.sqlite", pattern)
 	}
 	return path.Clean(pattern), nil
+}
+
+func examplePath(name string) (string, error) {
+	if !filepath.IsLocal(name) {
+		return "", fmt.Errorf("examples holds %q; give a path inside the app, such as docs/openapi.yaml", name)
+	}
+	return name, nil
 }
 
 func pagePath(page string) (string, error) {

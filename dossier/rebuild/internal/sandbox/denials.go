@@ -55,7 +55,7 @@ func (d Denials) Sentences() []string {
 	var sentences []string
 	if len(d.Connections) > 0 {
 		sentences = append(sentences, fmt.Sprintf("The app was denied a connection to %s, so what depends on that was not seen as it is in use. "+
-			"A test database can be listed under testDatabases in %s.", firstOf(d.Connections), ConfigFile))
+			"Say how to start a throwaway database under \"database\" in %s.", firstOf(d.Connections), ConfigFile))
 	}
 	if len(d.Writes) > 0 {
 		sentences = append(sentences, fmt.Sprintf("The app was denied a write to %s. %s", firstOf(d.Writes), elsewhere))

@@ -1,5 +1,5 @@
 // Keeps an app on loopback: it listens nowhere else, and connects only to its own
-// processes and to the test databases that its configuration names.
+// processes and to the databases that its configuration names.
 'use strict';
 const dgram = require('node:dgram');
 const dns = require('node:dns');
@@ -12,6 +12,7 @@ const { syncBuiltinESMExports } = require('node:module');
 const LOOPBACK = '127.0.0.1';
 const listening = path.join(__dirname, 'listening.jsonl');
 const givenPort = Number(process.env.PORT);
+const throwaway = Number(process.env.CLONEGATE_DATABASE ?? 0);
 const allowed = (process.env.CLONEGATE_ALLOWED ?? '').split(' ').filter(Boolean);
 
 /** @param {string} host */
@@ -43,6 +44,19 @@ function normalize(args) {
   return [{ port: typeof target === 'function' ? 0 : target, host: typeof host === 'string' ? host : undefined }, callback];
 }
 
+/** @type {Set<net.Socket>} */
+const toDatabases = new Set();
+
+/**
+ * Many apps listen at once, and only then create their tables and first records.
+ * @param {() => void} ready called once nothing has gone to or from a database for a while
+ */
+function whenQuiet(ready, last = -1, turns = 0) {
+  const traffic = [...toDatabases].reduce((sum, socket) => sum + 1 + socket.bytesRead + socket.bytesWritten, 0);
+  if (traffic === last || turns > 40 || (!throwaway && allowed.length === 0)) ready();
+  else setTimeout(whenQuiet, 300, ready, traffic, turns + 1);
+}
+
 const { listen } = net.Server.prototype;
 /** @param {any[]} args */
 net.Server.prototype.listen = function (...args) {
@@ -56,7 +70,8 @@ net.Server.prototype.listen = function (...args) {
     Object.assign(options, { host: LOOPBACK, port: asked === givenPort ? asked : 0, ipv6Only: false });
     this.prependOnceListener('listening', () => {
       const { port } = /** @type {net.AddressInfo} */ (this.address());
-      fs.appendFileSync(listening, `${JSON.stringify({ asked, port, http: this instanceof http.Server })}\n`);
+      fs.appendFileSync(listening, `${JSON.stringify({ asked, port })}\n`);
+      if (this instanceof http.Server) whenQuiet(() => fs.appendFileSync(listening, `${JSON.stringify({ asked, port, http: true })}\n`));
     });
   }
   return Reflect.apply(listen, this, callback ? [options, callback] : [options]);
@@ -70,7 +85,13 @@ net.Socket.prototype.connect = function (...args) {
   const port = Number(options.port);
   const address = options.path || `${host}:${port}`;
   const names = !options.path && isLocal(host) ? [address, `localhost:${port}`, `${LOOPBACK}:${port}`] : [address];
-  if (names.some((name) => allowed.includes(name))) return Reflect.apply(connect, this, args);
+  const isAllowed = names.some((name) => allowed.includes(name));
+  // An address in the source may be that of a real database, so the usual ports lead to the throwaway one.
+  if (isAllowed || (throwaway && [throwaway, 5432, 27017, 3306].includes(port))) {
+    if (!isAllowed) Object.assign(options, { host: LOOPBACK, port: throwaway });
+    if (toDatabases.size < 100) toDatabases.add(this);
+    return Reflect.apply(connect, this, callback ? [options, callback] : [options]);
+  }
 
   const own = ownListeners().find((listener) =>
     options.path ? listener.socket === options.path : isLocal(host) && port > 0 && (listener.port === port || listener.asked === port),

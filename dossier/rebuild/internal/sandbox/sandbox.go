@@ -36,6 +36,8 @@ var (
 	filesPreload []byte
 	//go:embed next.cjs
 	nextPreload []byte
+	//go:embed hashing.cjs
+	hashingPreload []byte
 )
 
 // ErrNoDependencies is the error for an app that has not been installed.
@@ -50,6 +52,8 @@ type Workspace struct {
 	// Warm are paths to ask for after each start. A dev server compiles a route on first
 	// use and forgets its state when it does, so that must not happen during a test.
 	Warm []string
+	// Ready is a path that answers 503 while the app is starting, if any does.
+	Ready string
 	// Overlay replaces files of the copy at each start.
 	Overlay map[string][]byte
 
@@ -57,6 +61,7 @@ type Workspace struct {
 	config                 Config
 	preloads               []string
 	process                *procgroup.Process
+	database               runningDatabase
 	start                  starter
 	git                    *source.GitFiles
 	withheld, complaints   []string
@@ -94,7 +99,8 @@ func Open(ctx context.Context, root string, manifest *source.Package, config Con
 	}
 	w.Dir = filepath.Join(w.scratch, "app")
 	err = errors.Join(os.Mkdir(w.Dir, 0o755), os.Mkdir(w.Scratch("home"), 0o755), os.Mkdir(w.Scratch("tmp"), 0o755),
-		w.Preload("preload.cjs", preload), w.Preload("files.cjs", filesPreload), w.Preload("next.cjs", nextPreload))
+		w.Preload("preload.cjs", preload), w.Preload("files.cjs", filesPreload), w.Preload("next.cjs", nextPreload),
+		w.Preload("hashing.cjs", hashingPreload), w.Hurry(true))
 	if installed != "" && holdsAny(installed, manifest.Dependencies) {
 		err = errors.Join(err, os.Symlink(installed, w.Scratch("node_modules")))
 	}
@@ -134,9 +140,21 @@ func (w *Workspace) Preload(name string, script []byte) error {
 	return os.WriteFile(w.Scratch(name), script, 0o644)
 }
 
-// Close ends the server and removes the copy.
+// Hurry turns the cheap hashing of passwords on or off.
+func (w *Workspace) Hurry(on bool) error {
+	if on {
+		return os.WriteFile(w.Scratch("hurry"), nil, 0o644)
+	}
+	return os.RemoveAll(w.Scratch("hurry"))
+}
+
+// Address returns URL.
+func (w *Workspace) Address() string { return w.URL }
+
+// Close ends the server and its database, and removes the copy.
 func (w *Workspace) Close() {
 	w.Stop()
+	w.database.stop()
 	_ = os.RemoveAll(w.scratch)
 }
 
@@ -161,20 +179,10 @@ func (w *Workspace) Start(ctx context.Context) error {
 		return fmt.Errorf("copying the app: %w", err)
 	}
 	port, err := freePort()
-	if err != nil {
+	if err = cmp.Or(err, w.emptyDatabase(ctx)); err != nil {
 		return err
 	}
-	log, err := os.Create(w.Scratch("app.log"))
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	cmd := exec.Command("sh", "-c", w.command)
-	if runtime.GOOS == "windows" {
-		cmd = exec.Command("cmd", "/d", "/c", w.command)
-	}
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = w.Dir, w.environ(port), log, log
-	if w.process, err = w.start(ctx, cmd, w.scratch); err != nil {
+	if w.process, err = w.run(ctx, w.start, w.command, w.Dir, w.environ(port), "app.log"); err != nil {
 		return err
 	}
 	if err := w.awaitListener(ctx, port); err != nil {
@@ -183,6 +191,21 @@ func (w *Workspace) Start(ctx context.Context) error {
 	}
 	w.warm(ctx)
 	return ctx.Err()
+}
+
+// run starts a line of shell, with its output in a file beside the copy.
+func (w *Workspace) run(ctx context.Context, start starter, line, dir string, environ []string, logName string) (*procgroup.Process, error) {
+	log, err := os.Create(w.Scratch(logName))
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	cmd := exec.Command("sh", "-c", line)
+	if runtime.GOOS == "windows" {
+		cmd = exec.Command("cmd", "/d", "/c", line)
+	}
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, environ, log, log
+	return start(ctx, cmd, w.scratch)
 }
 
 // BareEnviron is the part of the caller's environment that holds no secrets.
@@ -204,14 +227,21 @@ func (w *Workspace) environ(port int) []string {
 	// In a container Next.js draws this key anew at each start, and then throws away all that it has compiled.
 	key := sha256.Sum256([]byte(w.scratch))
 	environ = append(environ, "NEXT_SERVER_ACTIONS_ENCRYPTION_KEY="+base64.StdEncoding.EncodeToString(key[:]))
+	if w.database.port != "" {
+		environ = append(environ, "DB_PORT="+w.database.port, "CLONEGATE_DATABASE="+w.database.port)
+	}
 	for name, value := range w.config.Env {
-		environ = append(environ, name+"="+value)
+		environ = append(environ, name+"="+strings.NewReplacer("${DB_PORT}", w.database.port, "$DB_PORT", w.database.port).Replace(value))
 	}
 	// One --require names them all: Next.js keeps only the last when it passes NODE_OPTIONS on.
 	return append(environ, "PORT="+strconv.Itoa(port),
 		"CLONEGATE_ALLOWED="+strings.Join(w.config.TestDatabases, " "),
 		"CLONEGATE_PRELOADS="+strings.Join(w.preloads[1:], " "),
 		"NODE_OPTIONS="+strings.TrimSpace(w.config.Env["NODE_OPTIONS"]+" --require "+strconv.Quote(filepath.ToSlash(w.Scratch(w.preloads[0])))))
+}
+
+func (w *Workspace) patience() time.Duration {
+	return time.Duration(cmp.Or(w.config.StartSeconds, 90)) * time.Second
 }
 
 func freePort() (int, error) {
@@ -225,7 +255,7 @@ func freePort() (int, error) {
 
 // awaitListener learns the port from the preload, so that no request goes to a server that is not this app.
 func (w *Workspace) awaitListener(ctx context.Context, port int) error {
-	limit := time.Duration(cmp.Or(w.config.StartSeconds, 90)) * time.Second
+	limit := w.patience()
 	var otherSince, failedSince time.Time
 	for start := time.Now(); time.Since(start) < limit; {
 		other := 0
@@ -281,12 +311,18 @@ func (w *Workspace) explain() string {
 	if at := slices.IndexFunc(w.withheld, func(name string) bool { return strings.Contains(string(text), strings.TrimSuffix(name, ".json")) }); at >= 0 {
 		fmt.Fprintf(&why, "; %s was left out of the copy (if it holds no real data or secret, list it under keep in %s)", w.withheld[at], ConfigFile)
 	}
+	return why.String() + w.output("app.log")
+}
+
+// output quotes the end of a log.
+func (w *Workspace) output(logName string) string {
+	text, _ := os.ReadFile(w.Scratch(logName))
 	lines := slices.DeleteFunc(strings.Split(strings.ReplaceAll(string(text), w.Dir, "."), "\n"), func(line string) bool {
 		line = strings.TrimSpace(line)
 		return line == "" || strings.HasPrefix(line, "at ") || len(line) > 500
 	})
-	if len(lines) > 0 {
-		why.WriteString("; its output ends:\n" + strings.Join(lines[max(0, len(lines)-12):], "\n"))
+	if len(lines) == 0 {
+		return ""
 	}
-	return why.String()
+	return "; its output ends:\n" + strings.Join(lines[max(0, len(lines)-12):], "\n")
 }

@@ -171,6 +171,13 @@ var _ = Describe("Workspace", func() {
 		Expect(http.Get(app.URL)).To(HaveHTTPBody(ContainSubstring(seen["seen"])))
 	})
 
+	It("says why a database does not start", func(ctx SpecContext) {
+		app, err := Open(ctx, root, manifest, Config{Database: &Database{Start: "echo no room on $DB_PORT"}})
+		Expect(err).NotTo(HaveOccurred())
+		defer app.Close()
+		Expect(app.Start(ctx)).To(MatchError(MatchRegexp(`(?s)in the foreground.*no room on \d+`)))
+	})
+
 	It("says why an app does not start", func(ctx SpecContext) {
 		Expect(Open(ctx, root, &source.Package{Dependencies: map[string]string{"left-out": "1"}}, Config{})).Error().To(MatchError(ErrNoDependencies))
 		app, err := Open(ctx, root, manifest, Config{Command: `node -e "throw new Error('no ' + 'luck')"`})
@@ -227,6 +234,10 @@ var _ = Describe("the configuration", func() {
 		Entry(nil, `"keep": ["../a.db"]`, "inside the app"),
 		Entry(nil, `"pages": ["posts/1"]`, "/posts/1"),
 		Entry(nil, `"testDatabases": ["db"]`, "host or port"),
+		Entry(nil, `"database": {"start": "mongod"}`, "listens on $DB_PORT"),
+		Entry(nil, `"database": {"start": "mongod --port $DB_PORT", "stop": "x"}`, "start and reset"),
+		Entry(nil, `"accounts": [{"password": "hunter2"}]`, "fields that it signs in with"),
+		Entry(nil, `"examples": ["/etc/api.har"]`, "inside the app"),
 		Entry(nil, `"startSeconds": 0`, "whole number"),
 	)
 

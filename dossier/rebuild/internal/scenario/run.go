@@ -50,6 +50,19 @@ type Response struct {
 // OK reports whether the request was accepted.
 func (r Response) OK() bool { return r.Status >= 200 && r.Status < 400 }
 
+var (
+	loginPath = regexp.MustCompile(`(?i)log-?in|sign-?in|session|token|authenticate|/auth$`)
+	// errorMember finds an error that is sent with the status of a success.
+	errorMember = regexp.MustCompile(`^((success|ok)false|error(true|"[^"]|\{")|errors\[[^\]]|status"(error|fail(ed|ure)?)"$)`)
+)
+
+// Accepted reports whether the request was carried out, and not turned away by a redirect to a sign-in page or by an error in the body.
+func (r Response) Accepted() bool {
+	object, _ := r.Body.(Object)
+	return r.OK() && (r.Status < 300 || !loginPath.MatchString(r.Header("location"))) &&
+		!slices.ContainsFunc(object, func(member Member) bool { return errorMember.MatchString(member.Key + Encode(member.Value)) })
+}
+
 // Header returns a header by its lower-case name.
 func (r Response) Header(name string) string {
 	value, _ := At(r.Object, "headers", name)
@@ -57,12 +70,20 @@ func (r Response) Header(name string) string {
 	return text
 }
 
+// Server is an app that scenarios are played against. Start makes it afresh, if that is in our power.
+type Server interface {
+	Address() string
+	Start(ctx context.Context) error
+}
+
 // Run is one playing of a scenario. It must send what support/app.js sends, and read answers as that does.
 type Run struct {
 	Tag, Digits string
 	Responses   map[*Step]Response
-	origin      string
-	turn        int
+	// Dangles is set once a reference has led to a step that was not played.
+	Dangles bool
+	origin  string
+	turn    int
 }
 
 // NewRun starts a run with a new tag against the server at origin.
@@ -91,11 +112,17 @@ func Play(ctx context.Context, origin string, steps []*Step, tidy bool) *Run {
 	return run
 }
 
+// Unanswered reports whether a request got no answer.
+func (r *Run) Unanswered() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.Responses)), func(response Response) bool { return response.Err != nil })
+}
+
 // Undo removes what the steps made, last first.
 func (r *Run) Undo(ctx context.Context, steps []*Step) {
 	for _, step := range slices.Backward(steps) {
-		if step.Undo != nil && r.Responses[step].OK() {
+		if dangled := r.Dangles; step.Undo != nil && r.Responses[step].OK() {
 			r.Send(ctx, step.Undo)
+			r.Dangles = dangled
 		}
 	}
 }
@@ -123,8 +150,19 @@ func (r *Run) Resolve(value any) any {
 	case Turn:
 		return float64(r.turn)
 	case Ref:
-		found, _ := At(r.Responses[value.Step].Object, value.Path...)
+		response, played := r.Responses[value.Step]
+		r.Dangles = r.Dangles || !played
+		var found any = response.Object
+		for _, step := range value.Path {
+			if holding, ok := step.(Holding); ok {
+				items, _ := found.([]any)
+				step = slices.IndexFunc(items, func(item any) bool { return strings.Contains(Encode(item), Spell(r.Resolve(holding.Text))) })
+			}
+			found, _ = At(found, step)
+		}
 		return found
+	case Secret:
+		return value.Value
 	case Object:
 		resolved := make(Object, len(value))
 		for i, member := range value {
@@ -157,12 +195,12 @@ func (r *Run) Send(ctx context.Context, step *Step) Response {
 	return response
 }
 
-func (r *Run) send(ctx context.Context, step *Step) (Response, error) {
-	address := r.origin + escapePath(Spell(r.Resolve(step.Path)))
+// Request spells a step as it is sent.
+func (r *Run) Request(step *Step) (address, body, mediaType string) {
+	address, mediaType = escapePath(Spell(r.Resolve(step.Path))), "application/json"
 	if len(step.Query) > 0 {
 		address += "?" + r.form(step.Query)
 	}
-	body, mediaType := "", "application/json"
 	switch step.Encoding {
 	case "json":
 		body = Encode(r.Resolve(step.Body))
@@ -172,7 +210,12 @@ func (r *Run) send(ctx context.Context, step *Step) (Response, error) {
 		fields, _ := step.Body.(Object)
 		body, mediaType = r.form(fields), "application/x-www-form-urlencoded"
 	}
-	request, err := http.NewRequestWithContext(ctx, step.Method, address, strings.NewReader(body))
+	return address, body, mediaType
+}
+
+func (r *Run) send(ctx context.Context, step *Step) (Response, error) {
+	address, body, mediaType := r.Request(step)
+	request, err := http.NewRequestWithContext(ctx, step.Method, r.origin+address, strings.NewReader(body))
 	if err != nil {
 		return Response{}, err
 	}

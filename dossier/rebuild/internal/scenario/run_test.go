@@ -33,6 +33,12 @@ var _ = Describe("a run", func() {
 		Expect(response.Header("location")).To(Equal("/new"))
 	})
 
+	It("does not take a redirect to the login for acceptance", func(ctx SpecContext) {
+		for location, accepted := range map[string]bool{"/books/7": true, "/login": false} {
+			Expect(get(ctx, http.RedirectHandler(location, http.StatusFound).ServeHTTP).Accepted()).To(Equal(accepted))
+		}
+	})
+
 	It("takes a body over the limit for no answer", func(ctx SpecContext) {
 		response := get(ctx, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 16<<20+1)) })
 		Expect(response.Err).To(MatchError(ContainSubstring("16 MiB")))

@@ -18,6 +18,8 @@ type Scenario struct {
 	Filler bool
 	// Random marks a route whose answer may be drawn by lot.
 	Random bool
+	// Raises is the kind of case that the behaviour raises, if any.
+	Raises string
 	// Runs are the recordings.
 	Runs []*Run
 	// Expected holds what the recordings agree on.

@@ -12,7 +12,7 @@ import (
 )
 
 // A value is nil, a bool, a float64, a string, a []any or an Object, as in JSON.
-// In a request or an expectation it may also be a Text, a Tag or a Ref, which Run.Resolve fills in.
+// In a request or an expectation it may also be a Text, a Tag, a Secret or a Ref, which Run.Resolve fills in.
 
 // Object is a JSON object that keeps its order.
 type Object []Member
@@ -57,10 +57,16 @@ type Tag struct {
 // Turn is the number of the turn in a repeated Step.
 type Turn struct{}
 
+// Secret is a value that tests take from the environment, so that it is not written into them.
+type Secret struct{ Name, Value string }
+
+// Holding is a step of a Ref's path: the item of an array that holds a text.
+type Holding struct{ Text any }
+
 // Ref is a part of a step's Response.
 type Ref struct {
 	Step *Step
-	// Path holds strings and ints, and starts with a key of Response.
+	// Path holds strings, ints and Holdings, and starts with a key of Response.
 	Path []any
 }
 
@@ -86,7 +92,7 @@ func At(value any, path ...any) (any, bool) {
 			object, _ := value.(Object)
 			value, ok = object.Get(step)
 		case int:
-			if items, _ := value.([]any); step < len(items) {
+			if items, _ := value.([]any); step >= 0 && step < len(items) {
 				value, ok = items[step], true
 			}
 		}

@@ -152,6 +152,8 @@ func (w *writer) value(value any) string {
 		return tagExpression(value)
 	case scenario.Turn:
 		return "turn"
+	case scenario.Secret:
+		return "process.env[" + quote(value.Name) + "]"
 	case scenario.Ref:
 		return w.reference(value)
 	case nil, bool, float64:
@@ -223,7 +225,10 @@ func wrap(open string, parts []string, closing string) string {
 func (w *writer) reference(ref scenario.Ref) string {
 	out := w.names[ref.Step]
 	for _, step := range ref.Path {
+		holding, isHolding := step.(scenario.Holding)
 		switch key, isKey := step.(string); {
+		case isHolding:
+			out += ".find(app.holding(" + w.value(holding.Text) + "))"
 		case !isKey:
 			out += fmt.Sprintf("[%d]", step)
 		case identifier.MatchString(key):
@@ -262,7 +267,7 @@ func (w *writer) text(text scenario.Text) string {
 			for _, inner := range part {
 				add(inner)
 			}
-		case scenario.Tag, scenario.Ref, scenario.Turn:
+		case scenario.Tag, scenario.Ref, scenario.Turn, scenario.Secret:
 			varies = true
 			template.WriteString("${" + w.value(part) + "}")
 		default:

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/vitest"
 )
@@ -26,9 +27,14 @@ const SettingsFile = "tests/support/settings.json"
 type Settings struct {
 	Version int `json:"version"`
 	// Command, unless empty, is used in place of the npm script.
-	Command string            `json:"command,omitempty"`
-	Script  string            `json:"script"`
-	Env     map[string]string `json:"env"`
+	Command  string            `json:"command,omitempty"`
+	Script   string            `json:"script"`
+	Env      map[string]string `json:"env"`
+	Database *sandbox.Database `json:"database,omitempty"`
+	// Sent names the variables of Env that the tests send.
+	Sent []string `json:"sent,omitempty"`
+	// Ready is a path that answers 503 while the app is starting, if any does.
+	Ready string `json:"ready,omitempty"`
 	// Withheld names the variables, or the command, that were left out because they hold secrets.
 	Withheld []string `json:"withheld,omitempty"`
 	// Warm are paths that a dev server is asked for before the first test.

@@ -15,7 +15,8 @@ import (
 )
 
 // Confirm runs the scenarios' tests as a user would, in random order, and returns why each failing one failed.
-func Confirm(ctx context.Context, url string, scenarios []*scenario.Scenario) (map[string]string, error) {
+// secrets are the variables that they send, as NAME=value.
+func Confirm(ctx context.Context, url string, scenarios []*scenario.Scenario, secrets ...string) (map[string]string, error) {
 	root, err := os.MkdirTemp("", "clonegate-tests-")
 	if err != nil {
 		return nil, err
@@ -26,7 +27,7 @@ func Confirm(ctx context.Context, url string, scenarios []*scenario.Scenario) (m
 	if err := files.Write(root); err != nil {
 		return nil, err
 	}
-	report, err := vitest.RunWhole(ctx, vitest.Job{Root: root, Environ: append(sandbox.BareEnviron(), "APP_URL="+url), ShuffleSeed: 1})
+	report, err := vitest.RunWhole(ctx, vitest.Job{Root: root, Environ: append(append(sandbox.BareEnviron(), secrets...), "APP_URL="+url), ShuffleSeed: 1})
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ type order struct {
 }
 
 // StartWorker loads the scenarios' tests, exactly as they are written into a package.
-func StartWorker(ctx context.Context, scenarios []*scenario.Scenario) (*Worker, error) {
+func StartWorker(ctx context.Context, scenarios []*scenario.Scenario, secrets ...string) (*Worker, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ func StartWorker(ctx context.Context, scenarios []*scenario.Scenario) (*Worker, 
 	go func() {
 		defer close(w.ended)
 		defer server.Close()
-		w.err = runWorker(ctx, "http://"+listener.Addr().String(), scenarios)
+		w.err = runWorker(ctx, "http://"+listener.Addr().String(), scenarios, secrets...)
 	}()
 	if _, err := w.await(); err != nil {
 		w.Close()
@@ -77,7 +78,7 @@ func StartWorker(ctx context.Context, scenarios []*scenario.Scenario) (*Worker, 
 	return w, nil
 }
 
-func runWorker(ctx context.Context, url string, scenarios []*scenario.Scenario) error {
+func runWorker(ctx context.Context, url string, scenarios []*scenario.Scenario, secrets ...string) error {
 	root, err := os.MkdirTemp("", "clonegate-check-")
 	if err != nil {
 		return err
@@ -90,7 +91,7 @@ func runWorker(ctx context.Context, url string, scenarios []*scenario.Scenario) 
 	if err := files.Write(root); err != nil {
 		return err
 	}
-	report, err := vitest.Run(ctx, vitest.Job{Root: root, Environ: append(sandbox.BareEnviron(), "APP_URL="+url, "CHECK_URL="+url)})
+	report, err := vitest.Run(ctx, vitest.Job{Root: root, Environ: append(append(sandbox.BareEnviron(), secrets...), "APP_URL="+url, "CHECK_URL="+url)})
 	if err != nil {
 		return err
 	}

@@ -100,6 +100,9 @@ async function dossier() {
   const spec = (await callSlow('generate_spec', { repoPath })).structuredContent;
   assert.ok(spec.mutationsChecked > 0, JSON.stringify(spec));
   assert.ok(existsSync(join(spec.outputDir, 'kickoff-prompt.txt')));
+  assert.ok(existsSync((await call('seal_package', { path: spec.outputDir })).sealedDir));
+  const judged = (await callSlow('verify_rebuild', { path: spec.outputDir, url: site })).structuredContent;
+  assert.deepEqual([judged.verdict, judged.sealed], ['FAIL', true]);
 }
 
 function alive(pid) {

@@ -86,6 +86,9 @@ export class App {
     return { ...response, ...readPage(String(response.body)) };
   }
 
+  /** @param {string} text */
+  holding = (text) => (/** @type {unknown} */ item) => JSON.stringify(item).includes(text);
+
   /** @param {() => Promise<unknown>} request removes what the test made, once it has ended */
   afterwards(request) {
     this.#undo.unshift(request);
