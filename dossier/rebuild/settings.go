@@ -21,6 +21,7 @@ import (
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/sandbox"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/scenario"
 	"github.com/clonegate/clonegate/dossier/rebuild/internal/suite"
+	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
 const madeUpSecret = "made-up-by-clonegate-for-these-tests"
@@ -95,7 +96,7 @@ func (s *study) sentSecrets() (environ []string) {
 // readExamples gives each route the user's examples of it.
 func (s *study) readExamples() error {
 	for _, name := range s.config.Examples {
-		text, err := os.ReadFile(filepath.Join(s.state.Root, name))
+		text, err := textfile.Read(filepath.Join(s.state.Root, name), maxExampleBytes)
 		examples, unreadable := inputs.ReadExamples(text)
 		if err = cmp.Or(err, unreadable); err != nil {
 			return fmt.Errorf("%s: %q in examples cannot be read: %w", sandbox.ConfigFile, name, err)
@@ -120,6 +121,8 @@ func (s *study) readExamples() error {
 	}
 	return nil
 }
+
+const maxExampleBytes = 256 << 20
 
 var apiPrefix = regexp.MustCompile(`^(/api|/v\d+)*`)
 

@@ -64,8 +64,10 @@ async function start({ command, script, env: given, database }) {
   const filled = Object.entries(given).map(([name, value]) => [name, value.replace(/\$\{DB_PORT\}|\$DB_PORT/g, ports.DB_PORT)]);
   const env = { ...process.env, NODE_ENV: undefined, NEXT_TELEMETRY_DISABLED: '1', ...Object.fromEntries(filled), ...ports };
   if (database) {
-    const dir = mkdtempSync(`${tmpdir()}/rebuild-database-`);
-    if (process.getuid?.() === 0) chmodSync(dir, 0o1777); // PostgreSQL will not run as root.
+    // PostgreSQL will not run as root, so another user must be able to reach its folder.
+    const asRoot = process.getuid?.() === 0;
+    const dir = mkdtempSync(`${asRoot ? '/tmp' : tmpdir()}/rebuild-database-`);
+    if (asRoot) chmodSync(dir, 0o1777);
     stops.unshift(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
     await serve(database.start, dir, { ...env, DB_DIR: dir }, 'DB_PORT');
     for (let tries = 1; database.reset && spawnSync(database.reset, { shell: true, cwd, env }).status !== 0; await sleep(200 * tries++)) {
