@@ -1,6 +1,7 @@
 package clocktest_test
 
 import (
+	"context"
 	"encoding/json"
 	"time"
 
@@ -59,7 +60,9 @@ var _ = It("survives a command that the browser keeps back for a navigation whic
 				return true
 			}
 		}).Should(BeTrue())
-		Expect(page.EvalInDocuments(ctx, "0", func(string, json.RawMessage) {})).To(Succeed())
+		brief, cancel := context.WithTimeout(ctx, 10*time.Second)
+		defer cancel()
+		Expect(page.EvalInDocuments(brief, "0", func(string, json.RawMessage) {})).To(Succeed())
 		Expect(page.Advance(ctx, 0)).To(Succeed())
 		Expect(page.Eval(ctx, "log")).To(MatchJSON(`["arrived"]`))
 	}}.run(ctx)
