@@ -124,7 +124,7 @@ var _ = Describe("What leaves no mark on screen", func() {
 			{html: clickedFirst + clicked(`«localStorage.setItem('s', '{"a":1,"b":2}')¦localStorage.s = '{"b":2,"a":1}'»; sessionStorage.from = location.href`)},
 			{html: clicked(`«(await notes('a')).put({a: 1, b: 2}, 1)¦const s = await notes('a'); s.put(0, 1); s.put({b: 2, a: 1}, 1)»`)},
 			{html: clicked(`«navigator.clipboard.writeText('A')¦addEventListener('copy', e => { e.clipboardData.setData('text', 'A'); e.preventDefault() }); document.execCommand('copy')»`)},
-			{html: clicked(`(await caches.open('«v1¦v2»')).put('/app-«a1¦b2».js', new Response(''))`)},
+			{html: clicked(`(await caches.open('«v1¦v2»')).add('/app-«a1¦b2».js')`), files: map[string]string{"/app-a1.js": "", "/app-b2.js": ""}},
 			{html: `<link rel=apple-touch-icon href=/«a¦renamed».gif><meta name=generator content=«1¦2»><meta name=robots content="«index, follow¦follow,index»">`, files: binaryFiles},
 			{html: `<img src=/«a¦renamed».gif><audio src=/«a¦renamed».wav preload=none controls style="width: 190px"></audio>`},
 			{html: script(`«addEventListener('message', () => {}); postMessage('tick', '*')¦addEventListener('beforeunload', () => localStorage.left = 1)»`)},

@@ -114,7 +114,8 @@ func (o *Observer) holdStill(ctx context.Context) error {
 	}
 	elements, video := int64(0), false
 	o.mu.Lock()
-	movingPictures := o.network.movingPictures || o.config.Proxy.ServedAnimation()
+	// On page time they never play.
+	movingPictures := !o.virtual() && (o.network.movingPictures || o.config.Proxy.ServedAnimation())
 	o.mu.Unlock()
 	err := each(ctx, o.targets, o.targets.readable(), func(r *realm) cdp.Evaluation { o.poller.begin(r); return r.post("holdStill", movingPictures) }, func(_ *realm, result document) {
 		elements, video = elements+result.Elements, video || result.Video

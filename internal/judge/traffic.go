@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,7 +139,18 @@ func isAsset(record traffic.Record) bool {
 	if record.Resource == "image" {
 		return record.Stilled != "" || record.Body.Size > maxBeaconBytes || !strings.Contains(record.URL, "?")
 	}
+	// A service worker fetches the build's files itself.
+	fetchesFile := record.Resource == "fetch" || record.Resource == "xhr"
+	if fetchesFile && record.Method == http.MethodGet && slices.ContainsFunc(record.Headers, namesBuiltFile) {
+		return record.Body.Size > maxBeaconBytes || !strings.Contains(record.URL, "?")
+	}
 	return slices.Contains([]string{"script", "stylesheet", "font", "media"}, record.Resource)
+}
+
+var builtFileType = regexp.MustCompile(`(?i)^((image|font|audio|video)/|text/css|(text|application)/(javascript|wasm))`)
+
+func namesBuiltFile(header archive.Header) bool {
+	return strings.EqualFold(header.Name, "Content-Type") && builtFileType.MatchString(header.Value)
 }
 
 func answerOf(record traffic.Record) string {

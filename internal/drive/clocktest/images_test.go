@@ -48,6 +48,12 @@ var _ = DescribeTable("A picture that moves by itself stays on its first frame",
 	}),
 )
 
+// A picture that plays between screenshots hangs the browser, but only on a busy machine.
+var _ = It("stops animated pictures between screenshots too, with a style sheet that the page does not see", func(ctx SpecContext) {
+	Expect(logOf(ctx, "", `log.push(document.adoptedStyleSheets.length); document.adoptedStyleSheets = [new CSSStyleSheet()]
+		setTimeout(() => log.push(getComputedStyle(document.body).imageAnimation, document.adoptedStyleSheets.length), 500)`)).To(Equal([]any{0.0, "stopped", 1.0}))
+})
+
 var _ = It("fails a copy whose SVG picture moves otherwise, although both are held still", func(ctx SpecContext) {
 	serve := func(duration string) string {
 		return testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{

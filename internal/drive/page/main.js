@@ -16,7 +16,7 @@ import { installMedia, showMedia } from './media.js';
 import { installMessages } from './messages.js';
 import { installOffscreen, readOffscreen } from './offscreen.js';
 import { objectsToLeaving } from './prompts.js';
-import { holdSelfMoving } from './selfmoving.js';
+import { holdSelfMoving, stopAnimatedPictures } from './selfmoving.js';
 import { readSound } from './sound.js';
 import { storedHash } from './stores.js';
 import { holdNavigation, holdStill, releaseStill } from './stillness.js';
@@ -203,6 +203,7 @@ function install() {
   if (!inWindow) return;
   installMedia();
   installFonts();
+  stopAnimatedPictures();
   if (startTime) begin(startTime);
   try {
     // A frame that a script has just made starts at its parent's time.

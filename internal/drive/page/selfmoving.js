@@ -1,6 +1,6 @@
 // What the browser moves on the real clock: pictures at data: and blob: addresses, a progress bar with no value, and a player's controls.
 // Each is held still for the screenshot, and how it would move is compared as motion. The proxy does the same for pictures from the network.
-import { apply, hashText, realm } from './base.js';
+import { apply, config, getOwnPropertyDescriptor, hashText, hookProperty, realm } from './base.js';
 import { RealTextDecoder, embeddedAt } from './blobs.js';
 import { describeBytes } from './notes.js';
 import { everPlayed } from './sound.js';
@@ -62,8 +62,8 @@ export function picturesInStyle(computed) {
 
 /** @param {Element} element @returns {Pictures | undefined} */
 function pictureOfImage(element) {
-  const picture = element instanceof HTMLImageElement ? movingPictureAt(element.currentSrc) : undefined;
-  return picture && { descriptions: [picture.description], stills: picture.still ? { content: picture.still } : {} };
+  const { localName, currentSrc, src, href } = /** @type {any} */ (element), picture = movingPictureAt(String(currentSrc ?? href?.baseVal ?? src ?? ''));
+  return picture && { descriptions: [picture.description], stills: picture.still && localName === 'img' ? { content: picture.still } : {} };
 }
 
 /** @type {{element: Element, pseudoElement?: string, stills: Record<string, string>}[]} */
@@ -76,9 +76,10 @@ let toHold = [];
  */
 export function ownMotionOf(element, styled) {
   if (element.localName === 'progress' && element.matches(':indeterminate')) return { 'progress bar': `moving to and fro, in the colour ${getComputedStyle(element).accentColor}` };
-  if (!styled && element.localName !== 'img') return undefined;
+  const isImage = element.localName === 'img' || element.localName === 'image' || element.localName === 'input' && element.hasAttribute('src');
+  if (!styled && !isImage) return undefined;
   const descriptions = [];
-  for (const [pseudo, pictures] of [['', pictureOfImage(element)], ...Object.entries(styled ?? {})]) {
+  for (const [pseudo, pictures] of [['', isImage ? pictureOfImage(element) : undefined], ...Object.entries(styled ?? {})]) {
     if (typeof pictures !== 'object') continue;
     descriptions.push(...pictures.descriptions);
     toHold.push({ element, pseudoElement: String(pseudo) || undefined, stills: pictures.stills });
@@ -99,7 +100,7 @@ function adoptUntilReleased(root, rule) {
 
 /** It comes after the snapshot, which must read the page's own styles. */
 export function holdSelfMoving() {
-  if (toHold.length) adoptUntilReleased(document, ':root { image-animation: stopped }');
+  if (toHold.length && !config.virtual) adoptUntilReleased(document, ':root { image-animation: stopped }');
   for (const { element, pseudoElement, stills } of toHold) {
     // An animation changes a style without a mutation or a transition.
     const animation = apply(realAnimate, element, [[stills, stills], { pseudoElement, duration: 1, fill: 'both' }]);
@@ -115,4 +116,23 @@ export function holdSelfMoving() {
 
 export function releaseSelfMoving() {
   for (const release of releases.splice(0)) release();
+}
+
+/**
+ * Stops GIFs and the like for good. One that plays at all, even between screenshots, can keep a frame that is drawn on request from ever ending.
+ * The sheet steps aside whenever a script looks at the document's sheets.
+ */
+export function stopAnimatedPictures() {
+  const sheets = apply(/** @type {Function} */ (getOwnPropertyDescriptor(Document.prototype, 'adoptedStyleSheets')?.get), document, []);
+  const sheet = new CSSStyleSheet(), soon = queueMicrotask.bind(realm);
+  sheet.replaceSync(':root { image-animation: stopped }');
+  const adopt = () => void (sheets.includes(sheet) || sheets.push(sheet));
+  /** @type {import('./base.js').Hook} */
+  const stepAside = (original, self, args) => {
+    if (sheets.includes(sheet)) sheets.splice(sheets.indexOf(sheet), 1);
+    soon(adopt);
+    return apply(original, self, args);
+  };
+  hookProperty(Document.prototype, 'adoptedStyleSheets', { get: stepAside, set: stepAside });
+  adopt();
 }
