@@ -40,7 +40,9 @@ func twoFramePNG(shade uint8) string {
 		return file.String()[:33], file.String()[41 : file.Len()-16]
 	}
 	number := func(n uint32) string { return string(binary.BigEndian.AppendUint32(nil, n)) }
-	chunk := func(body string) string { return number(uint32(len(body)-4)) + body + number(crc32.ChecksumIEEE([]byte(body))) }
+	chunk := func(body string) string {
+		return number(uint32(len(body)-4)) + body + number(crc32.ChecksumIEEE([]byte(body)))
+	}
 	control := func(n uint32) string {
 		return chunk("fcTL" + number(n) + number(1) + number(1) + number(0) + number(0) + "\x00\x03\x00\x64\x00\x00")
 	}

@@ -1,6 +1,7 @@
 id: facts-blanked-cookie-fails
 why: "Rule: a page that copies a cookie passes against its own archive, which has blanked it."
 file: internal/evidence/facts/rows.go
+in: "withoutBlanked"
 find: |-
   err == nil && pattern.MatchString(value)
 replace: |-

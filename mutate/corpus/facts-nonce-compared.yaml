@@ -1,6 +1,7 @@
 id: facts-nonce-compared
 why: "Rule: a nonce or a hash in a security policy counts by its sort."
 file: internal/evidence/facts/headers.go
+in: "policyFacts"
 find: |-
   nonceOrHash.ReplaceAllString(source, "'$1-…'")
 replace: |-

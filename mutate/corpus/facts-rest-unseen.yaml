@@ -1,6 +1,7 @@
 id: facts-rest-unseen
 why: "Rule: values past the most that a checkpoint lists are still compared."
 file: internal/evidence/facts/store.go
+in: "bounded"
 find: |-
   rest.Sum(nil)
 replace: |-

@@ -51,7 +51,9 @@ func written(line string) note {
 	return note{"id": "cookie", "kind": "cookie", "value": line, "form": "cookie", "address": production, "nowMs": 1_700_000_000_000}
 }
 
-func noted(page string, notes ...note) []evidence.Fact { return tell(facts.NewStore(page), notes...).Take(nil) }
+func noted(page string, notes ...note) []evidence.Fact {
+	return tell(facts.NewStore(page), notes...).Take(nil)
+}
 
 var _ = Describe("What a page stores", func() {
 	It("is compared field by field", func() {
@@ -167,7 +169,9 @@ var _ = Describe("A response", func() {
 			"Date: Tue, 02 Jan 2024 00:00:01 GMT\nSet-Cookie: a=1; Expires=Tue, 02-Jan-2024 01:00:00 GMT"),
 	)
 
-	DescribeTable("differs by", func(reference, other, difference string) { Expect(differing(reference, other)).To(ConsistOf(difference)) },
+	DescribeTable("differs by", func(reference, other, difference string) {
+		Expect(differing(reference, other)).To(ConsistOf(difference))
+	},
 		Entry("framing", "X-Frame-Options: DENY", "", "header:page[x-frame-options] deny | "),
 		Entry("a nonce that is gone", "Content-Security-Policy: script-src 'nonce-a1'", "Content-Security-Policy: script-src 'unsafe-inline'",
 			"header:page[content-security-policy script-src] 'nonce-…' | 'unsafe-inline'"),
