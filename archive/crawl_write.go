@@ -78,10 +78,8 @@ func (w *SiteWriter) openJournal(start string) error {
 	if err := os.Truncate(name, whole); err != nil {
 		return err
 	}
-	if w.journal, err = os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0); err != nil {
-		return err
-	}
-	return w.write(journalLine{Finished: new(false)})
+	w.journal, err = os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+	return err
 }
 
 func (w *SiteWriter) write(lines ...journalLine) error {
@@ -99,10 +97,13 @@ func (w *SiteWriter) write(lines ...journalLine) error {
 
 // Note adds links, or changes those that are known.
 func (w *SiteWriter) Note(links ...Link) error {
-	lines := make([]journalLine, len(links))
-	for i, link := range links {
+	var lines []journalLine
+	if w.Finished && len(links) > 0 {
+		lines = append(lines, journalLine{Finished: new(false)})
+	}
+	for _, link := range links {
 		link.URL, link.Reason, link.Title = redact.URL(link.URL), redact.Text(link.Reason), redact.Text(link.Title)
-		lines[i].Link = &link
+		lines = append(lines, journalLine{Link: &link})
 	}
 	return w.write(lines...)
 }

@@ -89,7 +89,10 @@ func (x *exporter) writeOpening(a *Archive) error {
 
 // undriven keeps what holds for all pages of a site, and drops what one page did.
 func (r Records) undriven() Records {
-	return Records{URL: r.URL, Environment: r.Environment, Normalization: r.Normalization, Termination: Termination{Outcome: Complete, Reason: "imported"}}
+	return Records{
+		URL: r.URL, Environment: r.Environment, Normalization: r.Normalization, Transcript: Transcript{Interact: r.Transcript.Interact},
+		Termination: Termination{Outcome: r.Termination.Outcome, Reason: "imported", Budgets: r.Termination.Budgets},
+	}
 }
 
 func (in *importer) readOwnRecords(block io.Reader) error {

@@ -57,6 +57,9 @@ func (s *Site) Find(address string) (Page, error) {
 	if !isWebURL(address) {
 		address = resolve(s.Pages[0].URL, address)
 	}
+	if at := slices.IndexFunc(s.Pages, func(page Page) bool { return page.URL == address }); at >= 0 {
+		return s.Pages[at], nil
+	}
 	keys := make([]string, len(s.Pages))
 	for i, page := range s.Pages {
 		keys[i] = getKey(page.URL)

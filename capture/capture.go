@@ -5,10 +5,12 @@ package capture
 
 import (
 	"context"
+	"net/url"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings"
@@ -60,16 +62,7 @@ func Page(ctx context.Context, url, dir string, options Options) (*Result, error
 	ctx, closeBrowser := chromium.Share(ctx)
 	defer closeBrowser()
 
-	progress.Report(ctx, "loading the page")
-	// The page is read as a gate reads it, since reading finds handlers and so shapes the plan.
-	recorded, err := pass.Run(ctx, pass.Spec{
-		Source: pass.Source{URL: address}, Setup: setup, Journey: drive.NewJourney(), Plans: true, Reference: true, Store: store,
-	})
-	if err != nil {
-		return nil, err
-	}
-	progress.Report(ctx, "sealing the archive")
-	sealed, err := recorded.Publish(store, setup)
+	sealed, recorded, err := visit{address: address, setup: setup, store: store}.run(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -88,4 +81,33 @@ func Page(ctx context.Context, url, dir string, options Options) (*Result, error
 		result.Warning = pass.LoggedInWarning
 	}
 	return result, nil
+}
+
+// visit is the capture of one page.
+type visit struct {
+	address *url.URL
+	setup   *pass.Setup
+	store   *archive.Writer
+	// after, if set, sees the page after each step, and accept may refuse it before it is published.
+	after  func(context.Context, *drive.Page, archive.Action, evidence.Checkpoint) error
+	accept func(*pass.Result) error
+}
+
+func (v visit) run(ctx context.Context) (*archive.Archive, *pass.Result, error) {
+	progress.Report(ctx, "loading the page")
+	// The page is read as a gate reads it, since reading finds handlers and so shapes the plan.
+	recorded, err := pass.Run(ctx, pass.Spec{
+		Source: pass.Source{URL: v.address}, Setup: v.setup, Journey: drive.NewJourney(), Plans: true, Reference: true, Store: v.store, After: v.after,
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if v.accept != nil {
+		if err := v.accept(recorded); err != nil {
+			return nil, nil, err
+		}
+	}
+	progress.Report(ctx, "sealing the archive")
+	sealed, err := recorded.Publish(v.store, v.setup)
+	return sealed, recorded, err
 }

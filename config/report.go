@@ -84,7 +84,8 @@ func runsDiffer(a, b *Report) string {
 
 func pagesGated(r *Report) (pages []string) {
 	for i, page := range r.Pages {
-		if page.Verdict != NotRun {
+		// Every shard of a site lists what the site lacks.
+		if page.Verdict != NotRun && (page.Report != nil || page.Verdict == gate.NoVerdict) {
 			pages = append(pages, fmt.Sprintf("page %d of the config", i+1))
 		}
 	}
@@ -112,7 +113,7 @@ func Merge(paths ...string) (*Report, error) {
 
 func (r Result) malformed() bool {
 	if r.Report == nil {
-		return r.Verdict != NotRun && r.Verdict != gate.NoVerdict
+		return r.Verdict != NotRun && r.Verdict != gate.NoVerdict && (r.Verdict != gate.Incomplete || r.Error == "")
 	}
 	return r.Verdict != r.Report.Verdict || !slices.Contains([]gate.Verdict{gate.Pass, gate.Fail, gate.Incomplete}, r.Verdict)
 }

@@ -57,7 +57,7 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 		result := Result{Name: page.Name, Verdict: NotRun, Allow: page.Allow}
 		if part.Takes(uint64(i)) {
 			announce := func(message string) { progress.Report(ctx, "%d of %d, %s: %s", i+1, len(gates), page.Name, message) }
-			result.check(progress.With(ctx, announce), page, archiveDir(overrides.Out, i, page))
+			result.check(progress.With(ctx, announce), page, func(v *settings.Values) { v.Out = archiveDir(overrides.Out, i, page) })
 		}
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -68,8 +68,8 @@ func (f *File) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	return report, nil
 }
 
-func (r *Result) check(ctx context.Context, page Page, out string) {
-	options := append(page.Options(), func(v *settings.Values) { v.Out = out })
+func (r *Result) check(ctx context.Context, page Page, last gate.Option) {
+	options := append(page.Options(), last)
 	report, err := gate.Check(ctx, page.address(page.Target), options...)
 	if err != nil {
 		r.Verdict, r.Error = gate.NoVerdict, err.Error()

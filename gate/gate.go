@@ -70,23 +70,34 @@ type run struct {
 	evidence judge.Evidence
 }
 
-func openTarget(target string) (source pass.Source, err error) {
+func (r *run) openTarget(target string) (source pass.Source, err error) {
+	if page := r.Opened[target]; page != nil {
+		return pass.Source{Archive: page}, nil
+	}
 	if _, missing := os.Stat(target); missing != nil || strings.Contains(target, "://") {
 		if source.URL, err = settings.ParseURL(target); err != nil && !strings.Contains(target, "://") {
 			err = fmt.Errorf("%q is neither an archive's directory nor an http or https URL; write a URL with its scheme, like https://example.com/", redact.URL(target))
 		}
 		return source, err
 	}
-	source.Archive, err = archive.Open(target)
+	site, err := archive.OpenSite(target)
+	if err != nil {
+		return source, err
+	}
+	// A PASS on its first page would be taken for one on the site.
+	if len(site.Pages) > 1 {
+		return source, wording.Errorf("%s holds %d pages, and this gates one; %v gives each its verdict", target, len(site.Pages), wording.Command("clonegate gate ARCHIVE --against URL"))
+	}
+	source.Archive, err = site.Open(site.Pages[0])
 	return source, err
 }
 
 func (r *run) openSides(target string) (err error) {
-	if r.sides.Live, err = openTarget(target); err != nil {
+	if r.sides.Live, err = r.openTarget(target); err != nil {
 		return err
 	}
 	if r.Against != "" {
-		r.sides.Replay, err = openTarget(r.Against)
+		r.sides.Replay, err = r.openTarget(r.Against)
 	} else if r.sides.Live.Archive != nil {
 		err = wording.Errorf("an archive needs something to be compared with; add %v with a URL or another archive", settings.Against)
 	}

@@ -18,6 +18,8 @@ import (
 
 // Options say how an archive is replayed.
 type Options struct {
+	// Page is the URL or path of the page to open in a whole site. By default it is the first.
+	Page string
 	// Eval is an expression to evaluate in the page after the drive.
 	Eval string
 	// RestoreTiming has responses arrive on the recorded schedule.
@@ -65,7 +67,7 @@ func (r *Result) ExitCode() int { return min(len(r.Aborted), 1) }
 
 // Run verifies the archive in dir, replays it and repeats its recorded drive.
 func Run(ctx context.Context, dir string, options Options) (*Result, error) {
-	spec, err := pass.Archived(dir)
+	spec, err := pass.ArchivedPage(dir, options.Page)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,21 @@ func (f *Finder) Scroller(ctx context.Context, frame string, id int) (explore.Sc
 	now := explore.Scroller{Frame: frame}
 	err := f.ask(ctx, f.targets.documentAt(frame), &now, "scroller", id)
 	return now, err
+}
+
+// Links returns the links that no earlier call has, and the page's title.
+func (f *Finder) Links(ctx context.Context) (links []explore.Facts, title string, err error) {
+	for _, r := range f.targets.readable() {
+		var found struct {
+			Title string
+			Links []explore.Facts
+		}
+		if err := f.ask(ctx, r, &found, "newLinks"); err != nil {
+			return nil, "", err
+		}
+		links, title = append(links, found.Links...), cmp.Or(title, found.Title)
+	}
+	return links, title, nil
 }
 
 // Dwell returns how long the timers have yet to run that a scroll at the page time since has set. Pages load things that way once they have been in view for a while.

@@ -208,7 +208,9 @@ var _ = Describe("A sweep", func() {
 	})
 
 	It("steps by what fixed bars leave uncovered", func() {
-		steps, _, _ := sweepOf(func(int) explore.Scroller { return explore.Scroller{RangeY: 150, Width: 100, Height: 100, Top: 20, Bottom: 10} })
+		steps, _, _ := sweepOf(func(int) explore.Scroller {
+			return explore.Scroller{RangeY: 150, Width: 100, Height: 100, Top: 20, Bottom: 10}
+		})
 		Expect(steps).To(Equal([]string{"scroll 0 70", "scroll 0 140", "scroll 0 150", "wait 0 0"}))
 	})
 

@@ -98,6 +98,19 @@ func refuseActivation(f Facts) *Objection {
 	return cmp.Or(link, refuseControl(f))
 }
 
+// RefuseToFollow says why a crawl must not open a link's address. One with no Page is from a sitemap, which lists it for crawlers.
+// A server whose data is disposable can still sign the crawl out.
+func RefuseToFollow(f Facts, disposable bool) *Objection {
+	if f.Page == "" {
+		return nil
+	}
+	objection := cmp.Or(refuseControl(Facts{Wording: f.Wording}), refuseAddress(f.Href))
+	if objection != nil && disposable && objection.Rule != "authentication" {
+		return nil
+	}
+	return objection
+}
+
 // refuseAddress flags a link such as /items/3/delete or /logout, whatever it is called.
 func refuseAddress(href string) *Objection {
 	address, _ := url.Parse(href)

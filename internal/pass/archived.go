@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/clonegate/clonegate/archive"
@@ -8,8 +9,19 @@ import (
 )
 
 // Archived verifies the archive in dir, and describes a pass that repeats its drive with its settings and takes no screenshots.
-func Archived(dir string) (Spec, error) {
-	a, err := archive.Open(dir)
+func Archived(dir string) (Spec, error) { return ArchivedPage(dir, "") }
+
+// ArchivedPage is Archived for the page of a site that has an address, or for the first.
+func ArchivedPage(dir, address string) (Spec, error) {
+	site, err := archive.OpenSite(dir)
+	if err != nil {
+		return Spec{}, err
+	}
+	page, err := site.Find(cmp.Or(address, site.Pages[0].URL))
+	if err != nil {
+		return Spec{}, err
+	}
+	a, err := site.OpenLinked(page)
 	if err != nil {
 		return Spec{}, err
 	}

@@ -2,6 +2,8 @@ package pass
 
 import (
 	"errors"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -9,9 +11,23 @@ import (
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/traffic"
+	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
 const crashAdvice = "it may have run out of memory, so free some and try again"
+
+// StatusError says that the page itself came with an error status.
+type StatusError struct{ Code int }
+
+func (e *StatusError) Error() string {
+	return fmt.Sprintf("the server answered %d %s", e.Code, http.StatusText(e.Code))
+}
+
+// EndsTheRun is true for an error of a pass that is no fault of its page.
+func EndsTheRun(err error) bool {
+	proxy, _ := errors.AsType[*upstream.ProxyError](err)
+	return proxy != nil && proxy.Unusable
+}
 
 // document returns the last exchange for the top document, or the zero Record.
 func (r *Result) document(rules redact.Rules) traffic.Record {

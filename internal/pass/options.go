@@ -89,7 +89,7 @@ func (s *Setup) inherit(like *archive.Archive) {
 		Salt:              like.Normalization.Salt,
 	}
 	// An archive can turn interaction off, but not on for a logged-in page.
-	s.Intent.Interact = s.Intent.Interact && (like.Transcript.Interact || !like.Transcript.Driven)
+	s.Intent.Interact = s.Intent.Interact && (like.Transcript.Interact || !like.Transcript.Driven && like.Environment.Clock == "")
 	if len(s.Intent.Steps) == 0 {
 		s.Intent.Steps = slices.DeleteFunc(slices.Clone(like.Transcript.Actions), func(a archive.Action) bool { return !a.Scripted })
 	}

@@ -272,7 +272,7 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 func (spec Spec) takeJourney(ctx context.Context, run *drive.Run) (archive.Reach, error) {
 	err := run.Load(ctx)
 	if status := run.Page.Status(); spec.Reference && status >= http.StatusBadRequest && (err == nil || drive.Stops(err)) {
-		err = wording.Errorf("the server answered %d %s, and an error page is no reference; check the URL, or log in with %v", status, http.StatusText(status), settings.StorageState)
+		err = wording.Errorf("%w, and an error page is no reference; check the URL, or log in with %v", &StatusError{status}, settings.StorageState)
 	}
 	if err != nil {
 		return archive.Reach{}, err

@@ -72,6 +72,26 @@ var (
 		file(), func(v *Values) *string { return &v.Like })
 )
 
+// How far a capture of a whole site goes.
+var (
+	WholeSite = add(Setting{Key: "crawl", For: Capture, As: AsFlag, Help: "also capture the pages that the URL leads to; run it again to go on after a stop"},
+		onOff(), func(v *Values) *bool { return &v.WholeSite })
+	Scope = add(Setting{Key: "scope", For: Capture, As: AsFlag, Adds: true, Help: "crawl only what begins with this `path` or URL; the first page's origin by default"},
+		texts(), func(v *Values) *[]string { return &v.Crawling.Scope })
+	Exclude = add(Setting{Key: "exclude", For: Capture, As: AsFlag, Adds: true, Help: "crawl nothing that begins with this `path` or URL"},
+		texts(), func(v *Values) *[]string { return &v.Crawling.Exclude })
+	MaxDepth = add(Setting{Key: "maxDepth", For: Capture, As: AsFlag, Help: "the most `links` to follow in a row; no limit by default"},
+		number[int](1, 100_000), func(v *Values) *int { return &v.Crawling.MaxDepth })
+	MaxPages = add(Setting{Key: "maxPages", For: Capture, As: AsFlag, Default: "1000", Help: "the most `pages` to crawl"},
+		number[int](1, 100_000), func(v *Values) *int { return &v.Crawling.MaxPages })
+	Delay = add(Setting{Key: "delay", For: Capture, As: AsFlag, Help: "the `time` between two pages of a crawl; 1s by default, and none for this machine"},
+		milliseconds(), func(v *Values) *int64 { return &v.Crawling.DelayMs })
+	Sitemaps = add(Setting{Key: "sitemaps", For: Capture, As: AsFlag, Help: "also crawl the pages that the site's sitemaps list; on by default", Off: "crawl only what links lead to"},
+		mapped(onOff(), func(on bool) bool { return !on }), func(v *Values) *bool { return &v.Crawling.NoSitemaps })
+	IgnoreRobots = add(Setting{Key: "ignoreRobots", For: Capture, As: AsFlag, Help: "crawl what robots.txt disallows, for a site of your own"},
+		onOff(), func(v *Values) *bool { return &v.Crawling.IgnoreRobots })
+)
+
 // What the page sees of its browser.
 var (
 	Viewports = add(Setting{Key: "viewports", Flag: "viewport", Argument: "viewport", Go: "Viewport", For: driven, As: everywhere, Default: "1280x720", Help: "the window's `size`"},

@@ -40,11 +40,36 @@ type Driving struct {
 	Disposable bool
 }
 
+// Crawling says how far a capture of a whole site goes. A field that is zero has its default.
+type Crawling struct {
+	// Scope, if set, holds the only beginnings of paths or URLs that are visited, and Exclude those that never are.
+	Scope, Exclude []string
+	// MaxDepth counts links from the first page, and is unlimited by default.
+	MaxDepth, MaxPages int
+	// DelayMs is the pause between two pages: by default a second, or none for a server on this machine.
+	DelayMs                  int64
+	NoSitemaps, IgnoreRobots bool
+}
+
+// WithDefaults checks c, and fills in what it leaves unset.
+func (c Crawling) WithDefaults() (Crawling, error) {
+	v := Values{Crawling: c}
+	v.check()
+	v.fill(Capture)
+	return v.Crawling, v.refused
+}
+
 // Values has a field for every setting.
 type Values struct {
 	Driving
 	// Viewports are a config's, which has a gate for each. Gather puts the first in Driving.Settings.
 	Viewports []Size
+
+	// WholeSite has a capture crawl.
+	WholeSite bool
+	Crawling  Crawling
+	// Opened holds the pages of a site that stand for its directory as a target.
+	Opened map[string]*archive.Archive
 
 	Against, Out        string
 	Passes              int
@@ -102,6 +127,16 @@ func Whole(d Driving) Option {
 	}
 }
 
+// firstOf returns the first of these settings that an option has given, or nil.
+func (v *Values) firstOf(settings ...*Setting) *Setting {
+	for _, a := range v.given {
+		if slices.Contains(settings, a.setting) {
+			return a.setting
+		}
+	}
+	return nil
+}
+
 // RunsCode reports whether an option has given a command line to run.
 func (v *Values) RunsCode() bool {
 	return slices.ContainsFunc(v.given, func(a assignment) bool { return a.setting.RunsCode })
@@ -137,6 +172,9 @@ func Gather(command Command, options ...Option) (*Values, error) {
 	v.Driving = v.OnePage()
 	if v.Out != "" && v.Against != "" && command == Gate {
 		v.Refuse(wording.Errorf("%v and %v do not go together, because %[2]v captures nothing; for an archive, use %v", Out, Against, wording.Command("clonegate capture")))
+	}
+	if s := v.firstOf(Scope.Setting, Exclude.Setting, MaxDepth.Setting, MaxPages.Setting, Delay.Setting, Sitemaps.Setting, IgnoreRobots.Setting); s != nil && !v.WholeSite {
+		v.Refuse(wording.Errorf("%v applies only to a crawl; add %v, or leave it out", s, WholeSite))
 	}
 	v.check()
 	driving := v.Driving

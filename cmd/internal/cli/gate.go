@@ -11,6 +11,7 @@ import (
 
 	"github.com/clonegate/clonegate/config"
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/shard"
 )
@@ -27,6 +28,7 @@ func gateCommand() *cobra.Command {
 A TARGET is an http(s) URL or an archive's directory. The first is the reference.
 With no --against and none in --config, the URL is compared with its own replay.
 Without a TARGET, every page of --config, or of ./clonegate.yaml, is gated.
+If a TARGET is the archive of a whole site, each of its pages gets a verdict.
 
 Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 		Example: `  clonegate gate https://example.com --out example.archive
@@ -43,7 +45,7 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// No report is touched if the command line is wrong.
 		given, err := flags()
-		if err := errors.Join(err, checkShard(run, args)); err != nil {
+		if err := errors.Join(err, checkShard(run, args, given.Against)); err != nil {
 			return err
 		}
 		if err := files.begin(slices.Concat(args, []string{given.Against, given.Out, cmp.Or(*path, defaultConfig), given.StorageState, given.CAFile})...); err != nil {
@@ -51,8 +53,7 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 		}
 		run.Options = given.For(settings.Gate)
 		if len(args) == 1 {
-			report, err := gateOne(cmd.Context(), *path, args[0], run.Options)
-			return files.publishOne(cmd, args[0], report, err)
+			return gateTarget(cmd, files, *path, args[0], run)
 		}
 		report, err := gateAll(cmd.Context(), *path, run)
 		return files.publishRun(cmd, cmp.Or(*path, defaultConfig), report, err)
@@ -60,26 +61,44 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 	return cmd
 }
 
-func checkShard(run config.RunOptions, args []string) error {
-	if len(args) == 1 && (run.Shard != "" || run.PartialOK) {
-		return errors.New("--shard, which --partial-ok goes with, divides the pages of a config; leave them out, or the TARGET")
+var errShardOfOne = errors.New("--shard, which --partial-ok goes with, divides the pages of a config or a site; leave them out, or the TARGET")
+
+func checkShard(run config.RunOptions, args []string, against string) error {
+	if len(args) == 1 && against == "" && (run.Shard != "" || run.PartialOK) {
+		return errShardOfOne
 	}
 	_, err := shard.Parse(run.Shard)
 	return err
 }
 
-func gateOne(ctx context.Context, path, target string, flags []gate.Option) (report *gate.Report, err error) {
+// gateTarget gates one page, or each page of an archived site.
+func gateTarget(cmd *cobra.Command, files *reportFiles, path, target string, run config.RunOptions) error {
+	page, site, err := pageAt(path, target, run.Options)
+	switch {
+	case err != nil:
+		return files.publishOne(cmd, target, nil, err)
+	case site != nil:
+		report, err := site.Run(cmd.Context(), run)
+		return files.publishRun(cmd, redact.URL(target), report, err)
+	case run.Shard != "" || run.PartialOK:
+		return files.publishOne(cmd, target, nil, errShardOfOne)
+	}
+	report, err := gate.Check(cmd.Context(), target, page.Options()...)
+	return files.publishOne(cmd, target, report, err)
+}
+
+func pageAt(path, target string, flags []gate.Option) (page config.Page, site *config.SiteGate, err error) {
 	file := &config.File{}
 	if path != "" {
 		if file, err = config.Load(path); err != nil {
-			return nil, err
+			return page, nil, err
 		}
 	}
-	page, err := file.One(target, flags...)
-	if err != nil {
-		return nil, err
+	if page, err = file.One(target, flags...); err != nil {
+		return page, nil, err
 	}
-	return gate.Check(ctx, target, page.Options()...)
+	site, err = page.Site()
+	return page, site, err
 }
 
 func gateAll(ctx context.Context, path string, run config.RunOptions) (*config.Report, error) {

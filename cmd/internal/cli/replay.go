@@ -25,6 +25,7 @@ Exit codes: 0 everything was served, 1 something was aborted, 3 it could not run
 	var options replay.Options
 	flags := cmd.Flags()
 	flags.StringVar(&options.Eval, "eval", "", "evaluate this `expression` in the page after the drive")
+	flags.StringVar(&options.Page, "page", "", "the `URL` or path of the page to open, in the archive of a whole site (default: its first)")
 	flags.BoolVar(&options.RestoreTiming, "restore-timing", false, "have responses arrive on the recorded schedule")
 	flags.BoolVar(&options.Open, "open", false, "show the page in a visible browser, on the real clock")
 	flags.BoolVar(&options.Instrument, "instrument", false, "run under extract's observation hooks, and count what they see")

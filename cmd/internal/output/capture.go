@@ -28,6 +28,8 @@ func CaptureText(w io.Writer, r *capture.Result) error {
 		fmt.Fprintf(&out, "The archive is incomplete: the %s budget ran out. Raise --max-%[1]s to go further.\n", budget)
 	} else if r.Termination.Reason == "unanswered-requests" {
 		out.WriteString("The archive is incomplete. For a long poll that is as it should be.\n")
+	} else if len(r.Termination.Lost) > 0 {
+		writeRequests(&out, "may have failed only under clonegate, so the archive is incomplete", r.Termination.Lost)
 	} else if r.Termination.Outcome != archive.Complete {
 		out.WriteString("The archive is incomplete: it does not hold the page that was asked for.\n")
 	}
@@ -39,11 +41,38 @@ func CaptureText(w io.Writer, r *capture.Result) error {
 	return err
 }
 
+// SiteText says what a crawl has captured, and what it has not.
+func SiteText(w io.Writer, r *capture.SiteResult) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Archived %s from %s in %s\n", display.Count(r.Pages, "page"), display.Plain(r.URL), display.Plain(r.Archive))
+	if r.Resumed > 0 {
+		fmt.Fprintf(&out, "  %d of them were there from an earlier run\n", r.Resumed)
+	}
+	var skipped, gaps []string
+	for _, link := range r.Skipped {
+		skipped = append(skipped, link.URL+": "+link.Reason)
+	}
+	for _, gap := range r.Gaps {
+		gaps = append(gaps, gap.Subject+": "+gap.Detail)
+	}
+	writeList(&out, display.Count(len(skipped), "link")+" skipped", skipped)
+	writeList(&out, "The site is incomplete", gaps)
+	if r.Warning != "" {
+		fmt.Fprintf(&out, "Warning: %s.\n", r.Warning)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
 func writeRequests(out *strings.Builder, what string, requests []string) {
+	writeList(out, display.Count(len(requests), "request")+" "+what, requests)
+}
+
+func writeList(out *strings.Builder, heading string, requests []string) {
 	if len(requests) == 0 {
 		return
 	}
-	fmt.Fprintf(out, "%s %s:\n", display.Count(len(requests), "request"), what)
+	fmt.Fprintf(out, "%s:\n", heading)
 	for _, request := range requests[:min(len(requests), maxRequestsShown)] {
 		fmt.Fprintf(out, "  %s\n", display.Plain(display.Clip(request, 400)))
 	}

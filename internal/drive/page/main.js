@@ -12,6 +12,7 @@ import { installFonts } from './fonts.js';
 import { installFullscreen } from './fullscreen.js';
 import { holdGestures } from './gestures.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
+import { newLinks } from './links.js';
 import { installMedia, showMedia } from './media.js';
 import { installMessages } from './messages.js';
 import { installOffscreen, readOffscreen } from './offscreen.js';
@@ -97,7 +98,7 @@ const handle = {
   lent,
   begin, poll, run, advanceTo, reportHandlers, adoptRoot, holdStill, releaseStill, skipSnapshot, holdGestures,
   noteRefreshHeader, showHeldFrames, showMedia, interceptedFacts, releaseIntercepted,
-  restoreStorage, dwellSince,
+  restoreStorage, dwellSince, newLinks: reading(newLinks),
   objectsToLeaving, storedHash, readOffscreen: reading(readOffscreen),
   snapshot: reading(snapshot), discover: reading(discover), describeDiscovered: reading(describeDiscovered),
   /** @returns {string} what may have held the thread until the driver ended it */
