@@ -243,7 +243,7 @@ func (c *crawler) capture(ctx context.Context, link *archive.Link) error {
 	v.accept = func(seen *pass.Result) error {
 		if link.Depth == 0 {
 			c.frontier.admit(seen.Landing.URL)
-		} else if !c.frontier.inScope(seen.Landing.URL) && seen.Landing.Obstacle == "" {
+		} else if !c.frontier.inScope(cmp.Or(seen.Landing.URL, link.URL)) && seen.Landing.Obstacle == "" {
 			return errLeavesScope
 		}
 		return nil
