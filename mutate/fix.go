@@ -30,11 +30,15 @@ type fix struct {
 	tests        []test   // the test functions that it added or changed
 	unbuilt      []string // the test files that it touched, and build constraints leave out
 
-	// wholeOnly rules out undoing a part of it.
-	wholeOnly bool
+	// mined is set for a commit that nobody named as a fix.
+	mined bool
 	// known, if set, returns an error for a bug that need not be measured.
 	known func(*mutant) error
 }
+
+// wholeOnly rules out undoing a part. Part of a refactoring breaks tests too, and only a commit's
+// own tests show that it meant to change behaviour.
+func (f *fix) wholeOnly() bool { return f.mined && len(f.testPackages) == 0 }
 
 var errNothingToUndo = errors.New("changes no existing Go declaration or embedded file outside tests")
 

@@ -16,6 +16,7 @@ import (
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/mutate/internal/corpus"
+	"github.com/clonegate/clonegate/mutate/internal/patch"
 )
 
 // History is what became of each commit of a range, from the oldest.
@@ -159,9 +160,7 @@ func (m *miner) record(ctx context.Context, c commit, skipped *SkippedCommit) (*
 		skipped.Status, skipped.Reason = NotApplied, err.Error()
 		return nil, nil
 	}
-	// Part of a refactoring breaks tests too. Only a commit's own tests show that it meant to change behaviour.
-	f.wholeOnly = len(f.testPackages) == 0
-	f.known = m.known
+	f.mined, f.known = true, m.known
 	draft, err := m.w.draft(f, m.wanted)
 	if err != nil {
 		return nil, err
@@ -179,6 +178,8 @@ func (m *miner) record(ctx context.Context, c commit, skipped *SkippedCommit) (*
 		skipped.Reason = known.Error()
 	case err != nil:
 		return nil, err
+	case found == nil && recording.Status == NotBuilt && !slices.ContainsFunc(f.changes, func(c patch.Change) bool { return !c.Removal }):
+		skipped.Reason = "it only adds methods, which other code calls"
 	case found == nil:
 		skipped.Status, skipped.Reason = recording.Status, whySkipped(recording)
 	default:

@@ -84,6 +84,10 @@ func (w *workspace) undo(ctx context.Context, f *fix, draft corpus.Entry) (best 
 		if err != nil {
 			return nil, nil, err
 		}
+		// Half of a change often crashes the other half, which is no bug that the code ever had.
+		if f.mined && m.Status == Caught && len(kept(f.changes, changes)) > 0 && panicked.MatchString(m.Output) {
+			m.end(NotApplied, "only a part of it can be, and that panics")
+		}
 		preview, err := w.preview(m)
 		if err != nil {
 			return nil, nil, err
@@ -153,6 +157,8 @@ func (w *workspace) asStored(entry corpus.Entry) (corpus.Entry, error) {
 	return entry, err
 }
 
+var panicked = regexp.MustCompile(`(?m)^(panic: |Test Panicked)`)
+
 var notInSlug = regexp.MustCompile(`[^\pL\pN]+`)
 
 func slug(text string) string {
@@ -178,7 +184,7 @@ func (w *workspace) attempts(ctx context.Context, f *fix, draft corpus.Entry) (s
 	}
 	live := filter(f.changes, applies)
 	isWhole := func(set []patch.Change) bool { return len(kept(f.changes, set)) == 0 }
-	if len(live) == 0 || f.wholeOnly && !isWhole(live) {
+	if len(live) == 0 || f.wholeOnly() && !isWhole(live) {
 		return [][]patch.Change{f.changes}
 	}
 	edits := filter(live, func(c patch.Change) bool { return !c.Removal })
@@ -190,7 +196,7 @@ func (w *workspace) attempts(ctx context.Context, f *fix, draft corpus.Entry) (s
 	}
 	for _, set := range candidates {
 		tried := slices.ContainsFunc(sets, func(other []patch.Change) bool { return slices.EqualFunc(set, other, sameChange) })
-		if len(set) > 0 && !tried && (isWhole(set) || !f.wholeOnly) && len(sets) < 3+maxSingleChanges {
+		if len(set) > 0 && !tried && (isWhole(set) || !f.wholeOnly()) && len(sets) < 3+maxSingleChanges {
 			sets = append(sets, set)
 		}
 	}
