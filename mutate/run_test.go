@@ -140,6 +140,7 @@ var _ = Describe("a run", func() {
 		goTests.entry("does not apply to a file that is not embedded", bug{File: "notes.txt", Find: "not", Expect: "TestFree"}, mutate.NotApplied, "nor embedded"),
 		goTests.entry("does not apply to a package that is not imported", bug{File: "red/red.go", In: "One", Find: "1", Replace: "2", Expect: "TestFree"}, mutate.NotApplied, "not built from red/red.go"),
 		goTests.entry("does not credit a compile error", inFree("return missing"), mutate.NotBuilt, "cart.go:13:36: undefined: missing"),
+		goTests.entry("does not credit a patch that compiles only beside the original", bug{In: "Fee", Find: "return fee", Replace: "return 3", Expect: "TestTax"}, mutate.NotBuilt, "declared and not used"),
 		goTests.entry("reports a test that is gone", boundary("TestFre"), mutate.NoSuchTest, `no test called "TestFre"`),
 		goTests.entry("reports a subtest that is gone", boundary("TestFree/below"), mutate.NoSuchTest, "no test or spec"),
 		goTests.entry("reports a test that is skipped", boundary("TestSkipped"), mutate.NoSuchTest, "skipped"),

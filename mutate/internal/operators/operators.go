@@ -204,7 +204,7 @@ func (m *maker) between(start, end token.Pos) patch.Span {
 	return patch.Span{Start: int(start - m.file.FileStart), End: int(end - m.file.FileStart)}
 }
 
-func (m *maker) span(node ast.Node) patch.Span { return m.between(node.Pos(), node.End()) }
+func (m *maker) span(node ast.Node) patch.Span { return patch.SpanOf(m.file, m.source, node) }
 
 func (m *maker) text(node ast.Node) string {
 	span := m.span(node)

@@ -68,6 +68,7 @@ var _ = DescribeTable("the mutants, which all compile,", func(code string, want 
 		"error: return save(a) => _ = save(a); return nil", `error: errors.New("x") => nil`),
 	Entry("change results", `func f(s string) (string, bool) { return s, true }; func g() int { return 0 }; func h(p *int) any { q := p; return q }`,
 		`return: s => ""`, "return: true => false", "return: 0 => 1", "return: return q => _ = q; return nil"),
+	Entry("take a raw string whole in a file with CRLF", "func f() string { return `a\r\nb` }", "return: `a\r\nb` => \"\""),
 	Entry("leave a type parameter's value", "func f[T any](t T) T { return t }"),
 	Entry("of a function in a variable", "var f = func(a int) { a++ }", "arithmetic: ++ => --"),
 	Entry("leave what is marked", "//mutate:ignore all\nfunc f(a int) {\na++\n}\nfunc g(a int) {\na++ //mutate:ignore this\na--\n// mutate:ignore next\na += 1\na *= 2\n}",

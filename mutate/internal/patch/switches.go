@@ -128,7 +128,8 @@ func (f *goFile) switchAround(span Span, mutant Mutant) site {
 		case isCondition(node, path[:i]):
 			text := f.edited(whole, mutant.Edits)
 			if _, err := parser.ParseExpr(text); err == nil {
-				open := fmt.Sprintf("(%s && (%s) || %s.Active != %d && (", on, f.asCopy(text, whole, mutant), switches, mutant.Number)
+				// A comparison has no type of its own, so it suits a condition of any boolean type.
+				open := fmt.Sprintf("(%s == true && (%s) || %s.Active != %d && (", on, f.asCopy(text, whole, mutant), switches, mutant.Number)
 				return site{whole, []addition{{whole.Start, opens, open}, {whole.End, closes, "))"}}}
 			}
 		case isListed(node, parent):

@@ -19,6 +19,8 @@ import "runtime"
 
 const limit = 3
 
+type truth bool
+
 func line() int { _, _, n, _ := runtime.Caller(1); return n }
 
 func named(a int) (n, seen int) {
@@ -31,7 +33,7 @@ func labeled() (n int) {
 outer:
 	for i := 0; i < 5; i++ {
 		for {
-			if n += 10; i >= 2 {
+			if n += 10; truth(i >= 2) {
 				break outer
 			}
 			continue outer

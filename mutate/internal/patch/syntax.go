@@ -41,6 +41,11 @@ func (f *goFile) span(r run) Span {
 	return span
 }
 
+// SpanOf returns where a node of file stands in its source.
+func SpanOf(file *ast.File, source string, node ast.Node) Span {
+	return (&goFile{source: source, tree: file}).span(run{node})
+}
+
 func (f *goFile) text(r run) string {
 	if len(r) == 0 {
 		return ""

@@ -1,0 +1,8 @@
+id: mutate-generate-hang-caught
+why: 'Rule: a mutant that makes a test hang is not caught.'
+file: mutate/generate_judge.go
+in: 'failed'
+find: 'outcome.CutShort == ""'
+replace: 'true'
+package: ./cmd/internal/mutatecli
+expect: 'TestScripts/generate'
