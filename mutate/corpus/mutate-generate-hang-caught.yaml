@@ -2,7 +2,7 @@ id: mutate-generate-hang-caught
 why: 'Rule: a mutant that makes a test hang is not caught.'
 file: mutate/generate_judge.go
 in: 'failed'
-find: 'outcome.CutShort == ""'
-replace: 'true'
+find: '!outcome.Green && outcome.CutShort == "" && !outcome.AnyExpired()'
+replace: '!outcome.Green'
 package: ./cmd/internal/mutatecli
 expect: 'TestScripts/generate'
