@@ -49,13 +49,25 @@ type Archive struct {
 
 	// root holds the directory of bodies. It is absolute, so that a change of working directory does no harm.
 	root string
+	// open, if set, gives the bodies of an archive that has no folder.
+	open func(Body) (io.ReadSeekCloser, error)
+}
+
+// Assemble makes an archive that can be replayed from parts that are kept elsewhere.
+func Assemble(records Records, entries []Entry, open func(Body) (io.ReadSeekCloser, error)) *Archive {
+	return &Archive{Records: records, Entries: entries, open: open}
 }
 
 // HAR returns the path of network.har.
 func (a *Archive) HAR() string { return filepath.Join(a.Dir, harFile) }
 
 // OpenBody opens the body of one of the archive's entries.
-func (a *Archive) OpenBody(body Body) (io.ReadSeekCloser, error) { return openBody(a.root, body) }
+func (a *Archive) OpenBody(body Body) (io.ReadSeekCloser, error) {
+	if a.open != nil {
+		return a.open(body)
+	}
+	return openBody(a.root, body)
+}
 
 // path is the body's file inside an archive, with forward slashes.
 func (b Body) path() string { return bodiesDir + "/" + b.SHA256 }

@@ -20,6 +20,8 @@ type Entry struct {
 	RequestBody []byte
 	// Resource is what the browser wanted, in lower case: document, script, fetch, websocket and so on.
 	Resource string
+	// Journey is 0 for the first journey, and else counts from 1 in Transcript.Journeys.
+	Journey int
 
 	Outcome Outcome
 	// Error says why an exchange failed or was cut.

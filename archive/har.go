@@ -59,6 +59,7 @@ type harEntry struct {
 	Timings  harTimings  `json:"timings"`
 	Offset   float64     `json:"_offset"`
 	Resource string      `json:"_resourceType,omitempty"`
+	Journey  int         `json:"_journey,omitempty"`
 	Outcome  Outcome     `json:"_outcome"`
 	Error    string      `json:"_error,omitempty"`
 	Messages []Message   `json:"_messages,omitempty"`
@@ -136,7 +137,7 @@ func encodeEntry(e Entry) harEntry {
 			Status: e.Status, StatusText: http.StatusText(e.Status), harMessage: encodeMessage(e.Protocol, e.Headers),
 			Content: content, RedirectURL: headerValue(e.Headers, "Location"),
 		},
-		Resource: e.Resource, Outcome: e.Outcome, Error: e.Error, Messages: e.Messages,
+		Resource: e.Resource, Journey: e.Journey, Outcome: e.Outcome, Error: e.Error, Messages: e.Messages,
 	}
 }
 
@@ -175,7 +176,7 @@ func (h harEntry) decode() (Entry, error) {
 	}
 	return Entry{
 		Method: h.Request.Method, URL: h.Request.URL, RequestHeaders: h.Request.headers(), RequestDigest: h.Request.Digest,
-		Resource: h.Resource, Outcome: h.Outcome, Error: h.Error, Messages: h.Messages,
+		Resource: h.Resource, Journey: h.Journey, Outcome: h.Outcome, Error: h.Error, Messages: h.Messages,
 		Status: h.Response.Status, Protocol: h.Response.HTTPVersion, Headers: h.Response.headers(),
 		Body: Body{SHA256: sum, Size: content.Size}, Encoded: content.Encoded,
 		Started: h.Started, Offset: duration(h.Offset), Wait: duration(h.Timings.Wait), Receive: duration(h.Timings.Receive),

@@ -100,6 +100,9 @@ type Transcript struct {
 	Refusals []Refusal `json:"refusals"`
 	Held     []Held    `json:"held"`
 	Dialogs  []Dialog  `json:"dialogs"`
+	// Journeys are those after the first, whose steps are Actions. Toured is true if they were planned, even if there are none.
+	Journeys []Journey `json:"journeys,omitempty"`
+	Toured   bool      `json:"toured,omitempty"`
 	// AllowedRequests are the patterns that were exempt from being held back.
 	AllowedRequests []string `json:"allowedRequests,omitempty"`
 	// Disposable says that writes went to the app's server.

@@ -16,6 +16,7 @@ import (
 	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/wording"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
 // Result describes a published archive.
@@ -96,9 +97,9 @@ type visit struct {
 func (v visit) run(ctx context.Context) (*archive.Archive, *pass.Result, error) {
 	progress.Report(ctx, "loading the page")
 	// The page is read as a gate reads it, since reading finds handlers and so shapes the plan.
-	recorded, err := pass.Run(ctx, pass.Spec{
-		Source: pass.Source{URL: v.address}, Setup: v.setup, Journey: drive.NewJourney(), Plans: true, Reference: true, Store: v.store, After: v.after,
-	})
+	spec := pass.Spec{Source: pass.Source{URL: v.address}, Setup: v.setup, Reference: true, Store: v.store, After: v.after, Responses: &traffic.Store{}, Code: &pass.Code{}}
+	tour := pass.NewTour(v.setup)
+	recorded, err := pass.Run(ctx, spec.Planning(archive.Journey{}, tour.First))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -107,7 +108,11 @@ func (v visit) run(ctx context.Context) (*archive.Archive, *pass.Result, error) 
 			return nil, nil, err
 		}
 	}
+	further, err := tour.Further(ctx, spec, recorded)
+	if err != nil {
+		return nil, nil, err
+	}
 	progress.Report(ctx, "sealing the archive")
-	sealed, err := recorded.Publish(v.store, v.setup)
+	sealed, err := recorded.Publish(v.store, v.setup, further...)
 	return sealed, recorded, err
 }

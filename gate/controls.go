@@ -6,27 +6,30 @@ import (
 
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/judge"
+	"github.com/clonegate/clonegate/internal/judge/pair"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/pass/observe"
+	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
 // driveControls makes the controls' passes. They come last, so that the one on the real clock has the machine nearly to itself.
-func (r *run) driveControls(ctx context.Context, base pass.Spec) error {
+func (r *run) driveControls(ctx context.Context, first *pair.Trial) error {
 	progress.Report(ctx, "measuring perturbation")
 	var group sync.WaitGroup
 	start := func(kind Control, spec pass.Spec, plain []*pass.Result) {
 		c := &judge.ControlPass{Kind: kind, Plain: plain}
-		r.evidence.Controls = append(r.evidence.Controls, c)
+		first.Controls = append(first.Controls, c)
 		group.Go(func() {
 			var err error
 			// A control that breaks down leaves a gap, and must not cost the gate its evidence.
 			if c.Result, err = pass.Run(ctx, spec); err != nil {
-				c.Result = &pass.Result{Address: spec.Address(), Stopped: err}
+				c.Result = &pass.Result{Address: spec.Address(), Stopped: err, Secrets: redact.NewSecrets(nil)}
 			}
 		})
 	}
-	e, hooked := r.evidence, base
+	base := r.base.Taking(first.Journey)
+	e, hooked := first.Evidence, base
 	observe.Instrument(&hooked)
 	if hooked.Source = r.sides.Live; r.sides.Live.URL == nil && r.sides.Replay.URL != nil {
 		hooked.Source = r.sides.Replay

@@ -18,10 +18,10 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/judge"
+	"github.com/clonegate/clonegate/internal/judge/pair"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings"
-	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/tempdir"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 )
@@ -50,14 +50,14 @@ func Check(ctx context.Context, target string, opts ...Option) (report *Report, 
 	}
 	ctx, closeBrowser := chromium.Share(ctx)
 	defer closeBrowser()
-	if err := r.drive(ctx); err != nil {
+	trials, err := r.drive(ctx)
+	if err != nil {
 		if invalid := (*selectorError)(nil); errors.As(err, &invalid) {
 			return nil, invalid
 		}
 		return nil, err
 	}
-	progress.Report(ctx, "comparing")
-	return r.report()
+	return r.report(ctx, trials)
 }
 
 // run is one Check on its way.
@@ -66,8 +66,10 @@ type run struct {
 	setup *pass.Setup
 	sides Both[pass.Source]
 	// store is set while the reference is being captured.
-	store    *archive.Writer
-	evidence judge.Evidence
+	store *archive.Writer
+	// base is what all passes share.
+	base pass.Spec
+	pair *pair.Pair
 }
 
 func (r *run) openTarget(target string) (source pass.Source, err error) {
@@ -169,10 +171,13 @@ func (r *run) stage() (discard func(failed bool), err error) {
 	return discard, nil
 }
 
-func (r *run) report() (*Report, error) {
-	r.evidence.Setup, r.evidence.Archives = r.setup, Both[*archive.Archive]{Live: r.sides.Live.Archive, Replay: r.sides.Replay.Archive}
-	report, err := judge.Journey(r.evidence, r.Options)
-	if err != nil {
+func (r *run) report(ctx context.Context, trials []*pair.Trial) (_ *Report, err error) {
+	var reports []*Report
+	for _, t := range trials {
+		reports = append(reports, t.Report)
+	}
+	report := judge.Merge(reports, r.Options)
+	if report.Causes, err = r.pair.Causes(ctx, trials, r.Passes == 1 || r.Against == ""); err != nil {
 		return nil, err
 	}
 	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: r.sides.Live.Archive, &report.Sides.Replay: r.sides.Replay.Archive} {

@@ -44,6 +44,9 @@ func Compare(c Comparison) Option { return settings.Compare.To(c) }
 // Tolerate lets readings differ a little. By default they must be equal.
 func Tolerate(t Tolerance) Option { return settings.Tolerances.To(t) }
 
+// MinCoverage turns a PASS into INCOMPLETE if a dimension of coverage, such as "code", is below a percentage.
+func MinCoverage(minima map[string]int) Option { return settings.MinCoverage.To(minima) }
+
 // MeasurePerturbation adds the passes that fill in Report.Perturbed.
 func MeasurePerturbation() Option { return settings.MeasurePerturbation.To(true) }
 

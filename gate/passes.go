@@ -10,103 +10,151 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/judge/pair"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
 
-// passesAtOnce bounds the pages that are open together.
+// passesAtOnce bounds the pages that are open together in the first journey.
 const passesAtOnce = 6
 
-// drive makes every pass. The reference's first pass plans the journey, and the others repeat
-// it a step behind. Only the replays of a fresh capture have to wait for it to end.
-func (r *run) drive(ctx context.Context) error {
-	journey, plans := r.journey()
-	return r.driveJourney(ctx, journey, plans)
-}
-
-func (r *run) driveJourney(ctx context.Context, journey *drive.Journey, plans bool) error {
-	e := &r.evidence
-	e.Live, e.Replay = make([]*pass.Result, r.Passes), make([]*pass.Result, r.Passes)
+// drive takes every journey on both sides, and judges it.
+func (r *run) drive(ctx context.Context) ([]*pair.Trial, error) {
 	if r.wouldTypeMask() {
-		return errors.New("a step of the archive typed a password, which it does not hold; give the steps again, as when it was captured")
+		return nil, errors.New("a step of the archive typed a password, which it does not hold; give the steps again, as when it was captured")
 	}
 	streamTimes, tell := pass.NewStreamTimes(r.setup.Rules)
-	recorded := r.firstArchive()
-	if recorded != nil {
+	if recorded := r.firstArchive(); recorded != nil {
 		tell(recorded.Entries)
+		tell = func([]archive.Entry) {}
 	}
-	base := pass.Spec{Setup: r.setup, Journey: journey, StreamTimes: streamTimes, Album: &evidence.Album{}}
+	r.base = pass.Spec{Setup: r.setup, StreamTimes: streamTimes, Album: &evidence.Album{}, Code: &pass.Code{}}
+	r.pair = &pair.Pair{Options: r.Options, Setup: r.setup, Reference: r.side(&r.sides.Live), Copy: r.side(&r.sides.Replay)}
+	trials, err := r.takeFirst(ctx, tell)
+	if err != nil {
+		return nil, err
+	}
+	group, others := errgroup.WithContext(ctx)
+	group.SetLimit(pair.Workers())
+	for i, t := range trials {
+		t.Archives = Both[*archive.Archive]{Live: r.sides.Live.Archive, Replay: r.sides.Replay.Archive}
+		group.Go(func() error {
+			progress.Report(others, "comparing journey %d of %d", i+1, len(trials))
+			if err := r.pair.Judge(others, t, max(1, len(t.Replay))); err != nil || r.Passes == 1 {
+				return err
+			}
+			return r.pair.Confirm(others, t, r.Passes)
+		})
+	}
+	if err := group.Wait(); err != nil || !r.MeasurePerturbation {
+		return trials, err
+	}
+	if err := r.driveControls(ctx, trials[0]); err != nil {
+		return nil, err
+	}
+	return trials, r.pair.Judge(ctx, trials[0], 1)
+}
 
-	outer := ctx
+// side reads its source late, since a fresh capture's archive is not there at first.
+func (r *run) side(source *pass.Source) pair.Side {
+	responses := &traffic.Store{}
+	return func(journey archive.Journey) pass.Spec {
+		spec := r.base.Taking(journey)
+		spec.Source, spec.Responses, spec.Reference = *source, responses, source == &r.sides.Live
+		if source.Archive != nil {
+			spec.Number = 1 + slices.IndexFunc(source.Archive.Transcript.Journeys, func(own archive.Journey) bool { return own.Name == journey.Name })
+		}
+		return spec
+	}
+}
+
+// takeFirst makes every pass of the first journey, and finds the further ones. The reference's first pass plans it, and the others
+// repeat it a step behind. Only the replays of a fresh capture have to wait, until the reference has taken all its journeys.
+func (r *run) takeFirst(ctx context.Context, tell func([]archive.Entry)) ([]*pair.Trial, error) {
+	first, recorded := r.pair.NewTrial(archive.Journey{}), r.recordedJourneys()
+	first.Live, first.Replay = make([]*pass.Result, r.Passes), make([]*pass.Result, r.Passes)
+	trials, tour := []*pair.Trial{first}, pass.NewTour(r.setup)
+	leading := r.pair.Reference(first.Journey).Planning(first.Journey, tour.First)
+	if recorded != nil {
+		first.Transcript, leading = *recorded, r.pair.Reference(archive.Journey{Steps: recorded.Actions})
+		for _, journey := range recorded.Journeys {
+			trials = append(trials, r.pair.NewTrial(journey))
+		}
+	}
+	leading.Prepare, leading.Store = r.checkSelectors, r.store
+
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(passesAtOnce)
 	var done atomic.Int32
-	one := func(spec pass.Spec, into **pass.Result) (err error) {
+	take := func(spec pass.Spec, into **pass.Result) (err error) {
 		if *into, err = pass.Run(ctx, spec); err == nil {
 			progress.Report(ctx, "%d of %d passes done", done.Add(1), 2*r.Passes)
 		}
 		return err
 	}
-	progress.Report(ctx, "loading the page")
-	reference := base
-	reference.Source, reference.Reference = r.sides.Live, true
-	captured := make(chan struct{})
-	group.Go(func() (err error) {
-		first := reference
-		first.Prepare = r.checkSelectors
-		if first.Plans, first.Store = plans, r.store; recorded == nil {
-			first.StreamTimes = nil
+	follow := func(side pair.Side, results []*pass.Result, counted int) {
+		for i := range results {
+			spec := side(first.Journey)
+			spec.Journey, spec.Coverage = leading.Journey, i == counted
+			group.Go(func() error { return take(spec, &results[i]) })
 		}
-		if err := one(first, &e.Live[0]); err != nil {
+	}
+	progress.Report(ctx, "loading the page")
+	captured := make(chan struct{})
+	group.Go(func() error {
+		own := leading
+		if r.firstArchive() == nil {
+			own.StreamTimes = nil
+		}
+		if err := take(own, &first.Live[0]); err != nil {
 			return err
 		}
-		if recorded == nil {
-			tell(e.Live[0].Entries())
+		tell(first.Live[0].Entries())
+		if recorded != nil {
+			return nil
 		}
-		if r.store != nil {
-			r.sides.Replay.Archive, err = e.Live[0].Publish(r.store, r.setup)
-		}
-		if err == nil {
+		further, err := r.takeFurther(ctx, tour, leading, first)
+		if trials = append(trials, further...); err == nil {
 			close(captured)
 		}
 		return err
 	})
-	for i := 1; i < r.Passes; i++ {
-		group.Go(func() error { return one(reference, &e.Live[i]) })
-	}
+	follow(r.pair.Reference, first.Live[1:], -1)
 	if r.store != nil {
 		select {
 		case <-captured:
 		case <-ctx.Done():
-			return group.Wait()
+			return nil, group.Wait()
 		}
 	}
-	base.Source = r.sides.Replay
-	for i := range r.Passes {
-		group.Go(func() error { return one(base, &e.Replay[i]) })
+	follow(r.pair.Copy, first.Replay, 0)
+	err := group.Wait()
+	first.Journey.Steps = leading.Journey.Actions()
+	return trials, err
+}
+
+// takeFurther has the reference plan the rest of its tour, and publishes a capture.
+func (r *run) takeFurther(ctx context.Context, tour *pass.Tour, spec pass.Spec, first *pair.Trial) (trials []*pair.Trial, err error) {
+	first.Transcript.Reach, first.Transcript.Refusals = first.Live[0].Reach, first.Live[0].Refusals
+	// An archive of one journey cannot answer for others.
+	if a := r.firstArchive(); a != nil && !a.Transcript.Toured {
+		return nil, nil
 	}
-	if err := group.Wait(); err != nil {
-		return err
+	results, err := tour.Further(ctx, spec, first.Live[0])
+	if err != nil {
+		return nil, err
 	}
-	if plans {
-		r.evidence.Transcript = archive.Transcript{Interact: r.setup.Intent.Interact, Reach: e.Live[0].Reach, Refusals: e.Live[0].Refusals}
+	for _, result := range results {
+		t := r.pair.NewTrial(archive.Journey{Name: result.Name, Conditions: result.Conditions, Steps: result.Actions})
+		t.Live, t.Transcript.Reach, t.Transcript.Refusals = []*pass.Result{result}, result.Reach, result.Refusals
+		trials = append(trials, t)
 	}
-	if sealed := pass.SealForBoth(journey.Actions(), e.Live[0], e.Replay); sealed != nil && r.store == nil {
-		return r.driveJourney(outer, drive.RecordedJourney(sealed), false)
+	if r.store != nil {
+		r.sides.Replay.Archive, err = first.Live[0].Publish(r.store, r.setup, results...)
 	}
-	all := slices.Concat(e.Live, e.Replay)
-	if r.MeasurePerturbation {
-		if err := r.driveControls(outer, base); err != nil {
-			return err
-		}
-		for _, control := range e.Controls {
-			all = append(all, control.Result)
-		}
-	}
-	e.HasSecrets = !pass.ReplaceSecrets(r.setup.Rules, slices.DeleteFunc(all, func(result *pass.Result) bool { return result == nil })...).Empty()
-	return nil
+	return trials, err
 }
 
 // wouldTypeMask is true if a live side would get the steps of an archive, one of which typed a password.
@@ -115,17 +163,16 @@ func (r *run) wouldTypeMask() bool {
 	return hasLiveSide && slices.ContainsFunc(r.setup.Intent.Steps, func(step archive.Action) bool { return step.Masked })
 }
 
-// journey returns the actions that every pass takes, and whether the reference has yet to plan them.
-func (r *run) journey() (journey *drive.Journey, plans bool) {
+// recordedJourneys returns the transcript whose journeys every pass takes, or nil if the reference is to plan them.
+func (r *run) recordedJourneys() *archive.Transcript {
 	recorded := r.sides.Live.Archive
 	// An archive that a budget cut short cannot answer for a longer drive.
 	if other := r.sides.Replay.Archive; recorded == nil && other != nil && strings.HasPrefix(other.Termination.Reason, "budget-") {
 		recorded = other
 	}
 	// Asking for other steps than the archive's own means planning afresh.
-	if recorded == nil || len(r.Steps) > 0 || r.setup.Intent.Interact != recorded.Transcript.Interact && recorded.Transcript.Driven {
-		return drive.NewJourney(), true
+	if recorded == nil || !recorded.Transcript.Driven || len(r.Steps) > 0 || r.setup.Intent.Interact != recorded.Transcript.Interact {
+		return nil
 	}
-	r.evidence.Transcript = recorded.Transcript
-	return pass.RecordedDrive(recorded)
+	return &recorded.Transcript
 }

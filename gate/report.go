@@ -21,6 +21,13 @@ type (
 	Traffic = judge.Traffic
 	// Handler is an event handler that did not run on both sides.
 	Handler = judge.Handler
+	// Cause is one thing to mend or to accept, and Source the line behind it.
+	Cause  = judge.Cause
+	Source = judge.Source
+	// Journey is the steps that were taken in one fresh browser context.
+	Journey = judge.Journey
+	// Code is a stretch of the app's own script that did not run.
+	Code = judge.Code
 	// Moment is one checkpoint.
 	Moment = judge.Moment
 	// Control is an extra pass that checks clonegate's own effect on a page.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
@@ -48,6 +49,7 @@ type actor struct {
 	input     *input
 	navigator *navigator
 	budget    *budget
+	emulator  *emulator
 
 	// checks counts the runs of the refusal rules in this step.
 	checks int
@@ -108,8 +110,17 @@ func (a *actor) seal(ctx context.Context, action archive.Action) {
 }
 
 func (a *actor) act(ctx context.Context, action archive.Action) error {
+	if a.input.pressed {
+		a.input.pressed = false
+		if err := a.input.mouse(ctx, leftUp, offPage); err != nil {
+			return err
+		}
+	}
 	if action.Do == explore.Wait {
 		return nil
+	}
+	if explore.IsCondition(action.Do) {
+		return a.emulator.set(ctx, action)
 	}
 	if explore.Navigates(action.Do) {
 		a.seal(ctx, action)
@@ -131,6 +142,12 @@ func (a *actor) act(ctx context.Context, action archive.Action) error {
 		return err
 	}
 	a.seal(ctx, action)
+	if action.Do == explore.Check || action.Do == explore.Expect {
+		if click, err := a.inspect(ctx, r, action); !click {
+			return err
+		}
+		action.Do = explore.Click
+	}
 	switch action.Do {
 	case explore.Scroll:
 		return a.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
@@ -138,9 +155,7 @@ func (a *actor) act(ctx context.Context, action archive.Action) error {
 		return a.call(ctx, r, nil, "play")
 	case explore.Leave:
 		return errors.Join(a.call(ctx, r, nil, "focus"), a.input.mouse(ctx, mouseMove, offPage))
-	case explore.Resize:
-		return a.input.resize(ctx, r, action.Text == explore.Restored)
-	case explore.Focus, explore.Key, explore.Type:
+	case explore.Focus, explore.Key, explore.Type, explore.Fill, explore.Select, explore.Upload:
 		err = a.actWithKeys(ctx, r, action)
 	default:
 		err = a.actWithPointer(ctx, r, origin, action)
@@ -183,7 +198,7 @@ func (a *actor) decline(action archive.Action, objection *explore.Objection) err
 	a.checks++
 	if action.Declined != "" && a.checks >= action.DeclinedAt {
 		objection = cmp.Or(objection, &explore.Objection{Rule: action.Declined, Evidence: "the reference's control is flagged"})
-	} else if objection == nil || action.Scripted || a.config.Proxy.SendRules().Sealed {
+	} else if action.Scripted || a.config.Proxy.SendRules().Permits(objection) {
 		return nil
 	}
 	return &notDone{outcome: Declined + cmp.Or(action.Declined, objection.Rule), refusal: objection}
@@ -216,10 +231,15 @@ func (a *actor) actWithKeys(ctx context.Context, r *realm, action archive.Action
 		}
 	}
 	keys := []string{action.Text}
-	if action.Do == explore.Type {
-		keys = nil
-		for _, character := range action.Text {
-			keys = append(keys, string(character))
+	switch action.Do {
+	case explore.Upload:
+		return a.upload(ctx, r, action)
+	case explore.Type:
+		keys = strings.Split(action.Text, "")
+	case explore.Fill, explore.Select:
+		var err error
+		if keys, err = a.enter(ctx, r, action.Text); err != nil {
+			return err
 		}
 	}
 	// A handler may move the focus, even between a key's going down and its effect.
@@ -274,6 +294,9 @@ func (a *actor) actWithPointer(ctx context.Context, r *realm, origin point, acti
 	switch action.Do {
 	case explore.Click:
 		return a.input.click(ctx, cdp.MouseEvent{Button: "left"}, 1, checkPointer)
+	case explore.Press:
+		a.input.pressed = true
+		return a.input.mouse(ctx, leftDown, at)
 	case explore.DoubleClick:
 		return a.input.click(ctx, cdp.MouseEvent{Button: "left"}, 2, checkPointer)
 	case explore.RightClick:

@@ -29,6 +29,20 @@ func (f *Finder) Controls(ctx context.Context) ([]explore.Candidate, error) {
 	return findAll(ctx, f, "discover", func(c *explore.Candidate, frame string) { c.Frame = frame })
 }
 
+// Glance takes a cheap look at the page and its frames.
+func (f *Finder) Glance(ctx context.Context) (all explore.Glance, err error) {
+	documents, err := f.shownDocuments(ctx)
+	all.Parts = map[string]string{}
+	for _, r := range documents {
+		var one explore.Glance
+		if err := f.ask(ctx, r, &one, "glance"); err != nil {
+			return all, err
+		}
+		all.Add(one, f.targets.pathOf(r.frame))
+	}
+	return all, err
+}
+
 // Scrollers returns each document, and the boxes in it that scroll.
 func (f *Finder) Scrollers(ctx context.Context) ([]explore.Scroller, error) {
 	return findAll(ctx, f, "scrollers", func(s *explore.Scroller, frame string) { s.Frame = frame })

@@ -7,7 +7,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 )
 
@@ -16,8 +15,8 @@ type point struct{ X, Y float64 }
 var offPage = point{-5, -5}
 
 type key struct {
-	key, code, text string
-	keyCode         int
+	key, code, text    string
+	keyCode, modifiers int
 }
 
 var namedKeys = map[string]key{
@@ -26,7 +25,21 @@ var namedKeys = map[string]key{
 	"Backspace": {keyCode: 8}, "Delete": {keyCode: 46}, "Home": {keyCode: 36}, "End": {keyCode: 35}, "PageUp": {keyCode: 33}, "PageDown": {keyCode: 34},
 }
 
+var modifierBits = map[string]int{"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
+
+// keyFor takes one character or a key's name, with any modifiers before it, as in Control+k.
 func keyFor(name string) key {
+	if modifier, rest, _ := strings.Cut(name, "+"); modifierBits[modifier] != 0 && rest != "" {
+		if modifier == "Shift" && len(rest) == 1 {
+			rest = strings.ToUpper(rest)
+		}
+		k := keyFor(rest)
+		k.modifiers |= modifierBits[modifier]
+		if modifier != "Shift" {
+			k.text = ""
+		}
+		return k
+	}
 	if name == " " {
 		name = "Space"
 	}
@@ -37,6 +50,8 @@ func keyFor(name string) key {
 	k := key{key: name, text: name}
 	switch upper := strings.ToUpper(name); {
 	case len(upper) != 1:
+	case name == "/":
+		k.code, k.keyCode = "Slash", 191
 	case unicode.IsLetter(rune(upper[0])):
 		k.code, k.keyCode = "Key"+upper, int(upper[0])
 	case unicode.IsDigit(rune(upper[0])):
@@ -56,9 +71,14 @@ type input struct {
 	budget  *budget
 
 	pointer point
+	// pressed is set while a step holds the button down.
+	pressed bool
 	// dragged is what a native drag carries. tab.mu guards it.
 	dragged *cdp.DragData
 }
+
+// pasted is text that is entered with no keys.
+type pasted string
 
 // send sends one trusted event, and lets the page finish with it.
 func (in *input) send(ctx context.Context, event any) error {
@@ -76,6 +96,8 @@ func (in *input) send(ctx context.Context, event any) error {
 		reply, needsFrame = in.session.Touch(event), true
 	case cdp.KeyEvent:
 		reply = in.session.Key(event)
+	case pasted:
+		reply = in.session.InsertText(string(event))
 	case cdp.DragEvent:
 		reply = in.session.Drag(event)
 	}
@@ -112,7 +134,7 @@ func (in *input) send(ctx context.Context, event any) error {
 // press sends one key. allowed is asked before it goes down, and for Enter again before it takes effect.
 func (in *input) press(ctx context.Context, name string, allowed func() error) error {
 	k := keyFor(name)
-	down := cdp.KeyEvent{Type: "rawKeyDown", Key: k.key, Code: k.code, WindowsVirtualKeyCode: int64(k.keyCode)}
+	down := cdp.KeyEvent{Type: "rawKeyDown", Key: k.key, Code: k.code, WindowsVirtualKeyCode: int64(k.keyCode), Modifiers: int64(k.modifiers)}
 	typed, up := down, down
 	typed.Type, typed.Text, up.Type = "keyDown", k.text, "keyUp"
 	err := allowed()
@@ -121,7 +143,7 @@ func (in *input) press(ctx context.Context, name string, allowed func() error) e
 		return err
 	case k.text == "":
 		err = in.send(ctx, down)
-	case name != "Enter":
+	case k.key != "Enter":
 		err = in.send(ctx, typed)
 	default:
 		if err = in.send(ctx, down); err == nil && !in.targets.topIsLeaving() {
@@ -271,22 +293,4 @@ func (in *input) swipe(ctx context.Context, from, to point, cancelled bool, allo
 		return touch(cdp.TouchEvent{Type: "touchCancel"})
 	}
 	return touch(cdp.TouchEvent{Type: "touchEnd"})
-}
-
-// resize narrows the page to three fifths of its width, or restores it. Screenshots keep their size.
-func (in *input) resize(ctx context.Context, r *realm, restore bool) error {
-	if in.config.Browser.Mode == chromium.Windowed {
-		return nil
-	}
-	viewport := viewportOf(in.config.Settings)
-	viewport.DontSetVisibleSize = new(true)
-	if !restore {
-		viewport.Width = viewport.Width * 3 / 5
-	}
-	err := in.wait(ctx, in.session.SetViewport(viewport))
-	// The page hears of it by another road than the answer takes.
-	for now, deadline := int64(0), time.Now().Add(showLimit); err == nil && now != viewport.Width && time.Now().Before(deadline); {
-		err = in.call(ctx, r, &now, "width")
-	}
-	return err
 }

@@ -36,6 +36,8 @@ type network struct {
 	incognito    *chromium.Incognito
 	// document is the top frame's latest request.
 	document *traffic.Exchange
+	// slowed is the template of the requests that are answered late, if any are.
+	slowed *string
 }
 
 func newNetwork(t *tab, targets *targets, log *eventLog) *network {
@@ -52,6 +54,20 @@ func (n *network) beginStep(action archive.Action) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.generation = 0
+}
+
+// isUnused is true before the first navigation.
+func (n *network) isUnused() bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.count == 0
+}
+
+// slowDown makes the requests of a template slow from now on.
+func (n *network) slowDown(template string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.slowed = &template
 }
 
 // request is one hop of a request. A redirect starts it afresh.
@@ -109,6 +125,9 @@ func (n *network) track(id cdp.RequestID, method, url, resource string) *request
 		r = &request{id: id, method: method, url: url, resource: resource, rank: rankOf(resource, ""), generation: n.generation + 1}
 		if r.generation > maxChain {
 			r.notBefore = n.now + chainPause
+		}
+		if n.slowed != nil && explore.Affects(*n.slowed, n.origin, method, url, resource) {
+			r.notBefore = n.now + explore.SlowMs
 		}
 		n.byID[id] = r
 		n.open = append(n.open, r)

@@ -30,6 +30,10 @@ type Config struct {
 	Settings archive.Settings
 	// RealClock lets time pass by itself. Plain, which needs it, also leaves listeners and canvases unhooked.
 	RealClock, Plain bool
+	// Coverage counts what runs of the page's scripts, which keeps them from being optimised.
+	Coverage bool
+	// RandomByCaller gives each place that draws random numbers a sequence of its own, so that a draw elsewhere does not shift it.
+	RandomByCaller bool
 	// NoScreenshots leaves the pictures out of the checkpoints.
 	NoScreenshots bool
 	// Scripts run in every document before the page's own code, after the driver's.
@@ -78,7 +82,8 @@ func newPage(config Config, origin string) *Page {
 		Observer: &Observer{tab: t, targets: targets, network: network, log: log, poller: poller, screen: screen, clock: clock, budget: budget},
 		Finder:   &Finder{tab: t, targets: targets},
 		tab:      t, targets: targets, network: network, log: log, budget: budget, clock: clock, navigator: navigator,
-		actor: &actor{tab: t, targets: targets, poller: poller, screen: screen, shield: shield, clock: clock, input: input, navigator: navigator, budget: budget},
+		actor: &actor{tab: t, targets: targets, poller: poller, screen: screen, shield: shield, clock: clock, input: input, navigator: navigator,
+			budget: budget, emulator: &emulator{tab: t, targets: targets, network: network}},
 	}
 }
 
@@ -114,8 +119,11 @@ func (p *Page) setUp(ctx context.Context) error {
 	calls := append(slices.Concat(watch(s), s.WatchPage(), s.WatchStyles()),
 		s.KeepFocus(),
 		s.SetUserAgent(settings.UserAgent, settings.Locale),
-		s.SetMedia("", &cdp.MediaFeature{Name: "prefers-color-scheme", Value: settings.ColorScheme}, &cdp.MediaFeature{Name: "prefers-reduced-motion", Value: settings.ReducedMotion}),
+		setMedia(s, settings, ""),
 	)
+	if p.config.Coverage {
+		calls = append(calls, s.StartScriptCoverage())
+	}
 	if p.config.Browser.Mode != chromium.Windowed {
 		calls = append(calls, s.InterceptDrags(), s.SetViewport(viewportOf(settings)))
 	}

@@ -62,7 +62,10 @@ func (o *Observer) whileStill(ctx context.Context, fill func(*evidence.Checkpoin
 	if err := o.holdStill(ctx); err != nil {
 		return checkpoint, err
 	}
-	err = fill(&checkpoint)
+	if err := fill(&checkpoint); err != nil {
+		return checkpoint, err
+	}
+	checkpoint.Runs, err = o.takeRuns(ctx)
 	return checkpoint, err
 }
 
@@ -77,6 +80,7 @@ func (o *Observer) read(ctx context.Context, whole bool, checkpoint *evidence.Ch
 		var update evidence.Update
 		malformed = errors.Join(malformed, json.Unmarshal([]byte(text), &update))
 		updates[r.frame] = update
+		checkpoint.Draws += update.Draws
 		changed = changed || len(update.Rows) > 0
 		o.sawClosedRoot = o.sawClosedRoot || update.ClosedShadowRoot
 		o.slowedWebGL = o.slowedWebGL || update.SlowedWebGL

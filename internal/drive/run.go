@@ -14,9 +14,6 @@ import (
 	"github.com/clonegate/clonegate/internal/sys/phases"
 )
 
-// RestMs is a wait long enough for whatever a step has set off to finish.
-const RestMs = 2048
-
 // Run takes a page through a journey: the load, and then the steps that it is given, with a checkpoint after each.
 type Run struct {
 	Page *Page
@@ -37,8 +34,13 @@ func Stops(err error) bool {
 	return spent || errors.Is(err, ErrCrashed)
 }
 
-// Load navigates and takes the first checkpoint.
-func (r *Run) Load(ctx context.Context) error {
+// Load navigates under some conditions, and takes the first checkpoint.
+func (r *Run) Load(ctx context.Context, conditions []archive.Action) error {
+	for _, condition := range conditions {
+		if err := r.Page.actor.emulator.set(ctx, condition); err != nil {
+			return err
+		}
+	}
 	if err := r.Page.Load(ctx); err != nil {
 		return err
 	}
@@ -91,7 +93,7 @@ func (r *Run) read(ctx context.Context, action archive.Action, outcome string) (
 		checkpoint, err = r.Page.Observer.Skip(ctx)
 	} else {
 		// Reading every style is the main cost, so it is kept for the first checkpoint and those after a long wait.
-		checkpoint, err = r.Page.Observer.Read(ctx, action.N == 0 || action.WaitMs >= RestMs)
+		checkpoint, err = r.Page.Observer.Read(ctx, action.N == 0 || action.WaitMs >= explore.RestMs || explore.IsCondition(action.Do))
 	}
 	if err != nil {
 		return err
@@ -110,7 +112,7 @@ func checkpointName(action archive.Action, atMs int64) string {
 	if action.Do == explore.Wait {
 		return strconv.FormatFloat(float64(atMs)/1000, 'f', -1, 64) + " s"
 	}
-	return fmt.Sprintf("step %d (%s)", action.N, Describe(action))
+	return fmt.Sprintf("step %d (%s)", action.N, explore.Describe(action))
 }
 
 func labelOf(action archive.Action) string {
@@ -118,38 +120,4 @@ func labelOf(action archive.Action) string {
 		return "page"
 	}
 	return action.On.Label
-}
-
-// Describe puts an action in words.
-func Describe(action archive.Action) string {
-	if action.Dialog == explore.Accept {
-		action.Dialog = ""
-		return Describe(action) + " and accept"
-	}
-	target := labelOf(action)
-	switch action.Do {
-	case explore.Wait:
-		return fmt.Sprintf("wait %d ms", action.WaitMs)
-	case explore.Scroll:
-		if action.X != 0 {
-			return fmt.Sprintf("scroll %s to %d, %d", target, action.X, action.Y)
-		}
-		return fmt.Sprintf("scroll %s to %d", target, action.Y)
-	case explore.Key:
-		return fmt.Sprintf("press %s on %s", action.Text, target)
-	case explore.Resize:
-		if action.Text == explore.Restored {
-			return "widen the window again"
-		}
-		return "narrow the window"
-	case explore.Reload:
-		return "reload"
-	case explore.Back, explore.Forward:
-		return "go " + action.Do
-	case explore.Goto:
-		return "go to " + action.Text
-	case explore.Type:
-		return "type in " + target
-	}
-	return action.Do + " " + target
 }

@@ -22,7 +22,7 @@ var joinedScript = sync.OnceValue(func() string { return JoinModules(pageScripts
 func (t *tab) script(ordinal int) string {
 	settings := t.config.Settings
 	config, _ := json.Marshal(map[string]any{
-		"virtual": t.virtual(), "plain": t.config.Plain, "stepsFrames": t.config.Browser.StepsFrames,
+		"virtual": t.virtual(), "plain": t.config.Plain, "randomByCaller": t.config.RandomByCaller, "stepsFrames": t.config.Browser.StepsFrames,
 		"epoch": settings.Epoch, "seed": settings.Seed, "realCrypto": settings.RealCrypto, "ordinal": ordinal,
 		"origin": t.origin,
 	})

@@ -35,7 +35,7 @@ func (s *shield) judgeIntercepted(ctx context.Context) (judged bool, err error) 
 			// A frame's own document judges what is in it.
 			f.IsFrame = false
 			objection := explore.Refuse(explore.Hover, "", f)
-			if allowed[i] = objection == nil; !allowed[i] {
+			if allowed[i] = s.config.Proxy.SendRules().Permits(objection); !allowed[i] {
 				s.objection = objection
 			}
 		}

@@ -18,6 +18,7 @@ type Update struct {
 	Styles           map[int]string
 	ClosedShadowRoot bool
 	SlowedWebGL      bool
+	Draws            int
 }
 
 // Row is one node of an Update.

@@ -1,6 +1,9 @@
 package evidence
 
-import "github.com/clonegate/clonegate/archive"
+import (
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/source"
+)
 
 // Checkpoint is the page at one moment, and what happened since the moment before.
 type Checkpoint struct {
@@ -17,6 +20,9 @@ type Checkpoint struct {
 	Held       []archive.Held
 	// Facts are what the page has, or has just done, that leaves no mark in the tree.
 	Facts []Fact
+	// Runs are what ran of the page's scripts, if that was counted. Draws counts the random numbers that its documents have drawn.
+	Runs  []source.Run
+	Draws int
 	// Outcome is Performed, or why the action before this checkpoint could not be carried out.
 	Outcome string
 }

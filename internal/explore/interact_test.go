@@ -27,28 +27,40 @@ func buttons(n int, prefix string, novelty explore.Novelty) (all []explore.Candi
 	return all
 }
 
-// play runs a plan to its end. page gives the candidates after the step that it is told of.
-func play(page func(last string) []explore.Candidate) (steps, refusals []string) {
-	interaction, last := explore.NewInteraction(), ""
-	for {
-		step, declined := interaction.Next(page(last))
-		for _, d := range declined {
-			refusals = append(refusals, d.On.Name+" "+d.Rule)
-		}
-		if step == nil && interaction.BeginSealed() {
-			continue
-		}
+// playAll runs a plan to its end. page gives the candidates after the step that it is told of.
+func playAll(interaction *explore.Interaction, page func(last string) []explore.Candidate) (steps []string, repeats []bool) {
+	for last := ""; ; {
+		step := interaction.Next(page(last))
 		if step == nil {
-			return steps, refusals
+			return steps, repeats
 		}
 		last = strings.Join(strings.Fields(step.Do+" "+step.Text+" "+step.On.Name), " ")
-		steps = append(steps, strings.TrimSpace(last+" "+step.Sealed))
+		if step.On.Name == "Sure" && step.Dialog == "" {
+			interaction.Asked()
+		}
+		steps, repeats = append(steps, strings.TrimSpace(last+" "+step.Seal(false))), append(repeats, step.IsRepeat())
 		Expect(len(steps)).To(BeNumerically("<", 2*explore.MaxSteps), "the plan does not end")
 	}
 }
 
+// play leaves out the second use of each control.
+func play(page func(last string) []explore.Candidate) (steps []string) {
+	all, repeats := playAll(explore.NewInteraction(), page)
+	for i, step := range all {
+		if !repeats[i] {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+func allStepsOn(candidates ...explore.Candidate) []string {
+	steps, _ := playAll(explore.NewInteraction(), func(string) []explore.Candidate { return candidates })
+	return steps
+}
+
 func stepsOn(candidates ...explore.Candidate) []string {
-	steps, _ := play(func(string) []explore.Candidate { return candidates })
+	steps := play(func(string) []explore.Candidate { return candidates })
 	return steps
 }
 
@@ -71,7 +83,7 @@ var _ = Describe("The plan", func() {
 
 	It("ends on a page that keeps making controls", func() {
 		made := 0
-		steps, _ := play(func(string) []explore.Candidate {
+		steps := play(func(string) []explore.Candidate {
 			made++
 			return append(buttons(2, fmt.Sprint("n", made, "-"), explore.NewCode), button("row", explore.Repeat))
 		})
@@ -80,29 +92,54 @@ var _ = Describe("The plan", func() {
 
 	It("is the same for the same page", func() {
 		page := menuPage(append(buttons(30, "row", explore.NewHandler), button("menu", explore.NewCode)), buttons(5, "item", explore.NewCode))
-		first, _ := play(page)
+		first := play(page)
 		for range 20 {
-			again, _ := play(page)
+			again := play(page)
 			Expect(again).To(Equal(first))
 		}
 	})
 
 	It("keeps a flagged control for the end, and seals its step", func() {
-		steps, refusals := play(func(string) []explore.Candidate {
+		steps := play(func(string) []explore.Candidate {
 			return []explore.Candidate{button("Delete", explore.NewCode), button("More", explore.Repeat)}
 		})
 		Expect(steps).To(Equal([]string{"click More", "click Delete destructive-wording"}))
-		Expect(refusals).To(Equal([]string{"Delete destructive-wording"}))
+	})
+
+	It("uses each control twice, and empties a field again", func() {
+		Expect(allStepsOn(button("More", explore.NewCode), explore.Candidate{Input: "search"})).To(Equal([]string{"click More", "fill Milk", "key Enter", "click More", "fill"}))
+	})
+
+	It("gives a dialog both answers", func() {
+		Expect(allStepsOn(button("Sure", explore.NewCode))).To(ContainElements("click Sure", "click Sure accepted-dialog"))
+	})
+
+	It("sends a form empty and then filled", func() {
+		send := button("Go", explore.NewCode)
+		send.Facts = explore.Facts{Tag: "button", Type: "submit", InForm: true}
+		email := explore.Candidate{ID: -1, Input: "email", Field: explore.Field{Submitter: send.ID, Value: "x"}, Facts: explore.Facts{Tag: "input", Type: "email", InForm: true}}
+		Expect(stepsOn(email, send)).To(HaveExactElements("fill ann@example.test", "focus", "fill", "click Go form-submission", "focus", "fill ann@example.test", "click Go form-submission"))
+	})
+
+	It("comes back in a fresh context for a control that was hidden before its turn", func() {
+		interaction, page := explore.NewInteraction(), buttons(2, "way", explore.NewCode)
+		leaves := func(last string) []explore.Candidate { return map[bool][]explore.Candidate{true: page}[last == ""] }
+		first, _ := playAll(interaction, leaves)
+		Expect(interaction.Unfinished()).To(BeTrue())
+		interaction.Restart(false)
+		second, _ := playAll(interaction, leaves)
+		Expect(append(first, second...)).To(Equal([]string{"click way0", "click way1"}))
+		Expect(interaction.Unfinished()).To(BeFalse())
 	})
 
 	It("opens a menu again for each of its items", func() {
-		steps, _ := play(menuPage([]explore.Candidate{button("menu", explore.NewCode)}, buttons(3, "item", explore.NewCode)))
+		steps := play(menuPage([]explore.Candidate{button("menu", explore.NewCode)}, buttons(3, "item", explore.NewCode)))
 		Expect(steps).To(Equal([]string{"click menu", "click item0", "click menu", "click item1", "click menu", "click item2"}))
 	})
 
 	It("gives up on a menu that does not open again", func() {
 		opened := false
-		steps, _ := play(func(last string) []explore.Candidate {
+		steps := play(func(last string) []explore.Candidate {
 			if last == "click menu" && !opened {
 				opened = true
 				return append(buttons(3, "item", explore.NewCode), button("menu", explore.Repeat))
@@ -115,7 +152,7 @@ var _ = Describe("The plan", func() {
 	It("reaches a menu's item after the repeats are spent", func() {
 		item := button("item", explore.Repeat)
 		item.Shape = "li "
-		steps, _ := play(menuPage(append(buttons(9, "row", explore.Repeat), button("menu", explore.Repeat)), []explore.Candidate{item}))
+		steps := play(menuPage(append(buttons(9, "row", explore.Repeat), button("menu", explore.Repeat)), []explore.Candidate{item}))
 		Expect(steps).To(ContainElement("click item"))
 	})
 
@@ -129,7 +166,7 @@ var _ = Describe("The plan", func() {
 
 	It("operates the second of two twins after the first has changed its name", func() {
 		page := []explore.Candidate{button("Item", explore.NewCode), button("Item", explore.NewCode)}
-		steps, _ := play(func(last string) []explore.Candidate {
+		steps := play(func(last string) []explore.Candidate {
 			if last != "" {
 				page[0].Name, page[0].Handlers = "Done", handlers{"click": explore.Repeat}
 			}
@@ -143,7 +180,7 @@ var _ = Describe("The plan", func() {
 		for i := range 2 {
 			page[i].Shape = fmt.Sprint("a ", i)
 		}
-		steps, _ := play(func(last string) []explore.Candidate {
+		steps := play(func(last string) []explore.Candidate {
 			if last == "click Open" || strings.HasPrefix(last, "click tab") {
 				return slices.Concat(page, dialog)
 			}
@@ -175,13 +212,14 @@ var _ = Describe("The plan", func() {
 
 	DescribeTable("sends",
 		func(c explore.Candidate, want ...string) { Expect(stepsOn(c)).To(Equal(want)) },
-		Entry("text and then Enter to a field", explore.Candidate{Input: "text"}, "type test", "key Enter"),
-		Entry("one arrow to a select", explore.Candidate{Input: "select"}, "key ArrowDown"),
+		Entry("text and then Enter to a field", explore.Candidate{Input: "text"}, "fill Milk", "key Enter"),
+		Entry("another option to a select", explore.Candidate{Input: "select", Field: explore.Field{Value: "S", Options: []string{"S", "M"}}}, "select M"),
 		Entry("every key to a page that listens", explore.Candidate{IsPage: true, Handlers: handlers{"keyup": explore.NewCode}},
 			"key ArrowRight", "key ArrowDown", "key ArrowLeft", "key ArrowUp", "key Enter", "key Space", "key Escape", "key Tab"),
-		Entry("Enter to a field in a form only under a seal", explore.Candidate{Input: "text", Facts: explore.Facts{Tag: "input", Type: "text", InForm: true}}, "type test", "key Enter form-submission"),
-		Entry("a hover to a field that has a style for it", explore.Candidate{Input: "select", Clickable: true, HoverStyled: true}, "key ArrowDown", "hover"),
+		Entry("Enter to a field in a form only under a seal", explore.Candidate{Input: "text", Facts: explore.Facts{Tag: "input", Type: "text", InForm: true}}, "fill Milk", "focus", "key Enter form-submission", "focus", "fill Milk", "key Enter form-submission"),
+		Entry("a hover to a field that has a style for it", explore.Candidate{Input: "select", Clickable: true, HoverStyled: true}, "hover"),
 		Entry("a drag to what listens for a press", explore.Candidate{Handlers: handlers{"pointerdown": explore.NewCode}}, "click", "drag"),
+		Entry("a press to what has a style for it", explore.Candidate{PressLook: "a"}, "press"),
 		Entry("a play to audio or video", explore.Candidate{Input: "media"}, "play"),
 		Entry("a swipe to what listens for touches", explore.Candidate{Handlers: handlers{"touchend": explore.NewCode}}, "swipe"),
 	)

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Facts say what pressing on a spot, or sending a key to an element, would reach.
@@ -46,9 +47,9 @@ func (o *Objection) IsPlainLink() bool { return o != nil && o.Rule == ruleNaviga
 // Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action needs no seal.
 func Refuse(do, text string, f Facts) *Objection {
 	switch do {
-	case Scroll, Resize, Wait, Leave, Play:
+	case Scroll, Resize, Wait, Leave, Play, Emulate, Slow, Failing, Expect:
 		return nil
-	case Hover, Focus, Wheel, Type:
+	case Hover, Focus, Wheel, Type, Fill, Select:
 		return refuseTouch(f)
 	case Key:
 		return refuseKey(text, f)
@@ -59,7 +60,7 @@ func Refuse(do, text string, f Facts) *Objection {
 // refuseTouch keeps the pointer and the focus from whatever may not be pressed, because pages fetch a link as soon as either reaches it.
 // A text field's wording, as in "Send a message", is about what Enter does.
 func refuseTouch(f Facts) *Objection {
-	if (f.Tag == "input" || f.Tag == "textarea") && typedText[f.Type] != "" {
+	if (f.Tag == "input" || f.Tag == "textarea") && (Candidate{Input: f.Type}).TakesText() {
 		return cmp.Or(refuseLink(f), refuseCredential(f))
 	}
 	return refuseActivation(f)
@@ -90,7 +91,28 @@ func refuseCredential(f Facts) *Objection {
 	return nil
 }
 
+// judged remembers the rules' answers, since a planner asks about every control at every step, and the search for phrases is slow.
+var judged = struct {
+	sync.Mutex
+	byFacts map[Facts]*Objection
+}{}
+
 func refuseActivation(f Facts) *Objection {
+	const remembered = 10_000
+	judged.Lock()
+	defer judged.Unlock()
+	objection, known := judged.byFacts[f]
+	if !known {
+		if len(judged.byFacts)%remembered == 0 {
+			judged.byFacts = map[Facts]*Objection{}
+		}
+		objection = judgeActivation(f)
+		judged.byFacts[f] = objection
+	}
+	return objection
+}
+
+func judgeActivation(f Facts) *Objection {
 	link := refuseLink(f)
 	if link.IsPlainLink() {
 		return cmp.Or(refuseControl(f), refuseAddress(f.Href), link)

@@ -34,6 +34,8 @@ type SendRules struct {
 	Exemptions Exemptions
 	// Disposable is the origin of an app whose data may be changed, or "".
 	Disposable string
+	// Follows is the origin within which plain links are followed, or "".
+	Follows string
 
 	Step archive.Action
 	// Holding begins with the first step that operates anything, and Sealed with the first sealed one.
@@ -46,7 +48,7 @@ func (r SendRules) Route(kind, method, rawURL string) Route {
 	if kind == SocketMessage {
 		method = "WS"
 	}
-	if kind == Navigation && r.mayNavigate() {
+	if kind == Navigation && (r.mayNavigate() || r.follows(rawURL)) {
 		kind = Request
 	}
 	isRead := kind == Request && !Writes(method)
@@ -70,7 +72,16 @@ func (r SendRules) Reaches(method, rawURL string) bool {
 
 // HoldsNavigations reports whether the page is kept from going to another of its own.
 func (r SendRules) HoldsNavigations() bool {
-	return r.Holding && !r.mayNavigate() && (r.Disposable == "" || r.followsLink())
+	return r.Holding && !r.mayNavigate() && (r.Follows == "" || r.Sealed) && (r.Disposable == "" || r.followsLink())
+}
+
+func (r SendRules) follows(rawURL string) bool {
+	return r.Follows != "" && !r.Sealed && strings.HasPrefix(rawURL, r.Follows+"/") && refuseAddress(rawURL) == nil
+}
+
+// Permits reports whether a control may be operated now, in spite of an objection, which may be nil.
+func (r SendRules) Permits(objection *Objection) bool {
+	return objection == nil || r.Sealed || r.Follows != "" && objection.IsPlainLink()
 }
 
 func (r SendRules) mayNavigate() bool { return r.Step.Scripted || Navigates(r.Step.Do) }

@@ -31,6 +31,7 @@ type comparison struct {
 	review    review
 	// hasSecrets is true if any pass met one.
 	hasSecrets bool
+	summary    *summariser
 }
 
 func (e comparison) passName(i int) string {
@@ -55,6 +56,9 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 	results := slices.Concat(e.live, e.replay)
 	l := &ledger{terms: o.terms, livePasses: len(e.live), doubt: e.doubt, review: e.review, hider: redact.Rules{Salt: redact.NewSalt()}}
 	l.allows, l.lookAlikes = newAllowances(o.allows), lookAlikes
+	if e.summary != nil {
+		l.summary, l.hider = e.summary, e.rules
+	}
 	sites := make([]view.Site, len(results))
 	l.judgeLandings(e)
 	local, addresses := make([]localiser, len(results)), make([]func(string) string, len(results))
@@ -98,6 +102,7 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 		for i := range checkpoints {
 			checkpoints[i].Root = viewer.Of(checkpoints[i].Root, sites[i])
 		}
+		l.summary.notePage(step, checkpoints[0])
 		(&treeWalk{ledger: l, tolerance: o.Tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
 	}
 	l.noteLostRequests(results, local, e.lost)
@@ -111,7 +116,8 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 	for _, count := range l.counts {
 		report.Compared += count
 	}
-	report.Coverage.StableFields = percent(l.counts[equal]+l.counts[residual], max(report.Compared, 1))
+	report.exercised.stable = l.counts[equal] + l.counts[residual]
+	report.Coverage.StableFields = percent(report.exercised.stable, report.Compared)
 	report.BaselinePasses = Both[int]{len(e.live), len(e.replay)}
 	report.Network = Both[Traffic]{trafficOf(e.live[0]), trafficOf(e.replay[0])}
 	return report

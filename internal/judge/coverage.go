@@ -1,51 +1,134 @@
 package judge
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/source"
 )
 
-const maxHandlersListed = 200
+const maxHandlersListed, maxCodeListed = 200, 20
 
-// measureCoverage fills in every dimension but stable_fields, which comes from the fields.
-func measureCoverage(report *Report, e comparison, transcript archive.Transcript) {
-	reach, moved := transcript.Reach, evidence.MotionOf(e.live[0].Checkpoints)
-	c := &report.Coverage
-	c.Scroll, c.MotionSettled = percent(reach.Scrolled, reach.Scrollable), percent(moved.Settled, moved.Moving)
-	c.Interaction = percent(reach.Operated, reach.Controls)
-	// Having found nothing is full coverage only if the search was made.
-	unfinished := e.cutShort != ""
-	if unfinished && reach.Scrollable == 0 {
-		c.Scroll = 0
-	}
-	if !transcript.Interact || unfinished && reach.Controls == 0 {
-		c.Interaction = 0
-	}
+// exercise counts what some journeys have exercised.
+type exercise struct {
+	reach archive.Reach
+	// unfinished is true if a journey was cut short, so that to have found nothing means nothing.
+	unfinished, interacted  bool
+	settled, moving, stable int
+	// handlers has the reason why each did not run on both sides, which is empty if it did.
+	handlers map[string]Handler
+	code     *source.Coverage
+}
 
-	handlers, others := e.live[0].Handlers, slices.Concat(e.live[1:], e.replay)
-	ranIn := make([]runs, len(others))
-	for i, other := range others {
-		ranIn[i] = runsOf(other)
+func exerciseOf(e comparison, transcript archive.Transcript) exercise {
+	moved := evidence.MotionOf(e.live[0].Checkpoints)
+	x := exercise{
+		reach: transcript.Reach, unfinished: e.cutShort != "", interacted: transcript.Interact, settled: moved.Settled, moving: moved.Moving,
+		handlers: map[string]Handler{}, code: cmp.Or(e.replay[0].Coverage, e.live[0].Coverage),
 	}
-	ran := 0
-	report.NotRun = []Handler{}
-	for _, handler := range handlers {
-		reason := "it ran on the reference only"
+	var others []runs
+	for _, other := range slices.Concat(e.live[1:], e.replay) {
+		others = append(others, runsOf(other))
+	}
+	for _, handler := range e.live[0].Handlers {
+		reason := ""
 		if len(handler.RanIn) == 0 {
 			reason = whyNotRun(handler, transcript)
-		} else if !slices.ContainsFunc(ranIn, func(r runs) bool { return !r.has(handler) }) {
-			ran++
-			continue
+		} else if slices.ContainsFunc(others, func(r runs) bool { return !r.has(handler) }) {
+			reason = "it ran on the reference only"
 		}
-		if len(report.NotRun) < maxHandlersListed {
-			report.NotRun = append(report.NotRun, Handler{Target: handler.Target, Type: handler.Type, Reason: reason})
+		x.handlers[handler.Key] = Handler{Target: handler.Target, Type: handler.Type, Reason: reason}
+	}
+	return x
+}
+
+// add takes in another journey. Each counts the controls of those before it too.
+func (x *exercise) add(other exercise) {
+	r := &x.reach
+	r.Scrolled, r.Scrollable = r.Scrolled+other.reach.Scrolled, r.Scrollable+other.reach.Scrollable
+	r.Controls, r.Operated = max(r.Controls, other.reach.Controls), max(r.Operated, other.reach.Operated)
+	x.unfinished, x.interacted = x.unfinished || other.unfinished, x.interacted || other.interacted
+	x.settled, x.moving, x.stable = x.settled+other.settled, x.moving+other.moving, x.stable+other.stable
+	if x.handlers == nil {
+		x.handlers, x.code = map[string]Handler{}, &source.Coverage{}
+	}
+	for key, handler := range other.handlers {
+		if _, known := x.handlers[key]; !known || handler.Reason == "" {
+			x.handlers[key] = handler
 		}
 	}
-	c.ListenerExecution = percent(ran, len(handlers))
+	if other.code != nil {
+		x.code.Merge(other.code)
+	}
+}
+
+// fill gives a report its coverage. A figure with nothing to count is 0, and is named in NothingFound.
+func (x *exercise) fill(report *Report) {
+	report.NothingFound, report.NotRun = []string{}, []Handler{}
+	share := func(name string, part, whole int) int {
+		if whole == 0 {
+			report.NothingFound = append(report.NothingFound, name)
+		}
+		return percent(part, whole)
+	}
+	handlersRun := 0
+	for _, key := range slices.Sorted(maps.Keys(x.handlers)) {
+		if handler := x.handlers[key]; handler.Reason == "" {
+			handlersRun++
+		} else if len(report.NotRun) < maxHandlersListed {
+			report.NotRun = append(report.NotRun, handler)
+		}
+	}
+	codeRun, code, unrun := cmp.Or(x.code, &source.Coverage{}).Measure(maxCodeListed)
+	report.CodeNotRun = append([]Code{}, unrun...)
+	c := &report.Coverage
+	c.Code, c.MotionSettled = share("code", codeRun, code), share("motion_settled", x.settled, x.moving)
+	c.StableFields, c.ListenerExecution = percent(x.stable, report.Compared), share("listener_execution", handlersRun, len(x.handlers))
+	if x.interacted {
+		c.Interaction = share("interaction", x.reach.Operated, x.reach.Controls)
+	}
+	c.Scroll = percent(x.reach.Scrolled, x.reach.Scrollable)
+	// A page that does not scroll was seen whole.
+	if x.reach.Scrollable == 0 && !x.unfinished {
+		c.Scroll = 100
+	}
+}
+
+// Figure is one dimension of coverage.
+type Figure struct {
+	Name    string
+	Percent int
+}
+
+// Figures lists the dimensions by their names in JSON, code first.
+func (c Coverage) Figures() []Figure {
+	figures := []int{c.Code, c.Scroll, c.MotionSettled, c.StableFields, c.Interaction, c.ListenerExecution}
+	all := make([]Figure, len(figures))
+	for i, name := range settings.CoverageNames {
+		all[i] = Figure{name, figures[i]}
+	}
+	return all
+}
+
+func (r *Report) requireCoverage(o *Options) {
+	for _, figure := range r.Coverage.Figures() {
+		least := o.MinCoverage[figure.Name]
+		if figure.Percent >= least {
+			continue
+		}
+		found := fmt.Sprintf("it is %d%%", figure.Percent)
+		if slices.Contains(r.NothingFound, figure.Name) {
+			found = "nothing was found to cover"
+		}
+		r.Withhold(Interaction, "coverage of "+figure.Name, o.terms.Sprintf("%s, and %v asks for %d%%; add steps that reach the rest, or ask for less", found, settings.MinCoverage, least))
+	}
 }
 
 // runs says which handlers ran in one pass: by key, and by type and action.

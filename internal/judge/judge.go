@@ -3,6 +3,7 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
@@ -27,14 +28,15 @@ type Tolerance = settings.Tolerance
 // Options are a command's settings, and the terms in which its user knows them.
 type Options struct {
 	settings.Values
-	allows []Allow
-	terms  wording.Terms
+	allows  []Allow
+	terms   wording.Terms
+	command settings.Command
 }
 
 // Gather applies and checks a command's options.
 func Gather(command settings.Command, terms wording.Terms, all ...settings.Option) (*Options, error) {
 	values, err := settings.Gather(command, all...)
-	o := &Options{Values: *values, terms: terms}
+	o := &Options{Values: *values, terms: terms, command: command}
 	for _, entry := range values.Allows {
 		o.allows = append(o.allows, entry.(Allow))
 	}
@@ -50,13 +52,15 @@ type Evidence struct {
 	// Transcript describes the journey.
 	Transcript archive.Transcript
 	Controls   []*ControlPass
-	// HasSecrets is true if any pass met one.
-	HasSecrets bool
 }
 
-// Journey gives the verdict on one journey. It refuses an allow entry that would cover the whole page.
-func Journey(found Evidence, o *Options) (*Report, error) {
+// Passes gives the verdict on one journey. It refuses an allow entry that would cover the whole page.
+func Passes(found Evidence, o *Options) (*Report, error) { return found.judge(o, nil) }
+
+func (found Evidence) judge(o *Options, summary *summariser) (*Report, error) {
+	hasSecrets := found.hideSecrets()
 	e := found.comparison(o)
+	e.hasSecrets, e.summary = hasSecrets, summary
 	if err := refuseWholesale(o.allows, e, o.Compare); err != nil {
 		return nil, err
 	}
@@ -68,19 +72,42 @@ func Journey(found Evidence, o *Options) (*Report, error) {
 			report.Notes = append(report.Notes, "no few narrow allow entries were found that settle every unstable field; select what varies yourself, or steady it on the server")
 		}
 	}
-	if o.MeasurePerturbation {
+	if len(found.Controls) > 0 {
 		addControls(report, e, o, found.Controls)
 	}
-	measureCoverage(report, e, found.Transcript)
+	stable := report.exercised.stable
+	report.exercised = exerciseOf(e, found.Transcript)
+	report.exercised.stable = stable
+	report.nameJourney(found.Live[0])
 	report.Sides = Both[Side]{sideOf(e.names.Live, e.live), sideOf(e.names.Replay, e.replay)}
 	found.addNotes(report, o)
 	return report, nil
 }
 
+// hideSecrets puts copies of the passes in their place, with a stand-in for each secret that any of them met.
+func (found *Evidence) hideSecrets() (met bool) {
+	all := slices.Concat(found.Live, found.Replay)
+	for _, control := range found.Controls {
+		all = append(all, control.Result)
+	}
+	hidden, secrets := pass.WithoutSecrets(found.Setup.Rules, all...)
+	in := func(results ...*pass.Result) (copies []*pass.Result) {
+		for _, result := range results {
+			copies = append(copies, hidden[slices.Index(all, result)])
+		}
+		return copies
+	}
+	found.Live, found.Replay, found.Controls = in(found.Live...), in(found.Replay...), slices.Clone(found.Controls)
+	for i, control := range found.Controls {
+		found.Controls[i] = &ControlPass{Kind: control.Kind, Plain: in(control.Plain...), Result: in(control.Result)[0]}
+	}
+	return !secrets.Empty()
+}
+
 func (found Evidence) comparison(o *Options) comparison {
 	e := comparison{
 		live: found.Live, replay: found.Replay, names: Both[string]{"reference", "copy"}, rules: found.Setup.Rules,
-		cutShort: found.whyCutShort(o), realClock: found.Setup.RealClock, hasSecrets: found.HasSecrets,
+		cutShort: found.whyCutShort(o), realClock: found.Setup.RealClock,
 	}
 	live, replay := found.Archives.Live, found.Archives.Replay
 	if live == nil && replay != nil {
@@ -136,7 +163,7 @@ func (found Evidence) addNotes(report *Report, o *Options) {
 		report.Notes = append(report.Notes, "a WebGL loop was too costly to draw in software at 60 frames a second, and got one every 384 ms on both sides; "+
 			"what it does only after many frames was not seen")
 	}
-	if o.Passes == 1 {
+	if o.Passes == 1 && o.command == settings.Gate {
 		report.Notes = append(report.Notes, "with one pass a side, noise cannot be told from a difference")
 	}
 	if waiting := report.Network.Live.Unanswered; waiting > 0 {

@@ -26,6 +26,7 @@ type ledger struct {
 	// lettersDiffer is set at a checkpoint where some passes show a secret, and others its stand-in.
 	lettersDiffer bool
 
+	summary *summariser
 	// lookAlikes holds the cosmetic differences that were on screen while the screenshots were the same.
 	lookAlikes map[string]bool
 
@@ -75,6 +76,7 @@ func (l *ledger) weigh(r reading) (verdict outcome, side string, entry *allowanc
 	if r.agree == nil {
 		r.agree = identical
 	}
+	l.summary.noteReading(l.moment, r)
 	if allAgree(r.values, r.agree) {
 		return l.reviewed(r, equal), "", nil
 	}
@@ -116,7 +118,7 @@ func (l *ledger) list(verdict outcome, r reading, side string, entry *allowance)
 	if verdict == unobserved && l.lettersDiffer && r.kind != DOM && r.target != "around a secret" {
 		r.note = secretOnScreen
 	}
-	r.values = excerpts(r.values)
+	r.values = excerptsOf(r.values, 2100, 100)
 	if l.fields[verdict] == nil {
 		l.fields[verdict], l.listed[verdict] = map[string]*Field{}, map[Kind]int{}
 	}
@@ -156,9 +158,8 @@ func (l *ledger) list(verdict outcome, r reading, side string, entry *allowance)
 	return f
 }
 
-// excerpts cuts long values down to the place where they begin to differ.
-func excerpts(values []string) []string {
-	const longest, lead = 2100, 100
+// excerptsOf cuts long values down to the place where they begin to differ, with lead bytes before it.
+func excerptsOf(values []string, longest, lead int) []string {
 	if !slices.ContainsFunc(values, func(value string) bool { return len(value) > longest }) {
 		return values
 	}

@@ -1,6 +1,10 @@
 package judge
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/clonegate/clonegate/internal/source"
+)
 
 // Verdict is the gate's answer.
 type Verdict string
@@ -80,6 +84,8 @@ type Report struct {
 	Archive string     `json:"archive"`
 	Sides   Both[Side] `json:"sides"`
 	Compare Comparison `json:"compare"`
+	// Causes are the things to mend or accept, the largest first.
+	Causes []Cause `json:"causes"`
 	// Residual fields differ between the sides, Unstable ones between the passes of one side, and Unobserved
 	// ones could not be read. Allowed ones are covered by an allow entry. Each list starts with the earliest.
 	Residual   []Field `json:"residual"`
@@ -96,6 +102,10 @@ type Report struct {
 	// Perturbed is nil unless perturbation was measured.
 	Perturbed []Field `json:"perturbed,omitzero"`
 
+	// NothingFound names the dimensions of Coverage that are 0 because there was nothing to count.
+	NothingFound []string `json:"nothingFound"`
+	// CodeNotRun lists the largest parts of the app's own script that no journey ran.
+	CodeNotRun []Code `json:"codeNotRun"`
 	// NotRun lists the page's handlers that did not run on both sides.
 	NotRun []Handler `json:"listenersNotRun"`
 	// UnusedAllows are the allow entries that covered nothing.
@@ -103,8 +113,25 @@ type Report struct {
 	// SuggestedAllows would settle the unstable fields, once they have a rationale.
 	SuggestedAllows []Allow `json:"suggestedAllows,omitempty"`
 	// Notes say what else bears on the verdict, and what to do about it.
-	Notes    []string `json:"notes,omitempty"`
-	Timeline []Moment `json:"timeline"`
+	Notes    []string  `json:"notes,omitempty"`
+	Journeys []Journey `json:"journeys"`
+	Timeline []Moment  `json:"timeline"`
+
+	exercised exercise
+}
+
+// Code is a stretch of the app's own script.
+type Code = source.Unrun
+
+// Journey is the steps that were taken in one fresh browser context.
+type Journey struct {
+	Name string `json:"name"`
+	// Page is where it starts.
+	Page    string   `json:"page"`
+	Steps   []string `json:"steps"`
+	Verdict Verdict  `json:"verdict"`
+	// Skipped is true if it was not taken, because all that it is served is unchanged.
+	Skipped bool `json:"skipped,omitempty"`
 }
 
 // Both holds a value for the reference and one for the other side.
@@ -133,6 +160,10 @@ type Field struct {
 	Kind     Kind   `json:"kind"`
 	Target   string `json:"target"`
 	Property string `json:"property,omitempty"`
+	// Journey, Page and Step say where it first had this verdict. The load is step 0.
+	Journey string `json:"journey,omitempty"`
+	Page    string `json:"page,omitempty"`
+	Step    int    `json:"step"`
 	// Checkpoint is where it first had this verdict, and Checkpoints every such place.
 	Checkpoint  string   `json:"checkpoint"`
 	Checkpoints []string `json:"checkpoints"`
@@ -170,6 +201,8 @@ const (
 
 // Coverage says how much was exercised, from 0 to 100 in each dimension. No figure stands for another.
 type Coverage struct {
+	// Code is the share of the app's own script that ran, counted in tokens.
+	Code int `json:"code"`
 	// Scroll is the share of the scrollable distance that was swept.
 	Scroll int `json:"scroll"`
 	// MotionSettled is the share of moving elements that were watched until they came to rest, or through a whole cycle.
@@ -203,6 +236,7 @@ type Handler struct {
 
 // Moment is one checkpoint of the drive.
 type Moment struct {
+	Journey    string `json:"journey"`
 	Checkpoint string `json:"checkpoint"`
 	AtMs       int64  `json:"atMs"`
 	// Screenshots are the PNGs of each side's first pass.

@@ -95,10 +95,7 @@ func atAboutTheSameTime(a, b string) bool {
 	return within(noticeableMs)(ms(a), ms(b))
 }
 
-// percent rounds down, so that 100 means all. Of nothing, all is covered.
+// percent rounds down, so that 100 means all.
 func percent(part, whole int) int {
-	if whole <= 0 {
-		return 100
-	}
-	return min(100, 100*part/whole)
+	return min(100, 100*part/max(whole, 1))
 }

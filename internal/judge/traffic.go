@@ -90,6 +90,8 @@ type sighting struct {
 	miss   *archive.Miss
 	url    string
 	sent   []archive.Sent
+	// down marks a request for the app's own data that its server could not answer.
+	down bool
 }
 
 // requests is what every pass asked of one method and address.
@@ -118,6 +120,7 @@ func gatherRequests(results []*pass.Result, local []localiser, lastStep int, com
 			plumbing := slices.Contains([]string{"preflight", "prefetch", "manifest"}, record.Resource) ||
 				own && slices.Contains([]string{"script", "stylesheet", "other"}, record.Resource) || comparison == Behaviour && isAsset(record)
 			seen := sighting{step: record.Step, answer: answerOf(record), miss: record.Miss, url: record.URL}
+			seen.down = result.IsDown(record)
 			for _, sent := range record.Sent {
 				seen.sent = append(seen.sent, local[i].sent(sent))
 			}
@@ -219,6 +222,12 @@ func (l *ledger) compareRequests(all map[string]*requests, keys []string, step i
 		if lacks(values[:l.livePasses]) && lacks(values[l.livePasses:]) && l.allows.covering(request.name(), Network, nil) == nil {
 			l.missed(Network, key, "neither archive can answer it, so what it leads to was not seen", 1)
 			continue
+		}
+		isUp := func(sightings []sighting) bool {
+			return len(sightings) == 0 || slices.ContainsFunc(sightings, func(s sighting) bool { return !s.down })
+		}
+		if !slices.ContainsFunc(r.byPass, isUp) && l.allows.covering(request.name(), Network, nil) == nil {
+			l.missed(Network, key, "its server is down on both sides ("+values[0]+"), so only what the page does without it was seen; start the server, or allow this field", 1)
 		}
 		l.judge(request)
 		addresses, sent := make([][]string, len(r.byPass)), make([][]archive.Sent, len(r.byPass))

@@ -61,3 +61,10 @@ func stalled(record traffic.Record) bool {
 	return record.Outcome == archive.LeftOpen && record.Resource != "media" &&
 		slices.ContainsFunc(record.Headers, func(h archive.Header) bool { return strings.EqualFold(h.Name, "Content-Length") })
 }
+
+// IsDown is true for a request for the app's own data that got no answer, or a server's error.
+func (r *Result) IsDown(record traffic.Record) bool {
+	failed := record.Outcome == archive.Failed && record.Miss == nil && !record.NotCovered && record.Error != upstream.ErrBlocked.Error()
+	isData := record.Resource == "fetch" || record.Resource == "xhr"
+	return isData && !record.Stubbed && siteOf(record.URL) == siteOf(r.Address) && (failed || record.Status >= http.StatusInternalServerError)
+}

@@ -41,7 +41,7 @@ func TestCrashedPageIsNotHandedOn(t *testing.T) {
 	setup, err := pass.NewSetup(settings.Driving{AllowPrivateNetwork: true}, nil)
 	g.Expect(err).NotTo(HaveOccurred())
 	_, err = pass.Run(ctx, pass.Spec{
-		Source: pass.Source{URL: address}, Setup: setup, Journey: drive.NewJourney(), Plans: true,
+		Source: pass.Source{URL: address}, Setup: setup, Journey: drive.NewJourney(), Plan: pass.NewTour(setup).First,
 		After: func(ctx context.Context, page *drive.Page, _ archive.Action, _ evidence.Checkpoint) error {
 			_ = page.Session().Crash().Err(ctx)
 			return nil

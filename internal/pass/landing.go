@@ -27,6 +27,10 @@ func (r *Result) land(spec Spec) error {
 		Asked: r.Address, SignedIn: signedIn, Unauthorized: r.unauthorized(), Checkpoints: r.Checkpoints, Actions: r.Actions,
 		HeadersOf: func(address string) []archive.Header { return r.documentAt(spec.Setup.Rules, address).Headers },
 	})
+	// That a page is only for those who have signed in is how the app behaves.
+	if spec.Start != "" && !signedIn && r.Landing.Obstacle != landing.BotCheck {
+		r.Landing.Obstacle = ""
+	}
 	if state == nil || spec.Archive != nil {
 		return nil
 	}

@@ -25,6 +25,8 @@ type Setup struct {
 	Rules     redact.Rules
 	Intent    Intent
 	Hosts     upstream.Hosts
+	// FollowsLinks is set for the journeys of a baseline, which go from page to page.
+	FollowsLinks bool
 
 	storage    *storagestate.State
 	exemptions explore.Exemptions

@@ -17,7 +17,6 @@ import (
 	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/evidence"
-	"github.com/clonegate/clonegate/internal/evidence/landing"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/settings/storagestate"
@@ -47,17 +46,26 @@ func (s Source) Address() string {
 type Spec struct {
 	Source
 	Setup *Setup
-	// Journey is planned by the pass if Plans is set, and repeated otherwise. Nil means the archive's own drive.
+	// Journey is written by Plan, or else repeated. Nil means the first journey of the archive.
 	Journey *drive.Journey
-	Plans   bool
+	Plan    Plan
+	// These are as in an archive.Journey, and Number as in an archive.Entry.
+	Name, Start string
+	Conditions  []archive.Action
+	Number      int
 	// Reference makes an error status for the page itself an error of the pass.
 	Reference bool
 	// Store, if set, records a live pass's bodies.
 	Store *archive.Writer
 	// StreamTimes gives a live pass the page times of an earlier pass's stream messages.
 	StreamTimes StreamTimes
-	// Responses, if set, is shared by the journeys of one side, and answers their reads under a seal.
+	// Responses, if set, is shared by the journeys of one side, and Code by all passes.
 	Responses *traffic.Store
+	Code      *Code
+	// Backend, if set, answers some of a live side's requests.
+	Backend *Backend
+	// Patch changes the code that the side serves.
+	Patch Patch
 	// OnSchedule has a replay keep the recorded times of its responses.
 	OnSchedule bool
 
@@ -66,35 +74,45 @@ type Spec struct {
 	// Plain runs on the real clock with no hooks on listeners, canvases or shadow roots.
 	Plain bool
 	// These are as in drive.Config and drive.Run.
-	Unread        bool
-	NoScreenshots bool
-	Scripts       []string
-	Album         *evidence.Album
-	Prepare       func(context.Context, *cdp.Session) error
-	Events        cdp.Handler
-	After         func(context.Context, *drive.Page, archive.Action, evidence.Checkpoint) error
+	Unread, Coverage, RandomByCaller bool
+	NoScreenshots                    bool
+	Scripts                          []string
+	Album                            *evidence.Album
+	Prepare                          func(context.Context, *cdp.Session) error
+	Events                           cdp.Handler
+	After                            func(context.Context, *drive.Page, archive.Action, evidence.Checkpoint) error
 	// Then, if set, gets the page once the drive is over.
 	Then func(context.Context, *drive.Page) error
 }
 
-// Result is what a pass observed.
-type Result struct {
-	drive.Observed
-	Address     string
-	Browser     string
-	Checkpoints []evidence.Checkpoint
-	Actions     []archive.Action
-	Refusals    []archive.Refusal
-	Reach       archive.Reach
-	Traffic     []traffic.Record
-	// Stopped is why the drive ended early: a *drive.BudgetError or drive.ErrCrashed.
-	Stopped error
-	// Used are the settings that the pass ran with.
-	Used        archive.Settings
-	DeclaresMap bool
-	Landing     landing.Landing
-	// Secrets are those that the pass met. The rest still holds them, until ReplaceSecrets.
-	Secrets *redact.Secrets
+// Backend is an archive that stands in for a part of a live side.
+type Backend struct {
+	*archive.Archive
+	Answers func(method, url string) bool
+}
+
+// Address returns the URL at which the journey starts.
+func (spec Spec) Address() string {
+	own := spec.Source.Address()
+	if base, err := url.Parse(own); err == nil && spec.Start != "" {
+		if start, err := base.Parse(spec.Start); err == nil {
+			return start.String()
+		}
+	}
+	return own
+}
+
+// Taking returns the pass that repeats a journey.
+func (spec Spec) Taking(journey archive.Journey) Spec {
+	spec.Name, spec.Start, spec.Conditions, spec.Journey, spec.Plan = journey.Name, journey.Start, journey.Conditions, drive.RecordedJourney(journey.Steps), nil
+	return spec
+}
+
+// Planning returns the pass that starts as a journey does, and leaves its steps to plan.
+func (spec Spec) Planning(journey archive.Journey, plan Plan) Spec {
+	spec = spec.Taking(journey)
+	spec.Journey, spec.Plan = drive.NewJourney(), plan
+	return spec
 }
 
 // repeatSlack is how much more than the planning pass's budgets one that repeats it gets. Its journey is bounded already.
@@ -103,9 +121,13 @@ const repeatSlack = 4
 // Run makes one pass. ctx must carry a browser pool.
 func Run(ctx context.Context, spec Spec) (*Result, error) {
 	if spec.Journey == nil {
-		spec.Journey, spec.Plans = RecordedDrive(spec.Archive)
+		spec = spec.Taking(archive.Journey{Steps: spec.Archive.Transcript.Actions})
+		// An imported archive has no journey.
+		if !spec.Archive.Transcript.Driven {
+			spec = spec.Planning(archive.Journey{}, NewTour(spec.Setup).First)
+		}
 	}
-	if spec.Plans {
+	if spec.Plan != nil {
 		defer spec.Journey.End()
 	}
 	result, err := run(ctx, spec)
@@ -117,14 +139,6 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 		return nil, err
 	}
 	return result, nil
-}
-
-// RecordedDrive returns an archive's own journey. An imported archive has none, and a pass must plan one.
-func RecordedDrive(a *archive.Archive) (journey *drive.Journey, plans bool) {
-	if !a.Transcript.Driven {
-		return drive.NewJourney(), true
-	}
-	return drive.RecordedJourney(a.Transcript.Actions), false
 }
 
 func run(ctx context.Context, spec Spec) (_ *Result, err error) {
@@ -147,16 +161,17 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 		return nil, err
 	}
 	config.Settings.UserAgent = cmp.Or(config.Settings.UserAgent, config.Browser.UserAgent)
+	code := &servedCode{shared: cmp.Or(spec.Code, &Code{}), origin: originOf(config.URL), patch: spec.Patch}
 	var closeProxy func()
-	if config.Proxy, closeProxy, err = spec.startProxy(config, fail); err != nil {
+	if config.Proxy, closeProxy, err = spec.startProxy(config, code, fail); err != nil {
 		return nil, err
 	}
 	defer closeProxy()
 	defer config.Proxy.Close()
 
-	result := &Result{Address: spec.Address(), Browser: config.Browser.Product, Used: config.Settings, Secrets: config.Proxy.Secrets()}
+	result := &Result{Name: spec.Name, Conditions: spec.Conditions, Address: spec.Address(), Browser: config.Browser.Product, Used: config.Settings, Secrets: config.Proxy.Secrets()}
 	spec.learnGiven(result.Secrets)
-	err = spec.drivePage(ctx, config, result)
+	err = spec.drivePage(ctx, config, code, result)
 	if err == nil && result.Stopped == nil {
 		result.DeclaresMap = config.Proxy.FetchSourceMaps(ctx)
 	}
@@ -185,7 +200,7 @@ func (spec Spec) config() drive.Config {
 	config := drive.Config{
 		URL: spec.Address(), Settings: setup.Settings, RealClock: setup.RealClock || spec.Plain || spec.Mode == chromium.Windowed, Plain: spec.Plain,
 		NoScreenshots: spec.NoScreenshots, Scripts: spec.Scripts, Prepare: spec.Prepare, Events: spec.Events,
-		Budgets: setup.Budgets,
+		Budgets: setup.Budgets, Coverage: spec.Coverage, RandomByCaller: spec.RandomByCaller,
 	}
 	if spec.Archive == nil {
 		config.Storage = setup.storage
@@ -195,7 +210,7 @@ func (spec Spec) config() drive.Config {
 		recorded := spec.Archive.Environment.Replay
 		config.Settings.Epoch, config.Settings.Seed = recorded.Epoch, recorded.Seed
 	}
-	if b := &config.Budgets; !spec.Plans {
+	if b := &config.Budgets; spec.Plan == nil {
 		b.WallMs, b.Bytes, b.Events = b.WallMs*repeatSlack, b.Bytes*repeatSlack, b.Events*repeatSlack
 	}
 	// On the real clock the drive's own waits would use the budget up.
@@ -205,13 +220,22 @@ func (spec Spec) config() drive.Config {
 	return config
 }
 
-func (spec Spec) startProxy(config drive.Config, fail func(error)) (*traffic.Proxy, func(), error) {
+func (spec Spec) startProxy(config drive.Config, code *servedCode, fail func(error)) (*traffic.Proxy, func(), error) {
 	proxy := traffic.Config{Certificate: config.Browser.Certificate, Rules: spec.Setup.Rules, Exemptions: spec.Setup.exemptions, Shared: spec.Responses}
-	if address, err := url.Parse(config.URL); err == nil && spec.Setup.Disposable {
-		proxy.Disposable = address.Scheme + "://" + address.Host
+	if spec.Code != nil {
+		proxy.Edit = code.serve
+	}
+	if spec.Setup.Disposable {
+		proxy.Disposable = code.origin
+	}
+	if spec.Setup.FollowsLinks {
+		proxy.Follows = code.origin
+	}
+	if backend := spec.Backend; backend != nil {
+		proxy.Stored = &traffic.StoredConfig{Archive: backend.Archive, Answers: backend.Answers, Hosts: spec.Setup.Hosts, AnyBody: true}
 	}
 	if spec.Archive != nil {
-		proxy.Stored = &traffic.StoredConfig{Archive: spec.Archive, Hosts: spec.Setup.Hosts, OnSchedule: spec.OnSchedule}
+		proxy.Stored = &traffic.StoredConfig{Archive: spec.Archive, Hosts: spec.Setup.Hosts, OnSchedule: spec.OnSchedule, Journey: spec.Number, AnyBody: spec.Setup.FollowsLinks}
 		p, err := traffic.Start(proxy)
 		return p, func() {}, err
 	}
@@ -232,7 +256,7 @@ func (spec Spec) startProxy(config drive.Config, fail func(error)) (*traffic.Pro
 	return p, func() { client.Close(); scratch.remove() }, err
 }
 
-func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Result) (err error) {
+func (spec Spec) drivePage(ctx context.Context, config drive.Config, code *servedCode, result *Result) (err error) {
 	defer phases.Enter(ctx, "planning")()
 	page, err := drive.Open(ctx, config)
 	if err != nil {
@@ -249,8 +273,20 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 			err = page.ExplainHang(ctx)
 		}
 	}()
-	run := &drive.Run{Page: page, After: spec.After, Album: spec.Album, Unread: spec.Unread}
-	result.Reach, err = spec.takeJourney(ctx, run)
+	run := &drive.Run{Page: page, Album: spec.Album, Unread: spec.Unread}
+	run.After = func(ctx context.Context, page *drive.Page, step archive.Action, checkpoint evidence.Checkpoint) error {
+		code.read(ctx, config.Proxy, checkpoint.Runs)
+		if spec.After == nil {
+			return nil
+		}
+		return spec.After(ctx, page, step, checkpoint)
+	}
+	planner := &Planner{run: run, finder: page.Finder, journey: spec.Journey, proxy: config.Proxy, code: code, settings: spec.Setup.Settings, quiet: spec.Unread}
+	err = spec.takeJourney(ctx, planner)
+	result.Reach, result.Files = planner.reach, code.files
+	if spec.Coverage {
+		result.Coverage = &code.coverage
+	}
 	if drive.Stops(err) {
 		result.Stopped, err = err, nil
 	}
@@ -269,20 +305,27 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, result *Res
 	return nil
 }
 
-func (spec Spec) takeJourney(ctx context.Context, run *drive.Run) (archive.Reach, error) {
-	err := run.Load(ctx)
-	if status := run.Page.Status(); spec.Reference && status >= http.StatusBadRequest && (err == nil || drive.Stops(err)) {
+func (spec Spec) takeJourney(ctx context.Context, p *Planner) error {
+	err := p.run.Load(ctx, spec.Conditions)
+	if status := p.run.Page.Status(); spec.Reference && status >= http.StatusBadRequest && (err == nil || drive.Stops(err)) {
 		err = wording.Errorf("%w, and an error page is no reference; check the URL, or log in with %v", &StatusError{status}, settings.StorageState)
 	}
 	if err != nil {
-		return archive.Reach{}, err
+		return err
 	}
-	if !spec.Plans {
-		return archive.Reach{}, run.Repeat(ctx, spec.Journey)
+	if spec.Plan == nil {
+		return p.run.Repeat(ctx, spec.Journey)
 	}
-	p := &planner{run: run, finder: run.Page.Finder, journey: spec.Journey, settings: spec.Setup.Settings}
-	err = p.plan(ctx, spec.Setup.Intent)
-	return p.reach, err
+	p.noteExchanges()
+	defer spec.Journey.End()
+	defer func() { p.reach.Unexplored = p.finder.Failure }()
+	return spec.Plan(ctx, p)
+}
+
+// isFatal is true of an error that no other journey would escape.
+func isFatal(err error) bool {
+	_, private := errors.AsType[*upstream.PrivateAddressError](err)
+	return private
 }
 
 // explain names the page in an error, and the fix where there is one.

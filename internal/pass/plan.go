@@ -4,26 +4,23 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/source"
 	"github.com/clonegate/clonegate/internal/sys/progress"
+	"github.com/clonegate/clonegate/internal/traffic"
 )
-
-// Page time after each kind of step.
-const (
-	scrollMs = 256
-	actionMs = 384
-)
-
-// loadMoments are the checkpoints after the one at 0, before anything is touched.
-var loadMoments = []int64{300, 1000, 3000, 8000}
 
 const (
 	maxNestedScrollers = 12
 	maxNestedSteps     = 24
+	// maxToastMs is the longest wait for what the last steps have set off.
+	maxToastMs = 10_000
 )
 
 // Intent is what a planning pass sets out to do after the load and the sweep.
@@ -33,144 +30,108 @@ type Intent struct {
 	Interact bool
 }
 
-// planner decides on each step as it goes, and adds it to the journey once it has been carried out and read.
-type planner struct {
+// Planner takes steps as they are decided on, and adds each to the journey once it has been carried out and read.
+type Planner struct {
 	run      *drive.Run
 	finder   *drive.Finder
 	journey  *drive.Journey
+	proxy    *traffic.Proxy
+	code     *servedCode
 	settings archive.Settings
+	// quiet leaves it to the plan to report progress.
+	quiet bool
 
-	last    int
+	last    archive.Action
 	outcome drive.Outcome
 	reach   archive.Reach
+	// exchanges are those of the last step, or of the load with its waits. seen counts all so far.
+	exchanges []traffic.Record
+	seen      int
 }
 
-func (p *planner) plan(ctx context.Context, intent Intent) error {
-	defer p.journey.End()
-	defer func() { p.reach.Unexplored = p.finder.Failure }()
-	for _, moment := range loadMoments {
-		if err := p.take(ctx, archive.Action{Do: explore.Wait, WaitMs: moment - p.run.Page.Now()}); err != nil {
-			return err
-		}
+// Take carries out a step, which gets its number here.
+func (p *Planner) Take(ctx context.Context, action archive.Action) (err error) {
+	action.N, action.Declined, action.DeclinedAt = p.last.N+1, "", 0
+	if !p.quiet {
+		progress.Report(ctx, "driving the page: step %d, %s", action.N, explore.Describe(action))
 	}
-	for _, step := range intent.Steps {
-		step.Scripted, step.WaitMs = true, cmp.Or(step.WaitMs, actionMs)
-		if err := p.take(ctx, step); err != nil {
-			return err
-		}
-		if outcome := p.outcome.Text; outcome != evidence.Performed {
-			return fmt.Errorf("the scripted step %q could not be done on the reference: %s; correct its selector, or put a wait before it", drive.Describe(step), outcome)
-		}
-	}
-	if err := p.sweep(ctx); err != nil || !intent.Interact {
-		return err
-	}
-	return p.interact(ctx)
-}
-
-func (p *planner) take(ctx context.Context, action archive.Action) (err error) {
-	p.last++
-	action.N = p.last
-	progress.Report(ctx, "driving the page: step %d, %s", action.N, drive.Describe(action))
 	p.outcome, err = p.run.Take(ctx, action)
 	if objection := p.outcome.Objection; objection != nil {
 		action.Declined, action.DeclinedAt = objection.Rule, p.outcome.Checks
 	}
-	if err == nil {
-		p.journey.Add(action)
-	}
-	return err
-}
-
-// sweep scrolls the window, then each frame and scroller, to its end, and goes back to the top.
-func (p *planner) sweep(ctx context.Context) error {
-	before := p.last
-	if err := p.sweepOne(ctx, "", 0, -1); err != nil {
-		return err
-	}
-	scrollers, err := p.finder.Scrollers(ctx)
 	if err != nil {
 		return err
 	}
-	nested := 0
-	for _, s := range scrollers {
-		if s.RangeX == 0 && s.RangeY == 0 || s.ID == 0 && s.Frame == "" {
-			continue
-		}
-		nested++
-		steps := maxNestedSteps
-		if nested > maxNestedScrollers {
-			steps = 0
-		} else if s.Height*2 > p.settings.Height && s.Width*2 > p.settings.Width {
-			// An app that scrolls one big element instead of the window is swept as the window would be.
-			steps = -1
-		}
-		if err := p.sweepOne(ctx, s.Frame, s.ID, steps); err != nil {
-			return err
-		}
-	}
-	if p.last == before {
-		return nil
-	}
-	return p.take(ctx, archive.Action{Do: explore.Scroll, WaitMs: scrollMs})
+	p.last = action
+	p.journey.Add(action)
+	p.noteExchanges()
+	return nil
 }
 
-// sweepOne scrolls one box in at most steps steps, or with -1 until it ends or the height budget does.
-func (p *planner) sweepOne(ctx context.Context, frame string, id, steps int) error {
-	var sweep, taken explore.Sweep
-	defer func() {
-		covered, _ := taken.Distance()
-		_, total := sweep.Distance()
-		p.reach.Scrolled, p.reach.Scrollable = p.reach.Scrolled+min(covered, total), p.reach.Scrollable+total
-	}()
-	for ; ; steps-- {
-		now, err := p.finder.Scroller(ctx, frame, id)
-		if err != nil {
-			return err
-		}
-		do, x, y := sweep.Next(now)
-		// A small box gets no rest of its own.
-		if do == "" || steps == 0 || do == explore.Wait && steps > 0 {
-			return nil
-		}
-		if err := p.run.Page.SpendHeight(int64(max(x, -x, y))); err != nil {
-			return err
-		}
-		action := archive.Action{Do: explore.Wait, WaitMs: drive.RestMs}
-		if do == explore.Scroll {
-			action = archive.Action{Do: do, X: x, Y: y, WaitMs: scrollMs}
-		}
-		if do == explore.Scroll && (id != 0 || frame != "") {
-			action.On, err = p.finder.Describe(ctx, frame, id)
-			if action.On == nil {
-				return err
-			}
-		}
-		began := p.run.Page.Now()
-		if err := p.take(ctx, action); err != nil {
-			return err
-		}
-		taken = sweep
-		if do == explore.Scroll {
-			err = p.dwell(ctx, began)
-		}
-		if err != nil {
+func (p *Planner) noteExchanges() {
+	all := p.proxy.Traffic()
+	p.exchanges, p.seen = all[min(p.seen, len(all)):], len(all)
+}
+
+func (p *Planner) takeAll(ctx context.Context, steps []archive.Action) error {
+	for _, step := range steps {
+		if err := p.Take(ctx, step); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
-// dwell stays where a scroll has led, for as long as the page is waiting to see whether the visitor does.
-func (p *planner) dwell(ctx context.Context, since int64) error {
-	ms, err := p.finder.Dwell(ctx, since)
-	if err != nil || ms == 0 {
-		return err
+func (p *Planner) takeScripted(ctx context.Context, steps []archive.Action) error {
+	for _, step := range steps {
+		step.Scripted, step.WaitMs = true, cmp.Or(step.WaitMs, explore.ActionMs)
+		if err := p.Take(ctx, step); err != nil {
+			return err
+		}
+		if outcome := p.outcome.Text; outcome != evidence.Performed {
+			return fmt.Errorf("the scripted step %q could not be done on the reference: %s; correct its selector, or put a wait before it", explore.Describe(step), outcome)
+		}
 	}
-	return p.take(ctx, archive.Action{Do: explore.Wait, WaitMs: ms + scrollMs})
+	return nil
 }
 
-func (p *planner) interact(ctx context.Context) error {
-	interaction, before, done := explore.NewInteraction(), p.last, map[string]bool{}
+// Hints are what the code that has been served says that a visitor might do.
+func (p *Planner) Hints() source.Hints { return source.HintsIn(p.code.files) }
+
+// Requests lists what the page's script asked for during the last step.
+func (p *Planner) Requests() []string { return p.dataRequests(p.exchanges) }
+
+func (p *Planner) dataRequests(records []traffic.Record) (requests []string) {
+	for _, record := range records {
+		if (record.Resource == "fetch" || record.Resource == "xhr") && record.Outcome == archive.Answered {
+			requests = append(requests, record.Method+" "+local(p.code.origin, record.URL))
+		}
+	}
+	return requests
+}
+
+// within returns an address without its origin if that is the app's, and otherwise "".
+func (p *Planner) within(address string) string {
+	if path := local(p.code.origin, address); strings.HasPrefix(path, "/") {
+		return path
+	}
+	return ""
+}
+
+func (p *Planner) wrote() bool {
+	return p.last.On != nil && slices.ContainsFunc(p.exchanges, func(r traffic.Record) bool { return explore.Writes(r.Method) && !r.Repeat })
+}
+
+// asks is true if a step raised a dialog that has two answers.
+func asks(checkpoint evidence.Checkpoint) bool {
+	return slices.ContainsFunc(checkpoint.Dialogs, func(dialog string) bool {
+		return strings.HasPrefix(dialog, "confirm") || strings.HasPrefix(dialog, "prompt")
+	})
+}
+
+// interact operates controls until the interaction has nothing left to do here. taken hears of each step.
+func (p *Planner) interact(ctx context.Context, interaction *explore.Interaction, taken func(archive.Action)) error {
+	before, done := p.last.N, map[string]bool{}
 	defer func() {
 		p.reach.Controls, p.reach.Operated = interaction.Controls()
 		for _, performed := range done {
@@ -179,54 +140,71 @@ func (p *planner) interact(ctx context.Context) error {
 			}
 		}
 	}()
-	for {
+	for sealed := false; p.last.N == before || !p.leftPage(); {
 		candidates, err := p.finder.Controls(ctx)
 		if err != nil {
 			return err
 		}
-		step, declined := interaction.Next(candidates)
-		for _, d := range declined {
-			p.run.Refuse(p.last, d.On.Label, d.Objection)
-		}
+		p.noteRefusals(candidates)
+		step := interaction.Next(candidates)
 		if step == nil {
-			if err := p.leave(ctx, before); err != nil || !interaction.BeginSealed() {
+			break
+		}
+		action := step.Action()
+		action.Sealed = step.Seal(false)
+		if action.On, err = p.finder.Describe(ctx, step.On.Frame, step.On.ID); err != nil {
+			return err
+		} else if action.On == nil {
+			continue
+		}
+		if action.Sealed != "" && !sealed && p.last.N > before {
+			// What the ordinary steps have set off may still ask the server.
+			if err := p.Take(ctx, archive.Action{Do: explore.Wait, WaitMs: explore.RestMs}); err != nil {
 				return err
 			}
-			before = p.last
-			continue
 		}
-		action := archive.Action{Do: step.Do, Text: step.Text, Sealed: step.Sealed, WaitMs: actionMs}
-		switch step.Do {
-		case explore.Drag:
-			action.X, action.Y = 90, 30
-		case explore.Swipe:
-			action.X = -90
-		case explore.Wheel:
-			action.Y = 120
-		}
-		action.On, err = p.finder.Describe(ctx, step.On.Frame, step.On.ID)
-		if err != nil {
+		sealed = sealed || action.Sealed != ""
+		if err := p.Take(ctx, action); err != nil {
 			return err
 		}
-		if action.On == nil {
-			continue
-		}
-		if err := p.take(ctx, action); err != nil {
-			return err
-		}
-		control := fmt.Sprint(step.On.Frame, " ", step.On.ID)
+		taken(p.last)
 		if p.outcome.Objection != nil {
 			interaction.Decline(p.outcome.Objection.Rule)
+		} else if asks(p.run.Checkpoints[len(p.run.Checkpoints)-1]) {
+			interaction.Asked()
 		}
+		control := fmt.Sprint(step.On.Frame, " ", step.On.ID)
 		done[control] = done[control] || p.outcome.Text == evidence.Performed
+	}
+	if p.last.N == before {
+		return nil
+	}
+	return p.leave(ctx)
+}
+
+// leftPage is true if the last step has brought up another document. Where a form leads is seen, and not operated.
+func (p *Planner) leftPage() bool {
+	now, _, _ := strings.Cut(p.run.Checkpoints[len(p.run.Checkpoints)-1].URL, "#")
+	return slices.ContainsFunc(p.exchanges, func(r traffic.Record) bool { return r.Resource == "document" && r.URL == now })
+}
+
+// noteRefusals lists each flagged control, whether or not its turn comes.
+func (p *Planner) noteRefusals(candidates []explore.Candidate) {
+	for _, c := range candidates {
+		if objection := explore.Refuse(explore.Click, "", c.Facts); objection != nil && !c.IsPage && !c.TakesText() {
+			p.run.Refuse(p.last.N, c.Label, *objection)
+		}
 	}
 }
 
-// leave ends the steps that have come since before.
-func (p *planner) leave(ctx context.Context, before int) error {
-	if p.last == before {
-		return nil
+// leave takes the pointer away, so that what it last touched hears of that too, and waits for what is still to come.
+func (p *Planner) leave(ctx context.Context) error {
+	if err := p.Take(ctx, archive.Action{Do: explore.Leave, WaitMs: explore.RestMs}); err != nil {
+		return err
 	}
-	// The pointer leaves, so that what it last touched hears of that too.
-	return p.take(ctx, archive.Action{Do: explore.Leave, WaitMs: drive.RestMs})
+	now, err := p.finder.Glance(ctx)
+	if due := now.Timers.NextMs; err == nil && due > 0 && due <= maxToastMs && !now.Timers.Drawing {
+		return p.Take(ctx, archive.Action{Do: explore.Wait, WaitMs: maxToastMs})
+	}
+	return err
 }

@@ -44,10 +44,14 @@ func (r *Result) NotCovered() (requests []string) {
 	return slices.Compact(slices.Sorted(slices.Values(requests)))
 }
 
-// Publish seals what a recording pass left in store.
-func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive, error) {
-	if errors.Is(r.Stopped, drive.ErrCrashed) {
-		return nil, fmt.Errorf("%w, so nothing was kept; %s", r.Stopped, crashAdvice)
+// Publish seals what a recording pass left in store, with the passes of the further journeys.
+func (r *Result) Publish(store *archive.Writer, setup *Setup, further ...*Result) (*archive.Archive, error) {
+	secrets := redact.NewSecrets(nil)
+	for _, result := range append([]*Result{r}, further...) {
+		if errors.Is(result.Stopped, drive.ErrCrashed) {
+			return nil, fmt.Errorf("%w, so nothing was kept; %s", result.Stopped, crashAdvice)
+		}
+		secrets.Add(result.Secrets)
 	}
 	records := archive.Records{
 		URL: r.Address,
@@ -75,8 +79,37 @@ func (r *Result) Publish(store *archive.Writer, setup *Setup) (*archive.Archive,
 		records.Checkpoints.Moments = append(records.Checkpoints.Moments, checkpoint.Checkpoint)
 	}
 	records.Checkpoints.DocumentSHA256 = r.document(setup.Rules).Body.SHA256
-	store.Know(r.Secrets)
-	return store.Publish(records, r.Entries())
+	entries, transcript := r.Entries(), &records.Transcript
+	transcript.Toured = true
+	for i, result := range further {
+		entries = append(entries, newEntries(entries, result.Entries(), i+1, setup.Rules)...)
+		transcript.Journeys = append(transcript.Journeys, archive.Journey{Name: result.Name, Conditions: result.Conditions, Steps: result.Actions})
+		transcript.Reach.Controls, transcript.Reach.Operated = max(transcript.Reach.Controls, result.Reach.Controls), max(transcript.Reach.Operated, result.Reach.Operated)
+		if result.Stopped != nil && r.Stopped == nil {
+			records.Termination = result.Termination(setup.Budgets)
+		}
+	}
+	store.Know(secrets)
+	return store.Publish(records, entries)
+}
+
+// newEntries numbers a further journey's entries, and leaves out those for an address that has given the same answer each time.
+func newEntries(known, more []archive.Entry, journey int, rules redact.Rules) (fresh []archive.Entry) {
+	answers, isKnown := map[string]map[string]bool{}, map[string]bool{}
+	for i, entry := range slices.Concat(known, more) {
+		key := rules.Key(entry.Method, entry.URL)
+		if answers[key] == nil {
+			answers[key], isKnown[key] = map[string]bool{}, i < len(known)
+		}
+		answers[key][fmt.Sprint(entry.RequestDigest, entry.Outcome, entry.Status, entry.Body, entry.Messages)] = true
+	}
+	for _, entry := range more {
+		if key := rules.Key(entry.Method, entry.URL); !isKnown[key] || len(answers[key]) > 1 {
+			entry.Journey = journey
+			fresh = append(fresh, entry)
+		}
+	}
+	return fresh
 }
 
 // capabilities says what the page was seen to use. A drive that ended early cannot say that something is absent.

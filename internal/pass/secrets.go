@@ -67,22 +67,41 @@ func (r *Result) typesSecret(action archive.Action) bool {
 	return !slices.Equal(hidden(action.N-1), after) && slices.ContainsFunc(after, func(value string) bool { return strings.HasSuffix(value, typed) })
 }
 
-// ReplaceSecrets puts a stand-in in place of each secret that any of results met, in all of them.
+// WithoutSecrets returns copies of results, in all of which each secret that any of them met has its stand-in.
 // Screenshots stay as they are, and Node.ShowsSecret says where they hold one.
-func ReplaceSecrets(rules redact.Rules, results ...*Result) *redact.Secrets {
-	secrets := redact.NewSecrets(nil)
+func WithoutSecrets(rules redact.Rules, results ...*Result) (copies []*Result, secrets *redact.Secrets) {
+	secrets = redact.NewSecrets(nil)
 	for _, result := range results {
 		secrets.Add(result.Secrets)
 	}
-	if !secrets.Empty() {
-		for _, result := range results {
-			result.replace(secrets, rules)
+	for _, result := range results {
+		hidden := result.clone()
+		hidden.Secrets = secrets
+		if !secrets.Empty() {
+			hidden.replace(secrets, rules)
+		}
+		hidden.hideSent(secrets, rules)
+		copies = append(copies, hidden)
+	}
+	return copies, secrets
+}
+
+// clone copies all that is changed in place when secrets are hidden.
+func (r *Result) clone() *Result {
+	c := *r
+	c.Checkpoints, c.Traffic, c.Handlers, c.Refusals = slices.Clone(r.Checkpoints), slices.Clone(r.Traffic), slices.Clone(r.Handlers), slices.Clone(r.Refusals)
+	for i := range c.Checkpoints {
+		at := &c.Checkpoints[i]
+		at.Errors, at.Dialogs, at.Held, at.Facts = slices.Clone(at.Errors), slices.Clone(at.Dialogs), slices.Clone(at.Held), slices.Clone(at.Facts)
+	}
+	for i := range c.Traffic {
+		record := &c.Traffic[i]
+		record.Sent = slices.Clone(record.Sent)
+		if record.Miss != nil {
+			record.Miss = new(*record.Miss)
 		}
 	}
-	for _, result := range results {
-		result.hideSent(secrets, rules)
-	}
-	return secrets
+	return &c
 }
 
 // hideSent goes by names too, so it has work even if no secret is known.
@@ -110,7 +129,7 @@ func (r *Result) replace(secrets *redact.Secrets, rules redact.Rules) {
 	for i := range r.Checkpoints {
 		c := &r.Checkpoints[i]
 		c.Root, c.Facts = trees.Tree(c.Root), withoutSecrets(c.Facts, secrets)
-		replace(&c.Name, &c.Unread, &c.Outcome)
+		replace(&c.Name, &c.URL, &c.Unread, &c.Outcome)
 		for k := range c.Errors {
 			replace(&c.Errors[k])
 		}

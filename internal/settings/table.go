@@ -31,6 +31,8 @@ var (
 		number[int](1, 20), func(v *Values) *int { return &v.Passes })
 	MeasurePerturbation = add(Setting{Key: "measurePerturbation", For: Gate, As: everywhere, Help: "also check whether clonegate's own clock and hooks change the page"},
 		onOff(), func(v *Values) *bool { return &v.MeasurePerturbation })
+	MinCoverage = add(Setting{Key: "minCoverage", For: Gate | Check, As: everywhere, Help: "give no PASS below this `coverage`, such as code=80"},
+		minima(), func(v *Values) *map[string]int { return &v.MinCoverage })
 	// Package config reads the allow key itself, to keep each entry's line.
 	Allow = add(Setting{Key: "allow", Go: "Allowing", For: judging | Record | Audit, As: AsKey, Adds: true, Help: "differences that are known, and do not matter"},
 		allowEntries(), func(v *Values) *[]AllowEntry { return &v.Allows })

@@ -77,6 +77,8 @@ type Values struct {
 	Tolerance           Tolerance
 	MeasurePerturbation bool
 	Allows              []AllowEntry
+	// MinCoverage has the least percentage for some of CoverageNames.
+	MinCoverage map[string]int
 
 	given   []assignment
 	refused error

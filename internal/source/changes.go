@@ -16,6 +16,9 @@ import (
 // Change is one place where a build differs from the one before it. Comments and white space are none.
 type Change struct {
 	Place
+	// Context holds the lines around it, the first of which is FirstLine.
+	Context   []string
+	FirstLine int
 	// From and To are the code there in the old build and in the new.
 	From, To string
 	// Served is the new build's file that holds it, and Tokens are its tokens there.
@@ -25,6 +28,11 @@ type Change struct {
 	Own bool
 	// Undo takes the change out of Served. It is empty where the builds are too unlike for that.
 	Undo []Edit
+}
+
+// IsScript is true for a change in a script, which has an effect only if it runs.
+func (c Change) IsScript() bool {
+	return len(c.Tokens) > 0 && c.Served.tokens[c.Tokens[0]].Language == Script
 }
 
 // Edit replaces a range of a file's bytes.
@@ -124,6 +132,7 @@ func changesIn(old, file *File) (changes []Change) {
 		}
 		if len(hunks) <= maxHunks {
 			c.Place, c.Undo = file.placeOf(h.from), []Edit{{start, end, old.Content[oldStart:oldEnd]}}
+			c.Context, c.FirstLine = file.linesAround(h.from)
 			changes = appendOnLine(changes, c)
 		} else if len(changes) <= maxHunks {
 			c.Place = file.placeOf(h.from)

@@ -31,7 +31,8 @@ type counted struct {
 
 // Add counts runs, whose files find gives by address. It returns a number for each block of the app's own
 // that has now run a new number of times: once, twice, three times, up to seven, or more.
-func (c *Coverage) Add(runs []Run, find func(address string) *File) (blocks []uint64) {
+// bounds are those of them that have run for the first time, and that a comparison of size guards.
+func (c *Coverage) Add(runs []Run, find func(address string) *File) (blocks, bounds []uint64) {
 	for _, run := range runs {
 		s := c.locate(run, find)
 		if s == nil {
@@ -51,10 +52,13 @@ func (c *Coverage) Add(runs []Run, find func(address string) *File) (blocks []ui
 			total[i] += count
 			if now := bucket(total[i]); now != before && s.startsBlock(i) && s.file.isOwn(s.first+i) {
 				blocks = append(blocks, s.key+uint64(i*8+now))
+				if before == 0 && s.followsBound(i) {
+					bounds = append(bounds, blocks[len(blocks)-1])
+				}
 			}
 		}
 	}
-	return blocks
+	return blocks, bounds
 }
 
 func bucket(count int) int {
@@ -75,6 +79,20 @@ func (s *script) startsBlock(i int) bool {
 	return false
 }
 
+// followsBound looks back over a condition for a comparison that is not a loop's.
+func (s *script) followsBound(i int) bool {
+	const reach = 8
+	for k := i - 1; k >= max(0, i-reach); k-- {
+		switch s.file.textOf(s.first + k) {
+		case ";", "}":
+			return false
+		case "<", "<=", ">", ">=":
+			return true
+		}
+	}
+	return false
+}
+
 // locate tells the scripts of one document apart by their length, which the first range of a script's first run gives.
 func (c *Coverage) locate(run Run, find func(string) *File) *script {
 	if s, known := c.byID[run.ID]; known || len(run.Ranges) == 0 {
@@ -85,7 +103,7 @@ func (c *Coverage) locate(run Run, find func(string) *File) *script {
 	}
 	c.byID[run.ID] = nil
 	file := find(run.Address)
-	if file == nil {
+	if file == nil || !file.isOwnFile() {
 		return nil
 	}
 	file.Tokens()
@@ -105,6 +123,13 @@ func (c *Coverage) countsOf(s *script) []int {
 		c.counts[s.key] = &counted{s, make([]int, len(s.offsets))}
 	}
 	return c.counts[s.key].counts
+}
+
+// Only returns the coverage of some runs that have been added.
+func (c *Coverage) Only(runs []Run) *Coverage {
+	part := &Coverage{byID: c.byID}
+	part.Add(runs, func(string) *File { return nil })
+	return part
 }
 
 // Merge adds what ran in another journey.

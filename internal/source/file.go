@@ -2,6 +2,7 @@
 package source
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"sort"
@@ -34,10 +35,11 @@ type File struct {
 	// Map is nil if the file has none.
 	Map *sourcemap.Map
 
-	lexed, mapped sync.Once
-	tokens        []Token
-	scripts       []*script
-	origins       []sourcemap.Position
+	lexed, mapped, hinted sync.Once
+	hints                 Hints
+	tokens                []Token
+	scripts               []*script
+	origins               []sourcemap.Position
 }
 
 // NewFile takes content as a browser does, whose parser ends each line of markup with a line feed alone.
@@ -141,6 +143,23 @@ func (f *File) placeOf(token int) Place {
 		}
 	}
 	return place
+}
+
+// linesAround returns the lines about a token as its author has them, and the number of the first. Minified code has none.
+func (f *File) linesAround(token int) (lines []string, first int) {
+	const reach, longest = 3, 300
+	text, place := f.Text, f.placeOf(token)
+	if token < len(f.tokens) && f.originOf(token).Source != nil {
+		text = NewText(*cmp.Or(f.originOf(token).Content, new("")))
+	}
+	first = max(1, place.Line-reach)
+	for n := first; n <= min(place.Line+reach, len(text.starts)); n++ {
+		if len(text.line(n-1)) > longest {
+			return nil, 0
+		}
+		lines = append(lines, strings.ToValidUTF8(text.line(n-1), ""))
+	}
+	return lines, first
 }
 
 func fileName(address string) string {

@@ -14,6 +14,8 @@ type Hints struct {
 	// Numbers and Words are those that the script compares something with.
 	Numbers []string
 	Words   []string
+	// Queries are the media queries in the text of style sheets, and the window widths that scripts compare with, written as such.
+	Queries []string
 }
 
 // keyReach is how many tokens from the reading of a key its literals may stand.
@@ -35,40 +37,53 @@ var (
 	}
 )
 
-// Hints reads the literals of the scripts that have been loaded.
-func (c *Coverage) Hints() (hints Hints) {
-	for _, s := range c.sorted() {
-		s.addHints(&hints)
+// HintsIn reads the literals of files.
+func HintsIn(files []*File) (hints Hints) {
+	// The smaller a file, the likelier it is all the app's own.
+	for _, file := range slices.SortedStableFunc(slices.Values(files), func(a, b *File) int { return len(a.Content) - len(b.Content) }) {
+		file.hinted.Do(file.readHints)
+		for all, more := range map[*[]string][]string{&hints.Keys: file.hints.Keys, &hints.Numbers: file.hints.Numbers, &hints.Words: file.hints.Words, &hints.Queries: file.hints.Queries} {
+			for _, value := range more {
+				add(all, value)
+			}
+		}
 	}
 	return hints
 }
 
-func (c *Coverage) sorted() (all []*counted) {
-	for _, s := range c.counts {
-		all = append(all, s)
+// maxHints bounds each list.
+const maxHints = 100
+
+func add(list *[]string, value string) {
+	if value != "" && len(*list) < maxHints && !slices.Contains(*list, value) {
+		*list = append(*list, value)
 	}
-	// The smaller a script, the likelier it is all the app's own.
-	slices.SortFunc(all, func(a, b *counted) int {
-		if len(a.offsets) != len(b.offsets) {
-			return len(a.offsets) - len(b.offsets)
-		}
-		return int(a.key>>1) - int(b.key>>1)
-	})
-	return all
 }
 
-func (s *counted) addHints(hints *Hints) {
+var mediaRule = regexp.MustCompile(`@media([^{;]{1,200})\{`)
+
+func (f *File) readHints() {
+	if f.Language == Style {
+		for _, match := range mediaRule.FindAllStringSubmatch(f.Content, -1) {
+			add(&f.hints.Queries, match[1])
+		}
+	}
+	if f.Language == Style || f.Language == Data || !f.isOwnFile() {
+		return
+	}
+	f.Tokens()
+	for _, s := range f.scripts {
+		s.addHints(&f.hints)
+	}
+}
+
+func (s *script) addHints(hints *Hints) {
 	f := s.file
 	text := func(i int) string {
 		if i < 0 || i >= len(s.offsets) {
 			return ""
 		}
 		return f.textOf(s.first + i)
-	}
-	add := func(list *[]string, value string) {
-		if value != "" && !slices.Contains(*list, value) {
-			*list = append(*list, value)
-		}
 	}
 	// A bundle's own code comes after its libraries.
 	for i := len(s.offsets) - 1; i >= 0; i-- {
@@ -78,6 +93,8 @@ func (s *counted) addHints(hints *Hints) {
 		kind := f.tokens[s.first+i].kind
 		compared := compares.MatchString(text(i-1)) || compares.MatchString(text(i+1))
 		switch {
+		case kind == number && (text(i-2) == "innerWidth" || text(i-2) == "clientWidth") && compared:
+			add(&hints.Queries, "(width "+text(i-1)+" "+text(i)+"px)")
 		case kind == number && compared && len(text(i)) < 10:
 			add(&hints.Numbers, text(i))
 		case kind == quoted && (compared || text(i+1) == ":" || matchesBy.MatchString(text(i-2))):
@@ -95,7 +112,7 @@ func (s *counted) addHints(hints *Hints) {
 }
 
 // keysNear lists the keys whose names or codes stand near the token that reads one, and each letter with the modifiers that are read there.
-func (s *counted) keysNear(at int, text func(int) string) (keys []string) {
+func (s *script) keysNear(at int, text func(int) string) (keys []string) {
 	var held []string
 	byNumber := text(at) != "key" && text(at) != "code"
 	for i := max(0, at-keyReach); i < min(len(s.offsets), at+keyReach); i++ {

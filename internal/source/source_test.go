@@ -67,18 +67,20 @@ var _ = Describe("Coverage", func() {
 	It("gives a block again only for a new number of runs", func() {
 		file, c, fresh := script("/a.js", "tick()"), &source.Coverage{}, []int{}
 		for range 9 {
-			fresh = append(fresh, len(c.Add([]source.Run{{ID: "1", Ranges: []source.Range{{End: 6, Count: 1}}}}, func(string) *source.File { return file })))
+			blocks, _ := c.Add([]source.Run{{ID: "1", Ranges: []source.Range{{End: 6, Count: 1}}}}, func(string) *source.File { return file })
+			fresh = append(fresh, len(blocks))
 		}
 		Expect(fresh).To(Equal([]int{1, 1, 1, 1, 0, 0, 0, 1, 0}))
 	})
 })
 
 var _ = DescribeTable("Hints", func(code string, matcher OmegaMatcher) {
-	Expect(covered(script("/a.js", code), code, "").Hints()).To(matcher)
+	Expect(source.HintsIn([]*source.File{script("/a.js", code)})).To(matcher)
 },
 	Entry("name keys with their modifiers", `if (e.ctrlKey && e.key === 'k') open()`, HaveField("Keys", ConsistOf("k", "Control+k"))),
 	Entry("read a table of key codes", `var map = {38: 0, 87: 0}; on(e => map[e.which])`, HaveField("Keys", ConsistOf("ArrowUp", "w"))),
 	Entry("take no key from code that reads none", `if (x === 13 || y === 'Enter') go()`, HaveField("Keys", BeEmpty())),
+	Entry("have the widths that are asked about", `if (innerWidth < 600) fold()`, HaveField("Queries", ConsistOf("(width < 600px)"))),
 	Entry("have what values are compared with", `if (n >= 60 && code === 'SPRING10' && typeof x == 'string') go(7)`,
 		And(HaveField("Numbers", ConsistOf("60")), HaveField("Words", ConsistOf("SPRING10")))),
 )

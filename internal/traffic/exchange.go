@@ -53,6 +53,8 @@ type Record struct {
 	Repeat, NotCovered bool
 	// Stilled describes an animated picture, of which screenshots have only the first frame.
 	Stilled string
+	// Stubbed marks an answer that was given in place of the side's own.
+	Stubbed bool
 	// Miss is set when an archive had no answer.
 	Miss *archive.Miss
 	// Err is why a live request failed or broke off.

@@ -40,6 +40,11 @@ type Config struct {
 	Exemptions explore.Exemptions
 	// Disposable is the origin of an app whose data may be changed, or "".
 	Disposable string
+	// Follows is the origin within which plain links are followed, or "".
+	Follows string
+	Stubs   []Stub
+	// Edit, if set, is given each whole document, script, style sheet and answer to a script, and returns what the page gets.
+	Edit func(archive.Entry, []byte) []byte
 	// Shared, if set, is the store that the other journeys of this side use.
 	Shared *Store
 	// Without Live the proxy has no means of reaching the network.
@@ -53,6 +58,7 @@ type Proxy struct {
 	Password string
 
 	outbox
+	edit        func(archive.Entry, []byte) []byte
 	own         Store
 	shared      *Store
 	live        *live
@@ -77,6 +83,7 @@ type Proxy struct {
 	tagged   map[string]*Exchange
 	sockets  map[string]int
 	released []*Exchange
+	stubs    []Stub
 }
 
 // Start starts a proxy.
@@ -90,7 +97,7 @@ func Start(config Config) (*Proxy, error) {
 		return nil, err
 	}
 	p := &Proxy{
-		Password: rand.Text(), rules: rules, outbox: outbox{inForce: explore.SendRules{Exemptions: config.Exemptions, Disposable: config.Disposable}}, shared: cmp.Or(config.Shared, &Store{}),
+		Password: rand.Text(), rules: rules, outbox: outbox{inForce: explore.SendRules{Exemptions: config.Exemptions, Disposable: config.Disposable, Follows: config.Follows}}, stubs: config.Stubs, edit: config.Edit, shared: cmp.Or(config.Shared, &Store{}),
 		certificate: config.Certificate, listener: listener, tunnels: newTunnelListener(listener.Addr()),
 		secrets: redact.NewSecrets(rules.KeptCookies), started: time.Now(), tagged: map[string]*Exchange{}, sockets: map[string]int{},
 	}

@@ -31,6 +31,10 @@ type StoredConfig struct {
 	Hosts upstream.Hosts
 	// OnSchedule has no response ready before its recorded time after the navigation.
 	OnSchedule bool
+	// Journey is the number of the journey whose entries come first.
+	Journey int
+	// AnyBody answers a request in its turn even if it was recorded with another body, since bodies are compared as data.
+	AnyBody bool
 }
 
 func newReplayed(p *Proxy, config StoredConfig) *replayed {
@@ -38,7 +42,12 @@ func newReplayed(p *Proxy, config StoredConfig) *replayed {
 	for i := range s.Archive.Entries {
 		entry := &s.Archive.Entries[i]
 		key := p.rules.Key(entry.Method, entry.URL)
-		s.byKey[key] = append(s.byKey[key], entry)
+		switch known := s.byKey[key]; {
+		case len(known) == 0 || known[0].Journey == entry.Journey:
+			s.byKey[key] = append(known, entry)
+		case entry.Journey == s.Journey:
+			s.byKey[key] = []*archive.Entry{entry}
+		}
 	}
 	return s
 }
@@ -85,6 +94,16 @@ func (s *replayed) keyOf(method, url string) string {
 	return s.proxy.rules.Key(method, s.proxy.secrets.Replace(url))
 }
 
+func (s *replayed) has(method, url string) bool { return s.byKey[s.keyOf(method, url)] != nil }
+
+// wasUsed is true if this context has been given a whole answer to a request.
+func (s *replayed) wasUsed(method, url, digest string) bool {
+	entries := s.byKey[s.keyOf(method, url)]
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(entries, func(e *archive.Entry) bool { return s.used[e] && e.RequestDigest == digest && reusable(e) })
+}
+
 // find fills in the record from the archive, or marks it as a miss and returns nil.
 func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entry {
 	record := &x.record
@@ -93,6 +112,9 @@ func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entr
 	entry := s.pick(key, func(e *archive.Entry) bool {
 		return (e.RequestDigest == record.RequestDigest || e.RequestDigest == asSent) && fitsRange(e, r.Header.Get("Range"))
 	}, true)
+	if entry == nil && s.AnyBody {
+		entry = s.pick(key, func(e *archive.Entry) bool { return fitsRange(e, r.Header.Get("Range")) }, true)
+	}
 	environment := s.Archive.Environment
 	switch {
 	case s.Hosts.Blocks(r.URL), entry == nil && (upstream.Hosts{Only: environment.OnlyHosts, Block: environment.BlockHosts}).Blocks(r.URL):

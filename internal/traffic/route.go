@@ -16,8 +16,10 @@ var errSealed = errors.New("the network is sealed, and no response to this is st
 type Outgoing struct {
 	// Kind is explore.Request, Navigation, SocketMessage or Beacon.
 	Kind, Method, URL string
-	Header            http.Header
-	Body              []byte
+	// Resource is what the browser wants, as in an archive.
+	Resource string
+	Header   http.Header
+	Body     []byte
 	// Unread, if set, is why Body is not all of it.
 	Unread string
 	// ReplacesIn names the frame in which a navigation cancels the one before it.
@@ -37,6 +39,13 @@ func (p *Proxy) Seal(ctx context.Context) {
 // route returns where the answer to out comes from. If there is none, held tells what is held back from a read that is not covered.
 func (p *Proxy) route(out Outgoing) (from source, held bool) {
 	rules, method := p.SendRules(), out.method()
+	if stub := p.stubFor(out.Method, out.URL, out.Resource); stub != nil {
+		return stub, false
+	}
+	// No server hears of what a stored backend answers.
+	if p.live != nil && p.stored != nil && p.stored.has(out.Method, out.URL) && p.stored.Answers(out.Method, out.URL) && out.Kind == explore.Request {
+		return p.stored, false
+	}
 	route := rules.Route(out.Kind, method, out.URL)
 	address := p.rules.Key("", out.URL)
 	if route == explore.Send && rules.Holding && !rules.Step.Scripted && p.shared.isSealed(address) {
@@ -44,8 +53,9 @@ func (p *Proxy) route(out Outgoing) (from source, held bool) {
 	}
 	// What a page sends in order to load is not sent twice, but it needs the answer each time.
 	loadsAgain := out.Kind != explore.Beacon && explore.Writes(method) && (route == explore.Hold && explore.Navigates(rules.Step.Do) || !rules.Holding && p.shared.WritesOnce)
-	if route == explore.StoredOnly || loadsAgain {
-		if stored := p.storedAnswer(out); stored != nil {
+	once := route == explore.Send && out.Kind == explore.Request && !explore.Writes(method) && p.shared.ReadsOnce != nil && p.shared.ReadsOnce(out.URL)
+	if route == explore.StoredOnly || loadsAgain || once {
+		if stored := p.storedAnswer(out, route != explore.StoredOnly); stored != nil {
 			return stored, false
 		}
 	}

@@ -55,7 +55,7 @@ func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
 
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBody))
 	x.describe(r, r.URL.String(), body)
-	out := Outgoing{Kind: x.kind(announced), Method: r.Method, URL: r.URL.String(), Header: r.Header, Body: body}
+	out := Outgoing{Kind: x.kind(announced), Method: r.Method, URL: r.URL.String(), Header: r.Header, Body: body, Resource: x.resource}
 	if err != nil {
 		out.Unread = "reading the request's body: " + err.Error()
 	}
@@ -163,7 +163,8 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 		return
 	}
 
-	size := entry.Body.Size
+	var size int64
+	got.body, size = x.edited(got.body)
 	if x.resource == "image" {
 		got.body, size, x.record.Stilled = stilled(entry, got.body, driven)
 		x.proxy.servedAnimation.CompareAndSwap(false, x.record.Stilled != "")

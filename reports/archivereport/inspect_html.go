@@ -14,7 +14,7 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/extract"
-	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/sys/display"
 	"github.com/clonegate/clonegate/internal/sys/version"
 	"github.com/clonegate/clonegate/reports/internal/style"
@@ -163,7 +163,7 @@ func (page *inspectPage) addTranscript() {
 	}
 	rows := append([]transcriptRow{{Step: "0", What: "load"}}, after[0]...)
 	for _, action := range t.Actions {
-		rows = append(append(rows, transcriptRow{Step: fmt.Sprint(action.N), What: drive.Describe(action)}), after[action.N]...)
+		rows = append(append(rows, transcriptRow{Step: fmt.Sprint(action.N), What: explore.Describe(action)}), after[action.N]...)
 	}
 	for _, dialog := range t.Dialogs {
 		rows = append(rows, transcriptRow{"dismissed", fmt.Sprintf("%s at %d ms", dialog.Kind, dialog.AtMs), dialog.Message, "incomplete"})

@@ -70,7 +70,8 @@ func (v *Visitor) Visit(ctx context.Context, url string) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	secrets := pass.ReplaceSecrets(setup.Rules, result)
+	hidden, secrets := pass.WithoutSecrets(setup.Rules, result)
+	result = hidden[0]
 	visit.URL, visit.Title, visit.Text = result.DocumentURL, secrets.Replace(visit.Title), secrets.Replace(visit.Text)
 	for _, checkpoint := range result.Checkpoints {
 		visit.ConsoleErrors, visit.Screenshot = append(visit.ConsoleErrors, checkpoint.Errors...), checkpoint.Screenshot

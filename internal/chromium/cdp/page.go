@@ -67,6 +67,11 @@ func (s *Session) SetViewport(v Viewport) *Call {
 	return Send(s, emulation.SetDeviceMetricsOverride, v).Call
 }
 
+// SetTouch makes the pointer a finger, as media queries see it.
+func (s *Session) SetTouch(on bool) *Call {
+	return Send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: on}).Call
+}
+
 // SetTimeZone fails for a zone that the browser does not know.
 func (s *Session) SetTimeZone(zone string) *Call {
 	return Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone}).Call

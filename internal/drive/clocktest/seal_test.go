@@ -176,7 +176,7 @@ var _ = Describe("A seal", func() {
 		Expect(arrived.Load()).To(BeZero())
 	})
 
-	It("shares a side's responses, and keeps what it first saw from the other journeys", func(ctx SpecContext) {
+	It("answers from the journey's own responses only, and keeps what it first saw from the other journeys", func(ctx SpecContext) {
 		site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{"/more": "more", "/drop": "dropped", "/": testsite.Page(
 			`<button id=more onclick="read('/more')">More</button><button id=b onclick="read('/more'); read('/drop')">Delete</button><button id=tidy onclick="read('/drop')">Tidy</button>`,
 			`log = []; const read = path => get(path).then(text => log.push(text), () => log.push('no ' + path))`)}})
@@ -186,7 +186,7 @@ var _ = Describe("A seal", func() {
 			_, log, _ := s.journey(ctx, spec, settings.Driving{}, step)
 			logs = append(logs, log)
 		}
-		Expect(logs).To(HaveExactElements(`"more"`, `"more,no /drop"`, `"no /drop"`))
+		Expect(logs).To(HaveExactElements(`"more"`, `"no /more,no /drop"`, `"no /drop"`))
 		Expect(site.Paths()).To(HaveExactElements("/", "/more", "/", "/"))
 	})
 

@@ -7,6 +7,7 @@
  * @property {boolean} plain whether to leave the page's listeners and canvases unhooked
  * @property {boolean} stepsFrames whether the browser draws only when asked
  * @property {boolean} realCrypto
+ * @property {boolean} randomByCaller
  * @property {number} epoch
  * @property {number} seed
  * @property {number} ordinal which worker this is

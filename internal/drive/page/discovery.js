@@ -2,6 +2,7 @@
 import { hashText, realm } from './base.js';
 import { NATIVE_CONTROLS, describeControl, focusableIn, isShown, pointOn } from './aiming.js';
 import { factsOf } from './facts.js';
+import { describeField } from './fields.js';
 import { handlersOn, targetsWithHandlers } from './listeners.js';
 import { nameOf } from './roles.js';
 import { routeTo } from './scrolling.js';
@@ -15,8 +16,8 @@ const DELEGATED = /^(click|dblclick|mousedown|pointerdown|mouseover|pointerover)
 
 /** @type {Map<number, Element>} */
 const discovered = new Map();
-/** @typedef {'hover' | 'focus'} State */
-/** @type {WeakMap<CSSStyleSheet, {rules: number, hover: string[], focus: string[]}>} */
+/** @typedef {'hover' | 'focus' | 'active'} State */
+/** @type {WeakMap<CSSStyleSheet, {rules: number, hover: string[], focus: string[], active: string[]}>} */
 const selectorCache = new WeakMap();
 
 /** @param {CSSRuleList} rules @param {State} state @param {string} outer @returns {string[]} selectors for the elements that some rule waits for to be in a state */
@@ -25,7 +26,7 @@ function waitingSelectorsIn(rules, state, outer) {
     /** @type {string | undefined} */
     const own = rule.selectorText && (outer ? rule.selectorText.replaceAll('&', `:is(${outer})`) : rule.selectorText);
     // An escaped colon, as in the class .md\:hover\:underline, is part of a name.
-    const at = (/** @type {string} */ part) => part.search(state === 'hover' ? /(?<!\\):hover/ : /(?<!\\):focus/);
+    const at = (/** @type {string} */ part) => part.search(new RegExp(`(?<!\\\\):${state}`));
     const waiting = own?.includes(`:${state}`) ? own.split(/,(?![^(]*\))/).filter(part => at(part) >= 0) : [];
     const nested = rule.styleSheet ? waitingSelectors(rule.styleSheet, state) : rule.cssRules ? waitingSelectorsIn(rule.cssRules, state, own ?? outer) : [];
     const subject = (/** @type {string} */ part) => part.slice(0, at(part)).replace(/:(is|where|not)\($/, '').trimStart().replace(/^$|(?<=[ >+~])$/, state === 'focus' ? '*' : '');
@@ -38,7 +39,7 @@ function waitingSelectors(sheet, state) {
   try {
     if (selectorCache.get(sheet)?.rules !== sheet.cssRules.length) {
       const usable = (/** @type {State} */ which) => [...new Set(waitingSelectorsIn(sheet.cssRules, which, ''))].filter(selector => CSS.supports(`selector(${selector})`));
-      selectorCache.set(sheet, { rules: sheet.cssRules.length, hover: usable('hover'), focus: usable('focus') });
+      selectorCache.set(sheet, { rules: sheet.cssRules.length, hover: usable('hover'), focus: usable('focus'), active: usable('active') });
     }
     return selectorCache.get(sheet)?.[state] ?? [];
   } catch {
@@ -57,17 +58,18 @@ function hoverStyled() {
   }));
 }
 
-/** @type {WeakMap<Element, string>} */
-const focusLooks = new WeakMap();
+/** @type {WeakMap<Element, Partial<Record<State, string>>>} */
+const stateLooks = new WeakMap();
 
-/** @param {Element} element @returns {string} stands for the focus rules that applied to it when it was first seen */
-function focusLookOf(element) {
-  let look = focusLooks.get(element);
-  if (look === undefined) {
-    const applying = selectorsOf(/** @type {Document} */ (element.getRootNode()), 'focus').filter(selector => element.matches(selector));
-    focusLooks.set(element, look = applying.length ? hashText(applying.join()) : '');
+/** @param {Element} element @param {State} state @returns {string} stands for the rules for a state that applied to it when it was first seen */
+function lookOf(element, state) {
+  const known = stateLooks.get(element) ?? {};
+  stateLooks.set(element, known);
+  if (known[state] === undefined) {
+    const applying = selectorsOf(/** @type {Document} */ (element.getRootNode()), state).filter(selector => element.matches(selector));
+    known[state] = applying.length ? hashText(applying.join()) : '';
   }
-  return look;
+  return known[state];
 }
 
 /** @returns {Element[]} the outermost elements that show a hand */
@@ -168,14 +170,15 @@ export function discover() {
     if (covering && route.moves.some(([box]) => box === window) && !lineage(element).includes(covering)) continue;
     discovered.set(idOf(element), element);
     const handlers = noveltyByType(element === page ? globals : [element]), clickable = native.has(element) || hand.has(element);
-    const focusLook = /** @type {HTMLElement} */ (element).tabIndex >= 0 ? focusLookOf(element) : '';
+    const focusLook = /** @type {HTMLElement} */ (element).tabIndex >= 0 ? lookOf(element, 'focus') : '';
     const minds = focusLook !== '' || Object.keys(handlers).some(type => /^(key|focus|blur)/.test(type));
     candidates.push({
       id: idOf(element), label: element === page ? 'page' : labelOf(element), isPage: element === page, name: element === page ? '' : nameOf(element),
       shape: `${element.localName} ${attribute(element, 'class')} ${attribute(element, 'type')} ${dataNames(element)} ${attribute(element, 'data-action')}`,
       handlers, clickable, delegated: clickable || delegates.has(element) ? typesFor(element) : [],
       hoverStyled: hovered.has(element), focusLook, focusable: minds && Boolean(focusableIn(element)),
-      draggable: attribute(element, 'draggable') === 'true', input: inputKind(element), facts: factsOf(point?.hit ?? element, containers),
+      draggable: attribute(element, 'draggable') === 'true', input: inputKind(element), field: inputKind(element) ? describeField(element) : {},
+      pressLook: clickable || hovered.has(element) ? lookOf(element, 'active') : '', facts: factsOf(point?.hit ?? element, containers),
     });
   }
   return candidates;

@@ -9,8 +9,10 @@ import { installDelays, noteRefreshHeader, releasedAt } from './delays.js';
 import { describeDiscovered, discover, recall, remember } from './discovery.js';
 import { factsOf } from './facts.js';
 import { installFonts } from './fonts.js';
+import { chooseFile, startEntering } from './fields.js';
 import { installFullscreen } from './fullscreen.js';
 import { holdGestures } from './gestures.js';
+import { glance, installQueryWatch } from './glance.js';
 import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
 import { newLinks } from './links.js';
 import { installMedia, showMedia } from './media.js';
@@ -21,7 +23,7 @@ import { holdSelfMoving, stopAnimatedPictures } from './selfmoving.js';
 import { readSound } from './sound.js';
 import { storedHash } from './stores.js';
 import { holdNavigation, holdStill, releaseStill } from './stillness.js';
-import { installRandom, seedRandom } from './random.js';
+import { draws, installRandom, seedRandom } from './random.js';
 import { measureView, takeRows } from './reading.js';
 import { restoreStorage } from './restore.js';
 import { bringIntoView, nestedScrollers, scrollport } from './scrolling.js';
@@ -58,7 +60,7 @@ function snapshot(whole) {
   holdSelfMoving();
   const rows = takeRows(), { styleNames, styles } = takeStyles();
   return `{"rows":${rows},"styleNames":${realStringify(styleNames?.map(names => names.join(' ')).join('\n') ?? '')},${
-    realStringify({ root, url: location.href, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed }).slice(1)}`;
+    realStringify({ root, url: location.href, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed, draws: draws.count }).slice(1)}`;
 }
 
 /** Does what a snapshot does to the page and to the record of its changes, and reads nothing. */
@@ -103,7 +105,8 @@ const handle = {
   snapshot: reading(snapshot), discover: reading(discover), describeDiscovered: reading(describeDiscovered),
   /** @returns {string} what may have held the thread until the driver ended it */
   suspect: () => (isReading ? 'reading' : document.scripts.length || hasHandlerAttribute() ? 'script' : ''),
-  width: () => innerWidth,
+  size: () => [innerWidth, innerHeight],
+  glance: reading(() => ({ ...glance(), stored: storedHash() })),
   now: () => clock.now,
   forgive: () => pendingWork.clear(),
   /** @param {{step: number, shieldPointer: boolean, shieldFocus: boolean, holdsNavigation: boolean}} state */
@@ -149,6 +152,12 @@ const handle = {
     // A file that cannot be played shows in the element's state.
     if (aimedAt instanceof HTMLMediaElement) aimedAt.play().catch(() => {});
   },
+  startEntering: (/** @type {string} */ value) => startEntering(aimedAt && focusTarget(aimedAt), value),
+  chooseFile: (/** @type {Parameters<typeof chooseFile>[1]} */ file) => chooseFile(aimedAt, file),
+  inspect() {
+    const { innerText, value, checked, ariaChecked, control } = /** @type {any} */ (aimedAt);
+    return { text: innerText || String(value ?? ''), checked: checked ?? control?.checked ?? ariaChecked === 'true' };
+  },
   /** @returns {object} the facts of whatever a key would reach now */
   focused: () => factsOf(focusedElement() ?? document.documentElement),
   /** @param {boolean} nested @param {number} left @param {number} top */
@@ -190,6 +199,7 @@ function install() {
     installListeners();
     installAnimations();
     installSheetWatch();
+    installQueryWatch();
   }
   if (!config.plain) installWebGl();
   if (inWindow) installShield();

@@ -29,16 +29,30 @@ export function seedRandom(born) {
   for (let i = 0; i < 16; i++) randomBits();
 }
 
+export const draws = { count: 0 };
+/** How many numbers each place in the code has drawn. @type {Map<string, number>} */
+const drawsByCaller = new Map();
+
+/** Counts a draw. Where each caller is to have a sequence of its own, it moves the generator to that caller's place in it. */
+function beginDraw() {
+  draws.count++;
+  if (!config.randomByCaller) return;
+  const caller = String(new Error().stack).split('\n').filter(line => line.includes('://')).slice(0, 3).join();
+  drawsByCaller.set(caller, (drawsByCaller.get(caller) ?? 0) + 1);
+  seedRandom(drawsByCaller.get(caller) ?? 0);
+}
+
 export function installRandom() {
   seedRandom(0);
-  Math.random = { random: () => ((randomBits() >>> 5) * 2 ** 26 + (randomBits() >>> 6)) / 2 ** 53 }.random;
+  Math.random = { random: () => (beginDraw(), ((randomBits() >>> 5) * 2 ** 26 + (randomBits() >>> 6)) / 2 ** 53) }.random;
   if (config.realCrypto) return;
   hook(Crypto.prototype, 'getRandomValues', (original, self, args) => {
     const array = apply(original, self, args);
+    beginDraw();
     const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
     for (let i = 0; i < bytes.length; i++) bytes[i] = randomBits() >>> 24;
     return array;
   });
-  hook(Crypto.prototype, 'randomUUID', () => 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, place =>
+  hook(Crypto.prototype, 'randomUUID', () => (beginDraw(), 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx').replace(/[xy]/g, place =>
     (place === 'x' ? randomBits() >>> 28 : 8 + (randomBits() >>> 30)).toString(16)));
 }

@@ -20,7 +20,7 @@ export const clock = {
   wantsDriver: false,
 };
 
-/** @typedef {{set: number, due: number, order: number, depth: number, every: number, run: () => void}} Timer */
+/** @typedef {{set: number, due: number, order: number, depth: number, every: number, delay: number, run: () => void}} Timer */
 /** @type {Map<number, Timer>} */
 const timers = new Map();
 /** @type {Map<number, {callback: FrameRequestCallback, due: number}>} */
@@ -43,7 +43,7 @@ function dueAfter(delay, depth) {
 /** @param {() => void} run @param {number} delay @param {boolean} [repeats] @returns {number} */
 export function schedule(run, delay, repeats = false) {
   const depth = timerDepth + 1;
-  timers.set(++lastHandle, { set: clock.now, due: dueAfter(delay, depth), order: ++lastOrder, depth, every: repeats ? delay : -1, run });
+  timers.set(++lastHandle, { set: clock.now, due: dueAfter(delay, depth), order: ++lastOrder, depth, every: repeats ? delay : -1, delay, run });
   return lastHandle;
 }
 
@@ -73,6 +73,16 @@ export function dwellSince(since) {
 /** @returns {number} the page time of the next timer or animation frame */
 export function nextCallback() {
   return thisFrame.size ? clock.now : Math.min(firstTimer()?.[1].due ?? Infinity, clock.frameDue);
+}
+
+/** A timer is slow from this delay on, and one that repeats from four times as much. */
+const SLOW_TIMER_MS = 500;
+
+/** @returns {{nextMs: number, ticking: boolean, drawing: boolean}} */
+export function pendingTimers() {
+  const slow = [...timers.values()].filter(({ delay, every }) => delay >= SLOW_TIMER_MS * (every < 0 ? 1 : 4));
+  const drawing = frameCallbacks.size > 0 || [...timers.values()].some(({ delay }) => delay < 100);
+  return { nextMs: slow.length ? Math.max(1, Math.ceil(Math.min(...slow.map(({ due }) => due)) - clock.now)) : 0, ticking: timers.size > 0, drawing };
 }
 
 /** @param {() => void} callback */

@@ -1,0 +1,134 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/clonegate/clonegate/internal/source"
+)
+
+// Cause is one thing to mend or to accept, however many pages, checkpoints and elements it touches.
+type Cause struct {
+	// ID is the same on every run that finds the same difference.
+	ID string `json:"id"`
+	// Summary quotes both sides' values.
+	Summary string `json:"summary"`
+	// Fields names all that differ because of it, and Pages are where they do.
+	Fields []string `json:"fields"`
+	Pages  []string `json:"pages"`
+	// Steps is the shortest way that was found to see it, without the load.
+	Steps  []string `json:"steps"`
+	Source *Source  `json:"source,omitempty"`
+	// Lead is the field that shows it best.
+	Lead Field `json:"lead"`
+	// Film has a checkpoint for the load and for each of Steps, where they were taken by themselves.
+	Film []Moment `json:"-"`
+	// Differences are its fields, once for each journey.
+	Differences []Field `json:"-"`
+}
+
+// Source is the line of the copy's code behind a cause.
+type Source struct {
+	source.Place
+	// Proven is true if the difference went away when the line's change was undone. Otherwise the line is only suspected.
+	Proven bool `json:"proven"`
+	// From and To are the code that changed there.
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Context holds the lines around it, the first of which is FirstLine.
+	Context   []string `json:"context,omitempty"`
+	FirstLine int      `json:"firstLine,omitempty"`
+}
+
+// Group sorts the residual fields of some journeys by what they probably come from, the earliest first. loads gives the number of each journey's steps that only wait.
+// What differs as a page loads has a cause for each element. Once a step has made a journey differ, all that follows in it is put down to that.
+func Group(fields []Field, loads map[string]int) (groups [][]Field) {
+	byName, bySignature, lastInJourney := map[string]int{}, map[string]int{}, map[string]int{}
+	for _, f := range fields {
+		signature := strings.Join([]string{string(f.Kind), f.Property, f.Live, f.Replay}, "\x00")
+		afterLoad := f.Step > loads[f.Journey]
+		at, known := byName[f.Journey+"\x00"+cmp.Or(f.Follows, f.Field)]
+		if !known {
+			at, known = bySignature[signature]
+		}
+		if !known && f.Kind != Pixels && f.Target != "document" {
+			at, known = bySignature[f.Field+"\x00"+f.Page]
+		}
+		if last, differed := lastInJourney[f.Journey]; !known && differed && (f.Kind == Pixels || f.Kind == Layout || afterLoad && groups[last][0].Step > loads[groups[last][0].Journey]) {
+			at, known = last, true
+		}
+		if !known {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], f)
+		byName[f.Journey+"\x00"+f.Field], bySignature[signature], bySignature[f.Field+"\x00"+f.Page], lastInJourney[f.Journey] = at, at, at, at
+	}
+	slices.SortStableFunc(groups, func(a, b []Field) int { return LeadOf(a).Step - LeadOf(b).Step })
+	return groups
+}
+
+// leadingKinds say most plainly what a visitor meets.
+var leadingKinds = []Kind{Console, Text, Style, Network, Motion, DOM}
+
+// LeadOf returns the field that shows a group best: the earliest, and there the plainest.
+func LeadOf(fields []Field) Field {
+	rank := func(f Field) int {
+		at := slices.Index(leadingKinds, f.Kind)
+		if at < 0 {
+			return 2*len(leadingKinds) + slices.Index(Kinds(), f.Kind)
+		}
+		if f.Follows != "" {
+			return len(leadingKinds) + at
+		}
+		return at
+	}
+	return slices.MinFunc(fields, func(a, b Field) int { return cmp.Or(a.Step-b.Step, rank(a)-rank(b)) })
+}
+
+// NewCause sums up fields that have one cause, which lead shows best.
+func NewCause(lead Field, fields []Field) Cause {
+	c := Cause{Lead: lead, Summary: lead.Summary(), Fields: []string{}, Pages: []string{}, Steps: []string{}}
+	c.ID = fmt.Sprintf("%08x", uint32(xxhash.Sum64String(lead.Field+"\x00"+lead.Live+"\x00"+lead.Replay)))
+	c.Add(fields)
+	return c
+}
+
+// Add puts more fields down to the cause.
+func (c *Cause) Add(fields []Field) {
+	c.Differences = append(c.Differences, fields...)
+	for _, f := range fields {
+		c.Fields, c.Pages = union(c.Fields, []string{f.Field}, identical), union(c.Pages, []string{f.Page}, identical)
+	}
+}
+
+// Summary says in one line what differs, with both values.
+func (f Field) Summary() string {
+	const longest = 120
+	quote := func(value string) string {
+		if value == "" {
+			return "nothing"
+		}
+		return fmt.Sprintf("%.*q", longest, value)
+	}
+	values := excerptsOf([]string{f.Live, f.Replay}, longest, 30)
+	subject := cmp.Or(strings.TrimPrefix(f.Property, ":"), string(f.Kind))
+	switch {
+	case f.Kind == Pixels:
+		return fmt.Sprintf("the screen: %s, such as %s in place of %s", f.Note, f.Replay, f.Live)
+	case f.Kind == Console && f.Live == "":
+		return "a new error: " + f.Target
+	case f.Kind == Console && f.Replay == "":
+		return "an error that has gone: " + f.Target
+	case f.Property == "" && f.Replay == "" && strings.HasPrefix(f.Live, "<"):
+		return fmt.Sprintf("%s is missing: it was %s", f.Target, quote(values[0]))
+	case f.Property == "" && f.Live == "" && strings.HasPrefix(f.Replay, "<"):
+		return fmt.Sprintf("%s is new: it is %s", f.Target, quote(values[1]))
+	case f.Property == "" && f.Kind.isEvent():
+		return fmt.Sprintf("%s was %s, and is %s", f.Target, quote(values[0]), quote(values[1]))
+	}
+	return fmt.Sprintf("%s of %s was %s, and is %s", subject, f.Target, quote(values[0]), quote(values[1]))
+}

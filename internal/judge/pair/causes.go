@@ -1,0 +1,179 @@
+package pair
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/judge"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/sys/progress"
+)
+
+const (
+	// maxTried is how many causes are looked into with further passes. The rest are only read from the evidence.
+	maxTried = 5
+	// shortenTries is how many shorter journeys are tried for each.
+	shortenTries = 10
+)
+
+// investigation sorts the differences of failed journeys into causes, one after the other.
+type investigation struct {
+	*Pair
+	trials map[string]*Trial
+	// open are the differences that have no cause yet, and undone takes the proven causes out of the copy.
+	open   []judge.Field
+	undone pass.Patch
+	causes []judge.Cause
+}
+
+// Causes finds what is behind the journeys that failed, the largest first. With quick, it takes no further pass.
+func (p *Pair) Causes(ctx context.Context, trials []*Trial, quick bool) ([]judge.Cause, error) {
+	in := &investigation{Pair: p, trials: map[string]*Trial{}, undone: pass.Patch{}, causes: []judge.Cause{}}
+	loads := map[string]int{}
+	for _, t := range trials {
+		if t.Report.Verdict == judge.Fail {
+			name := t.Report.Journeys[0].Name
+			in.trials[name], loads[name], in.open = t, len(judge.LoadOf(t.Journey.Steps)), append(in.open, t.Report.Residual...)
+		}
+	}
+	for tried := 0; len(in.open) > 0; tried++ {
+		group := judge.Group(in.open, loads)[0]
+		progress.Report(ctx, "tracing cause %d", tried+1)
+		if err := in.trace(ctx, group, !quick && tried < maxTried); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(in.causes, func(a, b judge.Cause) int { return cmp.Or(len(b.Pages)-len(a.Pages), len(b.Fields)-len(a.Fields)) })
+	return in.causes, nil
+}
+
+// trace makes a cause of a group, or adds the group to the cause whose line it points at too.
+func (in *investigation) trace(ctx context.Context, group []judge.Field, tries bool) (err error) {
+	lead := judge.LeadOf(group)
+	whole := in.trials[lead.Journey]
+	short := &Trial{Journey: whole.Journey, Evidence: whole.Until(lead.Step), Report: whole.Report, byCaller: whole.byCaller}
+	short.Journey.Steps = short.Journey.Steps[:min(lead.Step, len(short.Journey.Steps))]
+	if tries {
+		short = in.shorten(ctx, short, lead)
+	}
+	suspects := in.suspects(short, lead)
+	var found *suspect
+	if len(suspects) > 0 {
+		found = &suspects[0]
+	}
+	if tries {
+		found = cmp.Or(in.prove(ctx, short, lead, suspects), found)
+	}
+	if found != nil && found.proven {
+		if group, err = in.explainedBy(ctx, *found, group); err != nil {
+			return err
+		}
+	}
+	in.open = slices.DeleteFunc(in.open, func(f judge.Field) bool { return slices.ContainsFunc(group, sameField(f)) })
+	cause := judge.NewCause(lead, group)
+	cause.Steps, cause.Film = stepsOf(short), filmOf(short)
+	if found != nil {
+		cause.Source = found.source(short.Replay[0])
+	}
+	sameLine := func(c judge.Cause) bool {
+		return c.Source != nil && cause.Source != nil && c.Source.Place == cause.Source.Place && !c.Source.Proven
+	}
+	if at := slices.IndexFunc(in.causes, sameLine); at >= 0 && found.isAlone {
+		in.causes[at].Add(group)
+	} else {
+		in.causes = append(in.causes, cause)
+	}
+	return context.Cause(ctx)
+}
+
+func sameField(f judge.Field) func(judge.Field) bool {
+	return func(other judge.Field) bool { return other.Field == f.Field && other.Journey == f.Journey }
+}
+
+// shows is true of a report that has the difference. With other steps before it, an element may have another name or other values.
+func shows(report *judge.Report, lead judge.Field) bool {
+	return slices.ContainsFunc(report.Residual, func(f judge.Field) bool {
+		return f.Field == lead.Field || f.Kind == lead.Kind && f.Property == lead.Property && f.Live == lead.Live && f.Replay == lead.Replay
+	})
+}
+
+// patched serves the copy with the proven causes undone, and with more.
+func (in *investigation) patched(more pass.Patch) change {
+	return func(spec *pass.Spec, isCopy bool) {
+		if isCopy {
+			spec.Patch = in.undone.With(more)
+		}
+	}
+}
+
+// shorten takes steps out of a journey for as long as its last checkpoint shows the difference.
+func (in *investigation) shorten(ctx context.Context, t *Trial, lead judge.Field) *Trial {
+	steps, load := t.Journey.Steps, judge.LoadOf(t.Journey.Steps)
+	if len(steps)-len(load) < 2 {
+		return t
+	}
+	arrive := archive.Action{Do: explore.Wait}
+	for _, step := range load {
+		arrive.WaitMs += step.WaitMs
+	}
+	shortest, last := t, steps[len(steps)-1]
+	holds := func(middle []archive.Action) bool {
+		try := &Trial{Journey: t.Journey, Evidence: judge.Evidence{Setup: t.Setup, Archives: t.Archives}, byCaller: t.byCaller}
+		try.Journey.Steps = explore.Renumber(slices.Concat([]archive.Action{arrive}, middle, []archive.Action{last}), steps)
+		// A shorter journey that cannot be taken is simply not the one.
+		if in.Judge(ctx, try, 1, in.patched(nil)) != nil || !shows(try.Report, lead) || !try.Live[0].DidAll() {
+			return false
+		}
+		shortest = try
+		return true
+	}
+	if middle := steps[len(load) : len(steps)-1]; !holds(nil) {
+		explore.Shorten(middle, shortenTries, func(kept []archive.Action) bool { return len(kept) > 0 && holds(kept) })
+	}
+	return shortest
+}
+
+func stepsOf(t *Trial) []string {
+	words, conditions := t.Live[0].StepsInWords(), len(t.Journey.Conditions)
+	waited, load := int64(0), conditions
+	for _, step := range judge.LoadOf(t.Journey.Steps) {
+		if waited += step.WaitMs; waited <= explore.LoadMoments[len(explore.LoadMoments)-1] {
+			load++
+		}
+	}
+	return slices.Delete(words, conditions, min(load, len(words)))
+}
+
+// filmOf gives the checkpoint at the end of the load, and those after it.
+func filmOf(t *Trial) []judge.Moment {
+	return t.Report.Timeline[min(len(judge.LoadOf(t.Journey.Steps)), max(0, len(t.Report.Timeline)-1)):min(len(t.Journey.Steps)+1, len(t.Report.Timeline))]
+}
+
+// explainedBy returns the open differences that go away when a proven change is undone.
+func (in *investigation) explainedBy(ctx context.Context, found suspect, group []judge.Field) ([]judge.Field, error) {
+	in.undone = in.undone.With(found.patch())
+	gone := slices.DeleteFunc(slices.Clone(group), func(f judge.Field) bool {
+		return f.Journey != judge.LeadOf(group).Journey || f.Field != judge.LeadOf(group).Field
+	})
+	for name, t := range in.trials {
+		own := slices.DeleteFunc(slices.Clone(in.open), func(f judge.Field) bool { return f.Journey != name })
+		if len(own) == 0 || !slices.Contains(t.Replay[0].Files, found.Served) {
+			continue
+		}
+		if len(in.changes(t)) == 0 && !pass.OtherResponsesDiffer(t.Live[0], t.Replay[0]) {
+			gone = append(gone, own...)
+			continue
+		}
+		again := *t
+		again.Live, again.Replay, again.Controls = t.Live[:1], nil, nil
+		if err := in.Judge(ctx, &again, 1, in.patched(nil)); err != nil {
+			return nil, err
+		}
+		gone = append(gone, slices.DeleteFunc(own, func(f judge.Field) bool { return slices.ContainsFunc(again.Report.Residual, sameField(f)) })...)
+	}
+	// The journeys were gone through in no order.
+	return slices.DeleteFunc(slices.Clone(in.open), func(f judge.Field) bool { return !slices.ContainsFunc(gone, sameField(f)) }), nil
+}
