@@ -70,7 +70,7 @@ func Replace(dir string, write func(fresh string) (keep bool, err error)) error 
 			return err
 		}
 	}
-	return swap(dir, fresh, scratch+"-old")
+	return Swap(dir, fresh, scratch+"-old")
 }
 
 func checkOutsideArchives(dir string) error {
@@ -117,8 +117,8 @@ func copyFile(from, to string) error {
 	return os.WriteFile(to, content, 0o600)
 }
 
-// swap removes the earlier archive only once the fresh one has its place.
-func swap(dir, fresh, old string) error {
+// Swap puts the folder fresh at dir. It moves what was there to old, and removes that only once fresh has its place.
+func Swap(dir, fresh, old string) error {
 	if err := os.Rename(dir, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

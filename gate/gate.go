@@ -177,7 +177,7 @@ func (r *run) report(ctx context.Context, trials []*pair.Trial) (_ *Report, err 
 		reports = append(reports, t.Report)
 	}
 	report := judge.Merge(reports, r.Options)
-	if report.Causes, err = r.pair.Causes(ctx, trials, r.Passes == 1 || r.Against == ""); err != nil {
+	if report.Causes, _, err = r.pair.Causes(ctx, trials, r.Passes == 1 || r.Against == ""); err != nil {
 		return nil, err
 	}
 	for side, a := range map[*Side]*archive.Archive{&report.Sides.Live: r.sides.Live.Archive, &report.Sides.Replay: r.sides.Replay.Archive} {

@@ -32,6 +32,8 @@ type comparison struct {
 	// hasSecrets is true if any pass met one.
 	hasSecrets bool
 	summary    *summariser
+	doubts     Doubts
+	expected   []Expected
 }
 
 func (e comparison) passName(i int) string {
@@ -56,6 +58,7 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 	results := slices.Concat(e.live, e.replay)
 	l := &ledger{terms: o.terms, livePasses: len(e.live), doubt: e.doubt, review: e.review, hider: redact.Rules{Salt: redact.NewSalt()}}
 	l.allows, l.lookAlikes = newAllowances(o.allows), lookAlikes
+	l.doubts, l.expected, l.met = e.doubts, e.expected, map[Expected]bool{}
 	if e.summary != nil {
 		l.summary, l.hider = e.summary, e.rules
 	}
@@ -104,6 +107,7 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 		}
 		l.summary.notePage(step, checkpoints[0])
 		(&treeWalk{ledger: l, tolerance: o.Tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
+		l.requireExpected(len(results))
 	}
 	l.noteLostRequests(results, local, e.lost)
 	if e.cutShort != "" {

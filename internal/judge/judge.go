@@ -52,6 +52,9 @@ type Evidence struct {
 	// Transcript describes the journey.
 	Transcript archive.Transcript
 	Controls   []*ControlPass
+	// Doubts and Expected are what a baseline knows of the journey.
+	Doubts   Doubts
+	Expected []Expected
 }
 
 // Passes gives the verdict on one journey. It refuses an allow entry that would cover the whole page.
@@ -107,7 +110,7 @@ func (found *Evidence) hideSecrets() (met bool) {
 func (found Evidence) comparison(o *Options) comparison {
 	e := comparison{
 		live: found.Live, replay: found.Replay, names: Both[string]{"reference", "copy"}, rules: found.Setup.Rules,
-		cutShort: found.whyCutShort(o), realClock: found.Setup.RealClock,
+		cutShort: found.whyCutShort(o), realClock: found.Setup.RealClock, doubts: found.Doubts, expected: found.Expected,
 	}
 	live, replay := found.Archives.Live, found.Archives.Replay
 	if live == nil && replay != nil {

@@ -27,6 +27,10 @@ type ledger struct {
 	lettersDiffer bool
 
 	summary *summariser
+	// doubts and expected are a baseline's, and met holds the expected differences that the copy has.
+	doubts   Doubts
+	expected []Expected
+	met      map[Expected]bool
 	// lookAlikes holds the cosmetic differences that were on screen while the screenshots were the same.
 	lookAlikes map[string]bool
 
@@ -46,6 +50,7 @@ func (l *ledger) reviewed(r reading, verdict outcome) outcome {
 	if l.lettersDiffer && verdict == residual && (r.kind == Layout || r.kind == Pixels || r.kind == Style && slices.Contains(sizeStyles, r.property)) {
 		return unobserved
 	}
+	verdict = l.withStored(r, verdict)
 	if l.review == nil {
 		return verdict
 	}

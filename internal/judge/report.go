@@ -84,6 +84,8 @@ type Report struct {
 	Archive string     `json:"archive"`
 	Sides   Both[Side] `json:"sides"`
 	Compare Comparison `json:"compare"`
+	// Shard is the share of a baseline's journeys that was taken, as "I/N".
+	Shard string `json:"shard,omitempty"`
 	// Causes are the things to mend or accept, the largest first.
 	Causes []Cause `json:"causes"`
 	// Residual fields differ between the sides, Unstable ones between the passes of one side, and Unobserved

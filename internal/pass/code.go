@@ -1,7 +1,6 @@
 package pass
 
 import (
-	"context"
 	"net/http"
 	"net/url"
 	"slices"
@@ -68,7 +67,7 @@ var languages = map[string]source.Language{"document": source.Markup, "script": 
 // addressOf leaves out the origin of the app's own files. Those of its other hosts, such as one for assets, are its own too.
 func (s *servedCode) addressOf(rawURL string) string {
 	rawURL, _, _ = strings.Cut(rawURL, "#")
-	if address, err := url.Parse(rawURL); err == nil && siteOf(rawURL) == siteOf(s.origin) {
+	if address, err := url.Parse(rawURL); err == nil && SameSite(rawURL, s.origin) {
 		return address.RequestURI()
 	}
 	return rawURL
@@ -96,7 +95,7 @@ func (s *servedCode) serve(entry archive.Entry, body []byte) []byte {
 }
 
 // read takes in what has been served since it was last called. It fetches source maps, so it must come before a seal.
-func (s *servedCode) read(ctx context.Context, proxy *traffic.Proxy, runs []source.Run) {
+func (s *servedCode) read(getMap func(address string, declarer archive.Entry) []byte, runs []source.Run) {
 	s.mu.Lock()
 	unread := s.unread
 	s.unread = nil
@@ -108,7 +107,7 @@ func (s *servedCode) read(ctx context.Context, proxy *traffic.Proxy, runs []sour
 				return source.NewFile(address, r.language, r.body, nil)
 			}
 			// Code whose map is missing or broken is read as it was served.
-			sourceMap, _ := sourcemap.Load(r.body, r.URL, traffic.DeclaredMap(r.Entry), func(address string) []byte { return proxy.SourceMap(ctx, address, r.Entry) })
+			sourceMap, _ := sourcemap.Load(r.body, r.URL, traffic.DeclaredMap(r.Entry), func(address string) []byte { return getMap(address, r.Entry) })
 			return source.NewFile(address, r.language, r.body, sourceMap)
 		})
 		if !slices.Contains(s.files, file) {

@@ -80,3 +80,6 @@ func (s *Setup) StorageNotes(page *url.URL) []string {
 	}
 	return []string{fmt.Sprintf("these cookies of the storage state have expired, and were not sent to %s: %.200s", page.Host, strings.Join(names, ", "))}
 }
+
+// SameSite is true for two addresses of one owner, such as app.example.com and api.example.com.
+func SameSite(a, b string) bool { return siteOf(a) == siteOf(b) }

@@ -210,7 +210,8 @@ func (spec Spec) config() drive.Config {
 		recorded := spec.Archive.Environment.Replay
 		config.Settings.Epoch, config.Settings.Seed = recorded.Epoch, recorded.Seed
 	}
-	if b := &config.Budgets; spec.Plan == nil {
+	// A search bounds its own steps, and must not end sooner on a slow machine.
+	if b := &config.Budgets; spec.Plan == nil || spec.Unread {
 		b.WallMs, b.Bytes, b.Events = b.WallMs*repeatSlack, b.Bytes*repeatSlack, b.Events*repeatSlack
 	}
 	// On the real clock the drive's own waits would use the budget up.
@@ -236,6 +237,9 @@ func (spec Spec) startProxy(config drive.Config, code *servedCode, fail func(err
 	}
 	if spec.Archive != nil {
 		proxy.Stored = &traffic.StoredConfig{Archive: spec.Archive, Hosts: spec.Setup.Hosts, OnSchedule: spec.OnSchedule, Journey: spec.Number, AnyBody: spec.Setup.FollowsLinks}
+		if spec.Backend != nil {
+			proxy.Stored.Answers = spec.Backend.Answers
+		}
 		p, err := traffic.Start(proxy)
 		return p, func() {}, err
 	}
@@ -275,7 +279,9 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, code *serve
 	}()
 	run := &drive.Run{Page: page, Album: spec.Album, Unread: spec.Unread}
 	run.After = func(ctx context.Context, page *drive.Page, step archive.Action, checkpoint evidence.Checkpoint) error {
-		code.read(ctx, config.Proxy, checkpoint.Runs)
+		code.read(func(address string, declarer archive.Entry) []byte {
+			return config.Proxy.SourceMap(ctx, address, declarer)
+		}, checkpoint.Runs)
 		if spec.After == nil {
 			return nil
 		}

@@ -37,3 +37,10 @@ func NewStreamTimes(rules redact.Rules) (times StreamTimes, tell func([]archive.
 		return nil
 	}, tell
 }
+
+// TimesOf gives the times of the streams in a pass that is over.
+func TimesOf(rules redact.Rules, entries []archive.Entry) StreamTimes {
+	times, tell := NewStreamTimes(rules)
+	tell(entries)
+	return times
+}

@@ -243,9 +243,7 @@ func (t *Tour) answered(name, how string) plannedJourney {
 func (t *Tour) Further(ctx context.Context, side Spec, first *Result) (results []*Result, err error) {
 	side.Prepare, side.Reference = nil, false
 	if side.StreamTimes == nil {
-		var tell func([]archive.Entry)
-		side.StreamTimes, tell = NewStreamTimes(t.setup.Rules)
-		tell(first.Entries())
+		side.StreamTimes = TimesOf(t.setup.Rules, first.Entries())
 	}
 	for last := first; last.Stopped == nil && last.Landing.Obstacle == ""; results = append(results, last) {
 		journey, plan := t.next()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/settings/namelist"
+	"github.com/clonegate/clonegate/internal/sys/shard"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/internal/sys/yamlfile"
 )
@@ -152,6 +153,28 @@ func requests() kind[[]string] {
 	k.check = func(_ wording.Term, patterns []string) ([]string, error) {
 		_, err := explore.ParseExemptions(patterns)
 		return patterns, err
+	}
+	return k
+}
+
+func addressPatterns() kind[[]string] {
+	k := texts()
+	k.check = func(name wording.Term, patterns []string) ([]string, error) {
+		for _, pattern := range patterns {
+			if isPath := strings.HasPrefix(pattern, "/"); !isPath && !strings.HasPrefix(pattern, "http") || isPath && strings.Trim(pattern, "/*") == "" {
+				return nil, wording.Errorf("%v %q must name a part of the app, as /api/* or https://api.example.com/* does", name, pattern)
+			}
+		}
+		return patterns, nil
+	}
+	return k
+}
+
+func share() kind[string] {
+	k := text()
+	k.check = func(_ wording.Term, written string) (string, error) {
+		_, err := shard.Parse(written)
+		return written, err
 	}
 	return k
 }

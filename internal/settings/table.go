@@ -27,7 +27,7 @@ var (
 	Compare = add(Setting{Key: "compare", For: judging, As: everywhere, Default: "strict", DefaultFor: map[Command]string{Check: "behaviour", Accept: "behaviour"},
 		Help: "the `mode`: strict for an archive, behaviour for two builds of one app, or visible for a rebuild with other markup"},
 		comparison(), func(v *Values) *Comparison { return &v.Compare })
-	Passes = add(Setting{Key: "passes", For: judging, As: everywhere, Default: "3", Help: "the `number` of times that each side is driven; with 1, noise cannot be told from a difference"},
+	Passes = add(Setting{Key: "passes", For: judging, As: everywhere, Default: "3", DefaultFor: map[Command]string{Check: "1", Accept: "1"}, Help: "the `number` of times that each side is driven; with 1, noise cannot be told from a difference"},
 		number[int](1, 20), func(v *Values) *int { return &v.Passes })
 	MeasurePerturbation = add(Setting{Key: "measurePerturbation", For: Gate, As: everywhere, Help: "also check whether clonegate's own clock and hooks change the page"},
 		onOff(), func(v *Values) *bool { return &v.MeasurePerturbation })
@@ -38,6 +38,24 @@ var (
 		allowEntries(), func(v *Values) *[]AllowEntry { return &v.Allows })
 	Tolerances = add(Setting{Key: "tolerances", Go: "Tolerate", For: judging | Record | Audit, As: AsKey, Help: "how far apart two readings may be"},
 		tolerances(), func(v *Values) *Tolerance { return &v.Tolerance })
+)
+
+// What a baseline holds, and how much of it is checked.
+var (
+	Baseline = add(Setting{Key: "baseline", For: Record | Check | Accept | Audit, As: AsKey, Help: "the baseline's `folder`"},
+		file(), func(v *Values) *string { return &v.Baseline })
+	SearchBudget = add(Setting{Key: "budget", For: Record, As: everywhere, Help: "the `number` of steps that the search may take; 600, or as last time, by default"},
+		number[int](1, 1e6), func(v *Values) *int { return &v.SearchBudget })
+	Backend = add(Setting{Key: "backend", For: Record, As: everywhere, Adds: true, Help: "have the baseline answer the requests that fit this `pattern`, such as /api/*"},
+		addressPatterns(), func(v *Values) *[]string { return &v.Backend })
+	Changed = add(Setting{Key: "changed", For: Check, As: everywhere, Help: "skip the journeys that would be served just what they were"},
+		onOff(), func(v *Values) *bool { return &v.Changed })
+	Shard = add(Setting{Key: "shard", For: Check, As: AsFlag, Help: "take only every N-th journey, from the I-th, given as `I/N`"},
+		share(), func(v *Values) *string { return &v.Shard })
+	PartialOK = add(Setting{Key: "partialOk", For: Check, As: AsFlag, Help: "let a shard exit 0 if its own journeys pass"},
+		onOff(), func(v *Values) *bool { return &v.PartialOK })
+	OnlyJourneys = add(Setting{Key: "journey", Go: "Only", For: Check, As: AsFlag, Adds: true, Help: "take only the journey with this `name`"},
+		texts(), func(v *Values) *[]string { return &v.OnlyJourneys })
 )
 
 // What may be reached, and what is kept of it.

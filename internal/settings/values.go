@@ -80,6 +80,11 @@ type Values struct {
 	// MinCoverage has the least percentage for some of CoverageNames.
 	MinCoverage map[string]int
 
+	Baseline, Shard       string
+	SearchBudget          int
+	Backend, OnlyJourneys []string
+	Changed, PartialOK    bool
+
 	given   []assignment
 	refused error
 }

@@ -131,9 +131,25 @@ func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entr
 		record.Headers, record.Body, record.Encoded = entry.Headers, entry.Body, entry.Encoded
 		x.sent = entry.Started
 		s.keepSchedule(r.Context(), record, entry)
+		s.recordAgain(record, entry)
 		return entry
 	}
 	return nil
+}
+
+// recordAgain gives a recording proxy the body of an answer that did not come from the network.
+func (s *replayed) recordAgain(record *Record, entry *archive.Entry) {
+	live := s.proxy.live
+	if live == nil || !live.config.Record || entry.Body.Size == 0 {
+		return
+	}
+	record.Messages = entry.Messages
+	// A body that is missing fails the archive when it is published.
+	if body, err := s.Archive.OpenBody(entry.Body); err == nil {
+		defer body.Close()
+		data, _ := io.ReadAll(body)
+		_, _ = live.store(data)
+	}
 }
 
 func (s *replayed) miss(x *Exchange, reason string) *archive.Miss {

@@ -43,7 +43,7 @@ func (p *Proxy) route(out Outgoing) (from source, held bool) {
 		return stub, false
 	}
 	// No server hears of what a stored backend answers.
-	if p.live != nil && p.stored != nil && p.stored.has(out.Method, out.URL) && p.stored.Answers(out.Method, out.URL) && out.Kind == explore.Request {
+	if p.stored != nil && p.stored.Answers != nil && p.stored.has(out.Method, out.URL) && p.stored.Answers(out.Method, out.URL) && out.Kind == explore.Request {
 		return p.stored, false
 	}
 	route := rules.Route(out.Kind, method, out.URL)

@@ -80,7 +80,7 @@ func (s *Store) Sealed() (addresses []string) {
 }
 
 // Seal adds addresses that Sealed has listed.
-func (s *Store) Seal(addresses []string) {
+func (s *Store) Seal(addresses ...string) {
 	for _, address := range addresses {
 		s.noteAddress(" "+address, true)
 	}

@@ -164,6 +164,8 @@ func (w *walk) featuresOfStep(step archive.Action, on subject, changed []string)
 		w.entered = append(w.entered, on.group+"="+step.Text)
 		add("filled", on.group)
 	}
+	// That a control does nothing is behaviour too.
+	add("operated", on.group)
 	if len(changed) == 0 {
 		return features
 	}

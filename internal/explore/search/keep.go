@@ -137,3 +137,17 @@ func (s *searcher) shortestWays(covered map[feature]bool) (ways []*trail, err er
 	}
 	return ways, err
 }
+
+// reach counts the kinds of control that the kept journeys operate.
+func (s *searcher) reach(journeys []archive.Journey) archive.Reach {
+	reach, operated := s.swept, map[string]bool{}
+	for _, journey := range journeys {
+		for _, step := range journey.Steps {
+			if step.On != nil && s.controls[groupOf(step.On.Label)] {
+				operated[groupOf(step.On.Label)] = true
+			}
+		}
+	}
+	reach.Controls, reach.Operated = len(s.controls), len(operated)
+	return reach
+}

@@ -64,13 +64,18 @@ type Config struct {
 	// Known are journeys that are kept as far as they can still be taken. The search goes on from their ends.
 	Known []archive.Journey
 	// Progress, if set, is called after each step.
-	Progress func(steps, pages int)
+	Progress func(Progress)
 }
+
+// Progress counts what a search has done so far.
+type Progress struct{ Steps, Journeys, Pages, Blocks int }
 
 // Result is what a search found.
 type Result struct {
 	Journeys []archive.Journey
 	Steps    int
+	// Reach counts kinds of control, and pixels over all pages.
+	Reach archive.Reach
 	// Spent is true if the budget ended the search while it still found something new.
 	Spent bool
 }
@@ -102,6 +107,10 @@ type searcher struct {
 	addresses map[string]bool
 	templates map[string]int
 	asked     map[string]bool
+	blocks    map[uint64]bool
+	// controls holds the kinds that have been seen, and swept sums up the sweeps.
+	controls map[string]bool
+	swept    archive.Reach
 	history
 }
 
@@ -118,6 +127,7 @@ func Run(visit Visit, config Config) (Result, error) {
 	s := &searcher{
 		Config: config, visit: visit, random: rand.New(rand.NewPCG(config.Seed, 0)), history: newHistory(), settleMs: explore.LoadMoments[0],
 		seen: map[feature]bool{}, restless: map[string]bool{}, addresses: map[string]bool{}, templates: map[string]int{}, asked: map[string]bool{},
+		blocks: map[uint64]bool{}, controls: map[string]bool{},
 	}
 	s.errands = []errand{{Journey: archive.Journey{Steps: explore.LoadSteps()}, sweeps: true}}
 	for _, known := range config.Known {
@@ -131,6 +141,7 @@ func Run(visit Visit, config Config) (Result, error) {
 	result := Result{Steps: s.steps, Spent: s.steps >= s.Budget && !s.isStale()}
 	var err error
 	result.Journeys, err = s.keep()
+	result.Reach = s.reach(result.Journeys)
 	return result, err
 }
 

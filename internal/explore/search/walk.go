@@ -92,7 +92,7 @@ func (w *walk) take(step archive.Action, on subject) error {
 		w.learn(step, on, changed, effective)
 	}
 	if w.Progress != nil {
-		w.Progress(w.steps, len(w.addresses))
+		w.Progress(Progress{w.steps, len(w.trails) + 1, len(w.addresses), len(w.blocks)})
 	}
 	if now.Unanswered {
 		return ErrDeadEnd
@@ -114,9 +114,19 @@ func (w *walk) note(features []feature) {
 			w.seen[f], w.lastFound, t.lastNew = true, w.steps, len(t.Steps)
 		}
 	}
+	for _, block := range w.sight.Blocks {
+		w.blocks[block] = true
+	}
+	for _, c := range w.sight.Controls {
+		if !c.IsPage && (c.Clickable || c.Input != "") {
+			w.controls[groupOf(c.Label)] = true
+		}
+	}
 	// An address that a write has made may be another in each run.
 	if !w.sight.Wrote {
-		w.addresses[w.sight.Address] = w.addresses[w.sight.Address] || len(t.Steps) == 0
+		if len(t.Steps) == 0 {
+			w.addresses[w.sight.Address] = true
+		}
 		w.addLinks(w.sight.Links)
 	}
 	if !slices.ContainsFunc(slices.Concat(t.Conditions, t.Steps), func(step archive.Action) bool { return step.Do == explore.Slow || step.Do == explore.Failing }) {
@@ -166,6 +176,8 @@ func (w *walk) sweep() error {
 			return err
 		}
 	}
+	covered, total := sweep.Distance()
+	w.swept.Scrolled, w.swept.Scrollable = w.swept.Scrolled+covered, w.swept.Scrollable+total
 	if len(w.trail.Conditions) > 0 {
 		return nil
 	}

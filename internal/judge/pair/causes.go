@@ -26,12 +26,14 @@ type investigation struct {
 	// open are the differences that have no cause yet, and undone takes the proven causes out of the copy.
 	open   []judge.Field
 	undone pass.Patch
+	undo   map[string]pass.Patch
 	causes []judge.Cause
 }
 
 // Causes finds what is behind the journeys that failed, the largest first. With quick, it takes no further pass.
-func (p *Pair) Causes(ctx context.Context, trials []*Trial, quick bool) ([]judge.Cause, error) {
-	in := &investigation{Pair: p, trials: map[string]*Trial{}, undone: pass.Patch{}, causes: []judge.Cause{}}
+// undo has, by their ids, what takes each proven cause out of the copy.
+func (p *Pair) Causes(ctx context.Context, trials []*Trial, quick bool) (causes []judge.Cause, undo map[string]pass.Patch, err error) {
+	in := &investigation{Pair: p, trials: map[string]*Trial{}, undone: pass.Patch{}, undo: map[string]pass.Patch{}, causes: []judge.Cause{}}
 	loads := map[string]int{}
 	for _, t := range trials {
 		if t.Report.Verdict == judge.Fail {
@@ -43,11 +45,11 @@ func (p *Pair) Causes(ctx context.Context, trials []*Trial, quick bool) ([]judge
 		group := judge.Group(in.open, loads)[0]
 		progress.Report(ctx, "tracing cause %d", tried+1)
 		if err := in.trace(ctx, group, !quick && tried < maxTried); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	slices.SortStableFunc(in.causes, func(a, b judge.Cause) int { return cmp.Or(len(b.Pages)-len(a.Pages), len(b.Fields)-len(a.Fields)) })
-	return in.causes, nil
+	return in.causes, in.undo, nil
 }
 
 // trace makes a cause of a group, or adds the group to the cause whose line it points at too.
@@ -77,6 +79,9 @@ func (in *investigation) trace(ctx context.Context, group []judge.Field, tries b
 	cause.Steps, cause.Film = stepsOf(short), filmOf(short)
 	if found != nil {
 		cause.Source = found.source(short.Replay[0])
+	}
+	if found != nil && found.proven {
+		in.undo[cause.ID] = found.patch()
 	}
 	sameLine := func(c judge.Cause) bool {
 		return c.Source != nil && cause.Source != nil && c.Source.Place == cause.Source.Place && !c.Source.Proven

@@ -34,6 +34,14 @@ type Trial struct {
 	byCaller bool
 }
 
+// FirstDifference is the step at which the sides first differ, or the number of steps if they do not.
+func (t *Trial) FirstDifference() int {
+	if len(t.Report.Residual) == 0 {
+		return len(t.Journey.Steps)
+	}
+	return t.Report.Residual[0].Step
+}
+
 // Workers is how many journeys are taken side by side. A pass waits for the browser about as long as it works.
 func Workers() int { return min(6, runtime.GOMAXPROCS(0)+1) }
 
@@ -104,7 +112,7 @@ func (p *Pair) Confirm(ctx context.Context, t *Trial, n int) error {
 	if err := p.ruleOutDraws(ctx, t); err != nil || t.Report.Verdict != judge.Fail {
 		return err
 	}
-	step := t.Report.Residual[0].Step
+	step := t.FirstDifference()
 	if len(t.Report.Unstable) == 0 && !p.varies(ctx, t, step) {
 		return nil
 	}
@@ -133,7 +141,7 @@ func (p *Pair) varies(ctx context.Context, t *Trial, step int) bool {
 // ruleOutDraws tries a journey again if the sides had drawn unlike counts of random numbers when they began to differ.
 // Every later number is then another, though a visitor could not tell.
 func (p *Pair) ruleOutDraws(ctx context.Context, t *Trial) error {
-	step := t.Report.Residual[0].Step
+	step := t.FirstDifference()
 	shifted := false
 	for i := 0; i <= step && i < min(len(t.Live[0].Checkpoints), len(t.Replay[0].Checkpoints)); i++ {
 		live, replay := t.Live[0].Checkpoints[i].Draws, t.Replay[0].Checkpoints[i].Draws
