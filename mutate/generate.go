@@ -39,7 +39,7 @@ func Generate(ctx context.Context, options Options, wanted Generation) (*Report,
 	if err != nil {
 		return nil, err
 	}
-	g := &generation{w: w}
+	g := &generation{w: w, someTests: len(wanted.Tests) > 0}
 	if g.testers, err = w.testers(ctx, wanted.Tests); err != nil {
 		return nil, err
 	}

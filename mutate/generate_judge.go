@@ -25,6 +25,8 @@ type generation struct {
 	shared   *sharedBuild
 	switches int // is above every switch's number
 	testers  []toolchain.Package
+	// someTests is set if the user left other packages out of testers.
+	someTests bool
 
 	suites   memo[string, []string]
 	surveys  memo[string, *survey]
@@ -46,9 +48,12 @@ func (g *generation) judge(ctx context.Context, m *mutant) error {
 			return nil
 		}
 	}
-	if m.Reached {
+	switch {
+	case m.Reached:
 		m.end(Survived, "%s ran with the mutant, and none failed", display.Count(m.Tests, "test"))
-	} else {
+	case g.someTests:
+		m.end(Survived, "no test of the packages in --tests reaches this code")
+	default:
 		m.end(Survived, "no test reaches this code")
 	}
 	return nil

@@ -77,7 +77,7 @@ func (w *workspace) fromDir(name string) string {
 func (w *workspace) matching(ctx context.Context, patterns []string) (packages []toolchain.Package, err error) {
 	for _, pattern := range patterns {
 		dir, below := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
-		resolved := []string{pattern}
+		var resolved []string
 		switch path := w.fromDir(dir); {
 		case below && path == w.module.WorkDir():
 			resolved = w.module.Patterns()
@@ -119,7 +119,7 @@ func (w *workspace) importedAs(path string, below bool) (dirs []string, err erro
 		}
 	}
 	if len(dirs) == 0 && err == nil {
-		err = fmt.Errorf("%q is no directory, Go file or package of this module; give one such as ./cart or ./...", path)
+		err = fmt.Errorf("%q is no directory, Go file or package of this module; give one such as ./... or ./cart", path)
 	}
 	return dirs, err
 }
