@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -106,9 +107,19 @@ func (f *frontier) delay() time.Duration {
 	return delay
 }
 
+var percentSigns = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
+
+// escapeIfBare gives a link that cannot be a page's address the spelling that a file server takes for the same file.
+func escapeIfBare(sign string) string {
+	if sign == "%" {
+		return "%25"
+	}
+	return sign
+}
+
 // pageOf drops a fragment, unless it is a route.
 func pageOf(href string) string {
-	address, err := settings.ParseURL(href)
+	address, err := settings.ParseURL(percentSigns.ReplaceAllStringFunc(href, escapeIfBare))
 	if err != nil {
 		return ""
 	}

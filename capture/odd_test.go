@@ -128,6 +128,7 @@ func oddAnswers() map[string]string {
 		"a length in words":           with("Content-Length: 3 bytes", "hello"),
 		"an empty length":             with("Content-Length:", "hello"),
 		"too great a length":          with("Content-Length: 9", "hello"),
+		"a range unasked":             "HTTP/1.1 206 X\r\nContent-Range: bytes 0-4/5\r\n\r\nhello",
 		"a body with 204":             "HTTP/1.1 204 X\r\nContent-Length: 5\r\n\r\nhello",
 		"a body with 205":             "HTTP/1.1 205 X\r\n\r\nhello",
 		"identity transfer":           with("Transfer-Encoding: identity", "hello"),
@@ -163,18 +164,21 @@ func oddAnswers() map[string]string {
 	}
 }
 
-var oddPaths = []string{"50%.txt", "a%zz/%4?b=%", "a|b^c[d]%2Fe(f)", "/double//slash", "%C3%28%00", "a?", "semi;colon?{x}=`y`"}
+var oddPaths = []string{"5%/moved", "50%.txt", "a%zz/%4?b=%", "a|b^c[d]%2Fe(f)", "/double//slash", "%C3%28%00", "a?", "semi;colon?{x}=`y`"}
 
 var _ = It("A capture and its replay make of odd answers and addresses what a plain Chromium does", func(ctx SpecContext) {
 	answers := oddAnswers()
 	names, _ := json.Marshal(append(slices.Sorted(maps.Keys(answers)), oddPaths...))
 	origin := serveRaw(func(target string) string {
 		if target == "/" {
-			return fmt.Sprintf("HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n"+`<script>seen = Promise.all(%s.map(name => fetch(origin + '/' + name)
+			return fmt.Sprintf("HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n"+`<script>seen = Promise.all(%s.map(name => fetch(origin + '/' + name, {headers: {y: '\x01'}})
 				.then(async r => [r.status, r.url.slice(origin.length), r.headers.get('x'), await r.text()].join(' ')).catch(() => 'fails').then(got => [name, got]))).then(Object.fromEntries)</script>`, names)
 		}
 		if answer, known := answers[strings.ReplaceAll(target[1:], "%20", " ")]; known {
 			return answer
+		}
+		if strings.HasSuffix(target, "/moved") {
+			return "HTTP/1.1 302 X\r\nLocation: here\r\n\r\n"
 		}
 		return "HTTP/1.1 200 OK\r\n\r\n" + target
 	})

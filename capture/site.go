@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
@@ -230,6 +231,8 @@ func (c *crawler) capture(ctx context.Context, link *archive.Link) error {
 	defer store.Discard()
 	var found []explore.Facts
 	var title string
+	// The journeys over a page may run side by side.
+	var mu sync.Mutex
 	v := visit{address: address, setup: c.setup, store: store}
 	// A link may come and go, so the page is asked whenever it is at rest.
 	v.after = func(ctx context.Context, page *drive.Page, action archive.Action, _ evidence.Checkpoint) error {
@@ -237,6 +240,8 @@ func (c *crawler) capture(ctx context.Context, link *archive.Link) error {
 			return nil
 		}
 		links, named, err := page.Finder.Links(ctx)
+		mu.Lock()
+		defer mu.Unlock()
 		found, title = append(found, links...), cmp.Or(title, named)
 		return err
 	}

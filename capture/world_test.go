@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/coder/websocket"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -136,4 +137,35 @@ var _ = It("A sign-in kept in IndexedDB, local storage or a partitioned cookie r
 	for _, secret := range []string{token, unnamed, cookie, pin, foreign, "c2VjcmV0"} {
 		Expect(everyByteOf(dir)).NotTo(ContainSubstring(secret))
 	}
+})
+
+var _ = DescribeTable("A socket whose path has a bare % opens", func(ctx SpecContext, secure bool) {
+	site := testsite.Serve(GinkgoTB(), testsite.Config{HTTPS: secure, Files: files{"/": `<script>new WebSocket('/ok').onmessage = e => heard = e.data; new WebSocket('/5%')</script>`},
+		Handlers: map[string]http.HandlerFunc{"/ok": func(w http.ResponseWriter, r *http.Request) {
+			conn, _ := websocket.Accept(w, r, nil)
+			_ = conn.Write(r.Context(), websocket.MessageText, []byte("hi"))
+			_ = conn.Close(websocket.StatusNormalClosure, "")
+		}}})
+	options := untouched
+	options.CAFile = site.CAFile
+	_, a := captured(ctx, site.URL, options)
+	// The site's own net/http refuses the path, which shows that it went out as it stands.
+	Expect(a.Entries).To(ContainElement(And(HaveField("URL", "ws"+site.URL[len("http"):]+"/5%"), HaveField("Status", http.StatusBadRequest))))
+	Expect(replayed(ctx, a, "heard")).To(Equal(`"hi"`))
+}, Entry("over ws", false), Entry("over wss", true))
+
+var _ = It("A copy whose document breaks off gets a FAIL", func(ctx SpecContext) {
+	whole := serve(files{"/": "<p>one<p>two"})
+	cut := serveRaw(func(string) string {
+		return "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 12\r\n\r\n<p>one"
+	})
+	Expect(gate.Check(gatetest.Context(ctx), whole.URL, gate.Against(cut), gate.AllowPrivateNetwork(), gate.Passes(1))).To(HaveField("Verdict", gate.Fail))
+})
+
+var _ = It("A page that shows less under clonegate's clock is held against a plain load unasked, and gets no PASS", func(ctx SpecContext) {
+	site := serve(files{"/": `<p>Loading</p><script>new PerformanceObserver(() => document.querySelector('p').textContent = 'Ready').observe({type: 'navigation', buffered: true})</script>`})
+	report, err := gate.Check(gatetest.Context(ctx), site.URL, gate.AllowPrivateNetwork(), gate.Passes(1), gate.Interact(false))
+	Expect(err).NotTo(HaveOccurred())
+	Expect(report.Verdict).To(Equal(gate.Incomplete))
+	Expect(report.Perturbed).To(ContainElement(HaveField("Replay", ContainSubstring("Ready"))))
 })

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/clonegate/clonegate/internal/drive"
@@ -12,6 +13,13 @@ import (
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 )
+
+// doubtsClock is true if a PASS may rest on a page that our clock or hooks broke on both sides alike.
+func (r *run) doubtsClock(trials []*pair.Trial) bool {
+	passes := !slices.ContainsFunc(trials, func(t *pair.Trial) bool { return t.Report.Verdict != Pass })
+	first := trials[0].Live[0]
+	return passes && !r.setup.RealClock && first.MayBeDisturbed(len(judge.LoadOf(first.Actions)))
+}
 
 // driveControls makes the controls' passes. They come last, so that the one on the real clock has the machine nearly to itself.
 func (r *run) driveControls(ctx context.Context, first *pair.Trial) error {
@@ -31,10 +39,13 @@ func (r *run) driveControls(ctx context.Context, first *pair.Trial) error {
 	base := r.base.Taking(first.Journey)
 	e, hooked := first.Evidence, base
 	observe.Instrument(&hooked)
-	if hooked.Source = r.sides.Live; r.sides.Live.URL == nil && r.sides.Replay.URL != nil {
+	switch {
+	case !r.MeasurePerturbation:
+	case r.sides.Live.URL == nil && r.sides.Replay.URL != nil:
 		hooked.Source = r.sides.Replay
 		start(HooksControl, hooked, e.Replay)
-	} else {
+	default:
+		hooked.Source = r.sides.Live
 		start(HooksControl, hooked, e.Live)
 	}
 

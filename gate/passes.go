@@ -48,7 +48,7 @@ func (r *run) drive(ctx context.Context) ([]*pair.Trial, error) {
 			return r.pair.Confirm(others, t, r.Passes)
 		})
 	}
-	if err := group.Wait(); err != nil || !r.MeasurePerturbation {
+	if err := group.Wait(); err != nil || !r.MeasurePerturbation && !r.doubtsClock(trials) {
 		return trials, err
 	}
 	if err := r.driveControls(ctx, trials[0]); err != nil {

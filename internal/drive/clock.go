@@ -103,6 +103,9 @@ func (c *clock) serveOne(ctx context.Context, waitedFor time.Duration) (acted, w
 	pending, streaming, leaving := c.poller.total().Work, len(c.network.streams()) > 0, c.targets.topIsLeaving()
 	waitForWork := func(limit time.Duration) (bool, bool, error) {
 		if waitedFor > limit {
+			c.mu.Lock()
+			c.network.withheld = c.network.withheld || limit == workLimit
+			c.mu.Unlock()
 			realms := c.targets.liveRealms()
 			for _, r := range realms {
 				r.status.Work = work{}

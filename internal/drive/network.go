@@ -34,6 +34,8 @@ type network struct {
 	retryMs      map[string]int64
 	cookies      cookieTimes
 	incognito    *chromium.Incognito
+	// withheld is set once the page has waited for something that does not come in page time.
+	withheld bool
 	// document is the top frame's latest request.
 	document *traffic.Exchange
 	// slowed is the template of the requests that are answered late, if any are.
@@ -181,6 +183,8 @@ func (n *network) hear(s *cdp.Session, event any) {
 		switch what, url, _ := strings.Cut(event.Payload, " "); what {
 		case "blocking":
 			n.releaseBlocking(url)
+		case "withheld":
+			n.withheld = true
 		case "cookie":
 			n.noteScriptCookie(url)
 		case "reconnecting":
@@ -298,7 +302,7 @@ func (n *network) isHeld(paused cdp.RequestPaused, navigates bool) bool {
 func (n *network) continueTagged(s *cdp.Session, paused cdp.RequestPaused, header http.Header, resource string, r *request) {
 	exchange, tag := n.config.Proxy.Expect(resource, header.Get(traffic.TagHeader))
 	header.Set(traffic.TagHeader, tag)
-	proceed := func() { s.Continue(paused, traffic.Carried(paused.Request.URL), header) }
+	proceed := func() { s.Continue(paused, traffic.Carry(paused.Request.URL, header), header) }
 	if r == nil {
 		exchange.Release(traffic.Patience)
 		proceed()

@@ -203,7 +203,9 @@ type Observed struct {
 	Handlers         []evidence.Handler
 	ClosedShadowRoot bool
 	SlowedWebGL      bool
-	Spent            archive.Budgets
+	// Withheld is true if the page waited for something that does not come in page time.
+	Withheld bool
+	Spent    archive.Budgets
 }
 
 // Summary sums the page up. What a page that has crashed or left cannot say is left empty.
@@ -223,6 +225,7 @@ func (o *Observer) Summary(ctx context.Context) Observed {
 	if top := o.targets.frameByID(o.topID); top != nil {
 		seen.DocumentURL, seen.Targets = top.target.URL, []archive.Target{*top.target}
 	}
+	seen.Withheld = o.network.withheld
 	for _, target := range o.log.targets {
 		seen.Targets = append(seen.Targets, *target)
 	}

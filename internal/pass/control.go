@@ -3,13 +3,11 @@ package pass
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,6 +15,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/chromium"
 	"github.com/clonegate/clonegate/internal/drive"
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/traffic"
 	"github.com/clonegate/clonegate/internal/traffic/httpread"
 	"github.com/clonegate/clonegate/internal/traffic/upstream"
@@ -62,27 +61,11 @@ func (c *control) blame(ctx context.Context, browser *chromium.Browser, rules up
 
 // mayBeOurFault is true where the server did answer, and we did not take the answer. A network that fails does so for any client.
 func mayBeOurFault(record traffic.Record) bool {
-	err := record.Err
-	network, _ := errors.AsType[*net.OpError](err)
-	switch {
-	case err == nil, traffic.FetchedByUs(record.Resource), record.Outcome != archive.Failed && record.Outcome != archive.Cut:
+	// Nobody reads the body of a redirect.
+	if traffic.FetchedByUs(record.Resource) || record.Status/100 == 3 || record.Outcome != archive.Failed && record.Outcome != archive.Cut {
 		return false
-	case errors.As(err, new(*httpread.MalformedError)), errors.As(err, new(x509.UnknownAuthorityError)):
-		return true
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return record.Protocol == "HTTP/2.0"
-	// A server that finds our TLS wanting says so in an alert.
-	case network != nil:
-		return network.Op == "remote error"
 	}
-	for _, certain := range []error{io.EOF, context.Canceled, context.DeadlineExceeded, upstream.ErrBlocked, traffic.ErrOverBudget} {
-		if errors.Is(err, certain) {
-			return false
-		}
-	}
-	// net/http exports no type for the resets and farewells that an HTTP/2 server sends.
-	return record.Resource != "websocket" && !errors.As(err, new(*net.DNSError)) && !errors.As(err, new(*upstream.ProxyError)) &&
-		!errors.As(err, new(*upstream.PrivateAddressError)) && !strings.Contains(err.Error(), "received from peer") && !strings.Contains(err.Error(), "server sent GOAWAY")
+	return errors.As(record.Err, new(*httpread.MalformedError)) || errors.As(record.Err, new(*upstream.ProtocolError))
 }
 
 // tryPlain returns "" if a plain Chromium fails too. Only a read is sent again.
@@ -101,7 +84,7 @@ func tryPlain(ctx context.Context, browser *chromium.Browser, rules upstream.Rul
 	defer client.Close()
 	plain := chromium.PlainFetch{
 		Origin: origin.String(), URL: record.URL, Header: http.Header{},
-		Trusted: record.Status != 0 || errors.As(record.Err, new(*httpread.MalformedError)),
+		Trusted: !errors.As(record.Err, new(*tls.CertificateVerificationError)),
 	}
 	for _, header := range record.RequestHeaders {
 		plain.Header.Add(header.Name, header.Value)
@@ -128,4 +111,11 @@ func (r *Result) ownFailure(err error) error {
 		}
 	}
 	return err
+}
+
+// MayBeDisturbed reports whether there is a sign that the virtual clock or the hooks kept the page from what it does for a visitor:
+// the page waited for something that it did not get, or it threw an error while it loaded.
+func (r *Result) MayBeDisturbed(loadSteps int) bool {
+	load := r.Checkpoints[:min(loadSteps+1, len(r.Checkpoints))]
+	return r.Withheld || slices.ContainsFunc(load, func(c evidence.Checkpoint) bool { return len(c.Errors) > 0 })
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -16,6 +17,8 @@ func ParseURL(text string) (*url.URL, error) {
 	u, err := url.Parse(text)
 	switch {
 	case err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "":
+	case errors.As(err, new(url.EscapeError)):
+		return nil, fmt.Errorf("%q has a %% that begins no escape; write it as %%25", redact.URL(text))
 	case !strings.Contains(text, "://") && text != "" && !strings.ContainsAny(text, " \t"):
 		return nil, fmt.Errorf("%q is not an http or https URL; write it with its scheme, like https://example.com/", redact.URL(text))
 	default:

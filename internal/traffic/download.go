@@ -73,7 +73,7 @@ func (d *download) run(request *http.Request, send func(*http.Request) (*http.Re
 	for {
 		n, err := body.Read(buffer)
 		if n > 0 && !d.live.spend(n) {
-			n, err = 0, ErrOverBudget
+			n, err = 0, errOverBudget
 		}
 		if d.add(buffer[:n], err) {
 			return

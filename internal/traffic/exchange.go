@@ -36,10 +36,12 @@ type Exchange struct {
 	stream           *Stream
 	cookies          []SetCookie
 	// sent is when a stored answer was first given.
-	sent     time.Time
-	begunAs  archive.Outcome
-	record   Record
-	finished bool
+	sent time.Time
+	// wasRanged means that a stored answer was given to a request for a range.
+	wasRanged bool
+	begunAs   archive.Outcome
+	record    Record
+	finished  bool
 }
 
 // Record is an exchange as it ended.
@@ -152,7 +154,12 @@ func (x *Exchange) Release(patience time.Duration) {
 func (x *Exchange) Outcome() archive.Outcome { return x.begunAs }
 
 // Result gives, once Begun is closed, the status and why a live request failed.
-func (x *Exchange) Result() (status int, err error) { return x.record.Status, x.record.Err }
+func (x *Exchange) Result() (status int, err error) {
+	if x.record.Outcome == archive.Cut {
+		return x.record.Status, nil
+	}
+	return x.record.Status, x.record.Err
+}
 
 // Stream is nil unless the driver is to deliver the response piece by piece.
 func (x *Exchange) Stream() *Stream { return x.stream }

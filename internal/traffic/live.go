@@ -21,8 +21,7 @@ import (
 	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
-// ErrOverBudget breaks off a body.
-var ErrOverBudget = errors.New("the byte budget ran out")
+var errOverBudget = errors.New("the byte budget ran out")
 
 // LiveConfig says how a proxy answers from the network.
 type LiveConfig struct {

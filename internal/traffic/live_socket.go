@@ -22,9 +22,9 @@ func (s *live) socket(x *Exchange, r *http.Request) socketAnswer {
 	}
 	dialing, cancel := context.WithTimeout(r.Context(), x.patience)
 	defer cancel()
-	server, response, err := websocket.Dial(dialing, record.URL, &websocket.DialOptions{
+	server, response, err := websocket.Dial(dialing, carried(record.URL), &websocket.DialOptions{
 		HTTPHeader: header, Subprotocols: offeredProtocols(r),
-		HTTPClient: &http.Client{Transport: s, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		HTTPClient: &http.Client{Transport: handshakes{s}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 	})
 	record.Wait = time.Since(record.Started)
 	if response != nil {
@@ -57,6 +57,15 @@ func (s *live) socket(x *Exchange, r *http.Request) socketAnswer {
 			s.recordStream(record, stream)
 		},
 	}
+}
+
+// handshakes sends a socket's path as the page wrote it.
+type handshakes struct{ *live }
+
+func (h handshakes) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	keepPath(r.URL, r.URL.EscapedPath())
+	return h.live.RoundTrip(r)
 }
 
 func (s *live) readServer(ctx context.Context, server *websocket.Conn, stream *Stream) {

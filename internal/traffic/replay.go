@@ -129,7 +129,7 @@ func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entr
 	default:
 		record.Outcome, record.Error, record.Status = entry.Outcome, entry.Error, entry.Status
 		record.Headers, record.Body, record.Encoded = entry.Headers, entry.Body, entry.Encoded
-		x.sent = entry.Started
+		x.sent, x.wasRanged = entry.Started, headerValue(entry.RequestHeaders, "Range") != ""
 		s.keepSchedule(r.Context(), record, entry)
 		s.recordAgain(record, entry)
 		return entry

@@ -29,7 +29,7 @@ var hopByHop = []string{
 }
 
 func (p *Proxy) serveRequest(w http.ResponseWriter, r *http.Request) {
-	restoreURL(r)
+	restore(r)
 	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		p.serveSocket(w, r)
 		return
@@ -136,6 +136,7 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 	}
 	x.proxy.learnResponse(entry, got.body)
 	writeHeader(w.Header(), entry)
+	resolveLocation(w.Header(), r.URL.String())
 	if driven {
 		x.putCookiesOnPageTime(w.Header(), cmp.Or(x.sent, time.Now()))
 	}
@@ -173,7 +174,8 @@ func (x *Exchange) respond(w http.ResponseWriter, r *http.Request, got answer, d
 	covered, whole := wholeRange(entry)
 	// The clock moves a video by seeking, which the browser does only where ranges are served.
 	playable := driven && x.resource == "media" && entry.Status == http.StatusOK && entry.Outcome == archive.Answered && !entry.Encoded
-	if whole && covered == entry.Body.Size || playable {
+	ranged := x.wasRanged || r.Header.Get("Range") != ""
+	if ranged && whole && covered == entry.Body.Size || playable {
 		w.Header().Del("Content-Range")
 		w.Header().Del("Etag")
 		r.Header.Del("If-Range")
@@ -212,6 +214,10 @@ func writeHeader(to http.Header, entry *archive.Entry) {
 	to.Del("Content-Length")
 	if !entry.Encoded {
 		to.Del("Content-Encoding")
+	}
+	// net/http drops it from a 304 under its usual spelling.
+	if entry.Status == http.StatusNotModified {
+		to["content-type"] = to["Content-Type"]
 	}
 }
 

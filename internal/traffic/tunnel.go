@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 )
 
@@ -25,9 +26,11 @@ func (p *Proxy) openTunnel(w http.ResponseWriter) {
 		conn.Close()
 		return
 	}
-	var inner net.Conn = peekedConn{conn, buffered.Reader}
+	var inner net.Conn = peekedConn{Conn: conn, reader: buffered.Reader}
 	if first[0] == tlsHandshakeRecord {
-		inner = tls.Server(inner, &tls.Config{Certificates: []tls.Certificate{p.certificate}, NextProtos: []string{"h2", "http/1.1"}})
+		inner = p.secure(inner)
+	} else {
+		inner = carryFirstRequest(inner, false)
 	}
 	select {
 	case p.tunnels.conns <- inner:
@@ -36,12 +39,39 @@ func (p *Proxy) openTunnel(w http.ResponseWriter) {
 	}
 }
 
+// secure ends TLS. The browser asks for HTTP/1 only to open a socket.
+func (p *Proxy) secure(conn net.Conn) net.Conn {
+	secured := tls.Server(conn, &tls.Config{Certificates: []tls.Certificate{p.certificate}, NextProtos: []string{"h2", "http/1.1"}})
+	if secured.HandshakeContext(p.ctx) != nil || secured.ConnectionState().NegotiatedProtocol == "h2" {
+		return secured
+	}
+	return carryFirstRequest(secured, true)
+}
+
+// carryFirstRequest does for a socket's handshake, which the driver cannot change, what Carry does for other requests.
+func carryFirstRequest(conn net.Conn, secure bool) net.Conn {
+	rest := bufio.NewReader(conn)
+	line, _ := rest.ReadString('\n')
+	return peekedConn{conn, io.MultiReader(strings.NewReader(carried(line)), rest), secure}
+}
+
 type peekedConn struct {
 	net.Conn
-	reader *bufio.Reader
+	reader io.Reader
+	secure bool
 }
 
 func (c peekedConn) Read(p []byte) (int, error) { return c.reader.Read(p) }
+
+// secureAddr tells a handler that its connection has TLS, which net/http cannot see through a peekedConn.
+type secureAddr struct{ net.Addr }
+
+func (c peekedConn) LocalAddr() net.Addr {
+	if c.secure {
+		return secureAddr{c.Conn.LocalAddr()}
+	}
+	return c.Conn.LocalAddr()
+}
 
 // tunnelListener hands opened tunnels to an HTTP server.
 type tunnelListener struct {

@@ -1,5 +1,5 @@
 // Every way in which a page can read the time.
-import { apply, config, construct, defineProperty, hook, hookProperty, realm } from './base.js';
+import { apply, config, construct, defineProperty, hook, hookProperty, realm, tellDriver } from './base.js';
 import { clock, elapsed } from './time.js';
 
 const RealDate = Date;
@@ -75,6 +75,7 @@ function flattenLoadTimings() {
   }
   hook(PerformanceObserver.prototype, 'observe', (original, self, [options]) => {
     const entryTypes = options?.entryTypes?.filter(isOwn);
+    if (!(options?.entryTypes ?? [options?.type]).every(isOwn)) tellDriver('withheld', '');
     if (entryTypes?.length) apply(original, self, [{ entryTypes }]);
     else if (isOwn(options?.type)) apply(original, self, [options]);
   });

@@ -74,6 +74,8 @@ export function installWork() {
   }
   for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']) awaitResults(WebAssembly, name);
   awaitResults(realm, 'createImageBitmap');
+  // Its timeout runs on the real clock.
+  hook(realm.Atomics, 'waitAsync', (original, self, args) => (tellDriver('withheld', ''), apply(original, self, args)));
   installRequests();
   installStorage();
   if (inWindow) installDocumentWork();

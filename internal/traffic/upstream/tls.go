@@ -125,7 +125,7 @@ func (c *Client) secure(ctx context.Context, raw net.Conn, target *url.URL, prot
 	})
 	if err := conn.HandshakeContext(ctx); err != nil {
 		raw.Close()
-		return nil, explainSerial(err)
+		return nil, asProtocolError(explainSerial(err))
 	}
 	return conn, nil
 }

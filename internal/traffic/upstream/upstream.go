@@ -71,7 +71,7 @@ func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
 		return nil, ErrBlocked
 	}
 	if _, declined := c.onlyHTTP1.Load(hostPort(r.URL)); r.URL.Scheme == "https" && !declined && !isUpgrade(r) {
-		if response, err := c.http2.RoundTrip(r); !errors.Is(err, errHTTP1) {
+		if response, err := c.sendHTTP2(r); !errors.Is(err, errHTTP1) {
 			return response, err
 		}
 	}
@@ -85,14 +85,14 @@ func (c *Client) dialHTTP2(ctx context.Context, _, address string) (net.Conn, er
 	target := &url.URL{Scheme: "https", Host: strings.TrimSuffix(address, ":443")}
 	conn, err := c.dialTLS(ctx, target, "h2", "http/1.1")
 	if err != nil {
-		return nil, err
+		return nil, dialError{err}
 	}
 	if conn.ConnectionState().NegotiatedProtocol == "h2" {
 		return conn, nil
 	}
 	c.onlyHTTP1.Store(address, true)
 	c.idle.put(newConn(target, conn, nil))
-	return nil, errHTTP1
+	return nil, dialError{errHTTP1}
 }
 
 // Close drops idle connections.
