@@ -27,9 +27,8 @@ func BeEquivalent() types.GomegaMatcher {
 
 // whyNotPass explains a FAIL or an INCOMPLETE.
 func whyNotPass(r *gate.Report) string {
-	if len(r.Residual) > 0 {
-		return divergence(r, r.Residual) + listOpen(r) +
-			"\nNext: mend the " + r.Sides.Replay.Name + ", or accept an intended difference with gate.Allowing."
+	if len(r.Residual)+len(r.Causes) > 0 {
+		return listEvidence(r) + "\nNext: mend the " + r.Sides.Replay.Name + ", or accept an intended difference with " + howToAccept(r) + "."
 	}
 	next := "remove the cause that is named above, and check again."
 	switch {
@@ -40,6 +39,13 @@ func whyNotPass(r *gate.Report) string {
 		next = "check that the page shows something, and that allow entries do not cover all of it."
 	}
 	return leftOpen(r, gatereport.Summary(r)+".\n"+listOpen(r)+"\nNext: "+next)
+}
+
+func howToAccept(r *gate.Report) string {
+	if r.Sides.Live.Name == "baseline" {
+		return "`clonegate accept --cause ID`"
+	}
+	return "gate.Allowing"
 }
 
 func divergence(r *gate.Report, fields []gate.Field) string {

@@ -6,7 +6,6 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/clonegate/clonegate/gate"
-	"github.com/clonegate/clonegate/reports/gatereport"
 )
 
 // HaveResidual succeeds if the sides differ in a field that satisfies every selector. A selector is a gate.Kind,
@@ -67,8 +66,8 @@ func haveField(name string, in list, selectors []any) types.GomegaMatcher {
 	}, func(r *gate.Report, matched bool) string {
 		if !matched {
 			evidence := listEvidence(r)
-			if in == allowed {
-				evidence = listFields(r, "allowed field", r.Allowed) + evidence
+			if in == allowed || in == residual {
+				evidence = listFields(r, string(in)+" field", in.of(r)) + evidence
 			}
 			return fmt.Sprintf("Expected at least one %s, but this %s has none.\n%s", wanted, r.Verdict, evidence)
 		}
@@ -76,7 +75,7 @@ func haveField(name string, in list, selectors []any) types.GomegaMatcher {
 		if len(found) == 0 {
 			return "Expected no " + wanted + "."
 		}
-		text := fmt.Sprintf("%sCoverage: %s\nExpected no %s.", divergence(r, found), gatereport.CoverageLine(r.Coverage), wanted)
+		text := fmt.Sprintf("%s%s\nExpected no %s.", divergence(r, found), coverageLine(r), wanted)
 		if in == unstable || in == unobserved {
 			return leftOpen(r, text)
 		}

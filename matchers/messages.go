@@ -14,6 +14,7 @@ import (
 
 // A matcher's message is read in a test log, so it has the same length for one difference as for thousands.
 const (
+	maxMatchCauses = 3
 	maxMatchFields = 4
 	maxMatchNotes  = 3
 	maxMatchLine   = 400
@@ -68,7 +69,22 @@ func listGaps(i *archive.Inspection) string {
 
 // listEvidence lists what a verdict rests on, and then the coverage.
 func listEvidence(r *gate.Report) string {
-	return listFields(r, "residual field", r.Residual) + listOpen(r)
+	return listCauses(r, gatereport.Causes(r)) + listOpen(r)
+}
+
+// listCauses gives the first few in full.
+func listCauses(r *gate.Report, causes []gate.Cause) (text string) {
+	for i, c := range causes[:min(len(causes), maxMatchCauses)] {
+		text += gatereport.CauseText(r, i+1, c)
+	}
+	if more := len(causes) - maxMatchCauses; more > 0 {
+		text += "And " + display.Count(more, "more cause") + ".\n"
+	}
+	return text
+}
+
+func coverageLine(r *gate.Report) string {
+	return "Coverage: " + gatereport.CoverageLine(r.Coverage, r.NothingFound)
 }
 
 // listOpen lists what a report leaves open, and then the coverage.
@@ -83,7 +99,7 @@ func listOpen(r *gate.Report) string {
 	for _, note := range r.Notes[:min(len(r.Notes), maxMatchNotes)] {
 		text += "Note: " + oneLine(note) + ".\n"
 	}
-	return text + "Coverage: " + gatereport.CoverageLine(r.Coverage)
+	return text + coverageLine(r)
 }
 
 // describeDivergence leads with the first field that is a cause rather than a consequence, shows what diff

@@ -47,7 +47,7 @@ func hosted(ctx context.Context, target string, check func(ctx context.Context) 
 	kept.report.Store(report)
 	h.attach(suite.Check{
 		Target: redact.URL(target), Verdict: report.Verdict, Summary: gatereport.Summary(report),
-		Coverage: report.Coverage, Archive: report.Archive, Artefacts: kept.dir,
+		Coverage: report.Coverage, NothingFound: report.NothingFound, Archive: report.Archive, Artefacts: kept.dir,
 	})
 	return report
 }

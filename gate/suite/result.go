@@ -54,6 +54,8 @@ type Check struct {
 	Verdict  gate.Verdict  `json:"verdict"`
 	Summary  string        `json:"summary"`
 	Coverage gate.Coverage `json:"coverage,omitzero"`
+	// NothingFound names the dimensions of Coverage that had nothing to count.
+	NothingFound []string `json:"nothingFound,omitempty"`
 	// Archive is the archive that was captured or compared with, and Artefacts the directory of the reports.
 	Archive   string `json:"archive,omitempty"`
 	Artefacts string `json:"artefacts,omitempty"`

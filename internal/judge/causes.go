@@ -104,31 +104,3 @@ func (c *Cause) Add(fields []Field) {
 		c.Fields, c.Pages = union(c.Fields, []string{f.Field}, identical), union(c.Pages, []string{f.Page}, identical)
 	}
 }
-
-// Summary says in one line what differs, with both values.
-func (f Field) Summary() string {
-	const longest = 120
-	quote := func(value string) string {
-		if value == "" {
-			return "nothing"
-		}
-		return fmt.Sprintf("%.*q", longest, value)
-	}
-	values := excerptsOf([]string{f.Live, f.Replay}, longest, 30)
-	subject := cmp.Or(strings.TrimPrefix(f.Property, ":"), string(f.Kind))
-	switch {
-	case f.Kind == Pixels:
-		return fmt.Sprintf("the screen: %s, such as %s in place of %s", f.Note, f.Replay, f.Live)
-	case f.Kind == Console && f.Live == "":
-		return "a new error: " + f.Target
-	case f.Kind == Console && f.Replay == "":
-		return "an error that has gone: " + f.Target
-	case f.Property == "" && f.Replay == "" && strings.HasPrefix(f.Live, "<"):
-		return fmt.Sprintf("%s is missing: it was %s", f.Target, quote(values[0]))
-	case f.Property == "" && f.Live == "" && strings.HasPrefix(f.Replay, "<"):
-		return fmt.Sprintf("%s is new: it is %s", f.Target, quote(values[1]))
-	case f.Property == "" && f.Kind.isEvent():
-		return fmt.Sprintf("%s was %s, and is %s", f.Target, quote(values[0]), quote(values[1]))
-	}
-	return fmt.Sprintf("%s of %s was %s, and is %s", subject, f.Target, quote(values[0]), quote(values[1]))
-}

@@ -83,6 +83,7 @@ func (found Evidence) judge(o *Options, summary *summariser) (*Report, error) {
 	report.exercised.stable = stable
 	report.nameJourney(found.Live[0])
 	report.Sides = Both[Side]{sideOf(e.names.Live, e.live), sideOf(e.names.Replay, e.replay)}
+	report.noteDevServers(found.Live[0], found.Replay[0])
 	found.addNotes(report, o)
 	return report, nil
 }

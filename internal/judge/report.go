@@ -88,6 +88,8 @@ type Report struct {
 	Shard string `json:"shard,omitempty"`
 	// Causes are the things to mend or accept, the largest first.
 	Causes []Cause `json:"causes"`
+	// Accept is the command line that accepts a check's causes, once --cause or --all is added.
+	Accept string `json:"accept,omitempty"`
 	// Residual fields differ between the sides, Unstable ones between the passes of one side, and Unobserved
 	// ones could not be read. Allowed ones are covered by an allow entry. Each list starts with the earliest.
 	Residual   []Field `json:"residual"`
@@ -153,6 +155,8 @@ type Side struct {
 	Obstacle string `json:"obstacle,omitempty"`
 	// Archive is set if the side was replayed from a kept archive.
 	Archive string `json:"archive,omitempty"`
+	// DevServer names the tool whose development server the side is, if its requests show one.
+	DevServer string `json:"devServer,omitempty"`
 }
 
 // Field is one thing that was read on both sides, such as an element's text or a request's status.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/internal/sys/display"
 )
 
 // The size of a chart's plot, in the units of its SVG.
@@ -25,7 +26,7 @@ type sample struct{ x, y float64 }
 
 // chartOf returns nil for a field that has no curve.
 func chartOf(f gate.Field) *chart {
-	c := &chart{Title: shortTarget(f.Target) + " " + f.Property}
+	c := &chart{Title: display.Selector(f.Target) + " " + f.Property}
 	var live, replay []sample
 	switch {
 	case f.Kind != gate.Motion:

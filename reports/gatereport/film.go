@@ -2,116 +2,114 @@ package gatereport
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/base64"
-	"html/template"
-	"image"
-	"image/jpeg"
 	"slices"
 
 	"github.com/clonegate/clonegate/gate"
 )
 
-const (
-	// pictureBudget bounds the bytes of the screenshots in one document.
-	pictureBudget = 16 << 20
-	thumbWidth    = 160
-)
+const maxStops = 12
 
-// film is a report's timeline with its pictures. Checkpoints that look alike share a frame.
-type film struct {
-	Stops  []filmStop
-	Frames []filmFrame
-}
-
+// filmStop is a checkpoint in a film strip.
 type filmStop struct {
 	gate.Moment
-	// State is the worst list that has a field here, or "equal". Fields counts that list's.
-	State  string
-	Fields int
-	// Frame is -1 if the checkpoint has no pictures.
-	Frame    int
-	Thumb    template.URL
-	Selected bool
+	Label string
+	// State is "residual" or "unstable" where the film shows what it is about, and otherwise empty.
+	State string
+	// Frame is nil until the stop has its pictures, which may never fit.
+	Frame *frame
 }
 
-// filmFrame is a pair of screenshots. Where they are the same, it has only Live.
-type filmFrame struct {
-	Live, Replay, Marks, Thumb template.URL
-	Differing                  int
-	Selected                   bool
+// film ends with the stop that it is about.
+type film struct {
+	Sides gate.Both[gate.Side]
+	Stops []*filmStop
 }
 
-func filmOf(r *gate.Report, budget int) (f film) {
-	selected := firstFailing(r)
-	if selected < 0 {
-		selected = len(r.Timeline) - 1
-	}
-	var failing, rest []int
-	for i, moment := range r.Timeline {
-		stop := filmStop{Moment: moment, State: "equal", Frame: -1, Selected: i == selected}
-		for _, list := range fieldLists(r) {
-			if here := len(fieldsAt(list.fields, moment.Checkpoint)); here > 0 && stop.Fields == 0 {
-				stop.State, stop.Fields = list.name, here
-			}
+// Last is the stop that is shown first.
+func (f *film) Last() *filmStop { return f.Stops[len(f.Stops)-1] }
+
+// Shown leaves out the stops without pictures. Pictures go to the last stop first.
+func (f *film) Shown() []*filmStop {
+	return slices.DeleteFunc(slices.Clone(f.Stops), func(stop *filmStop) bool { return stop.Frame == nil })
+}
+
+func looksDifferent(m gate.Moment) bool {
+	return hasScreenshots(m) && !bytes.Equal(m.Screenshots.Live, m.Screenshots.Replay)
+}
+
+func hasScreenshots(m gate.Moment) bool {
+	return len(m.Screenshots.Live) > 0 && len(m.Screenshots.Replay) > 0
+}
+
+// causeStops gives the way to a cause, as far as it has screenshots. If the cause cannot yet be seen
+// where it first differs, the film goes on to a checkpoint at which it can.
+func causeStops(r *gate.Report, c gate.Cause) (stops []*filmStop) {
+	for i, moment := range c.Film {
+		label := moment.Checkpoint
+		if step := len(c.Steps) - len(c.Film) + i; i > 0 && step >= 0 {
+			label = c.Steps[step]
+		} else if i == 0 && len(c.Film) > 1 {
+			label = "loaded"
 		}
-		if f.Stops = append(f.Stops, stop); stop.Selected {
-			failing = slices.Insert(failing, 0, i)
-		} else if stop.Fields > 0 {
-			failing = append(failing, i)
-		} else {
-			rest = append(rest, i)
+		stops = append(stops, &filmStop{Moment: moment, Label: label})
+	}
+	if len(stops) == 0 {
+		stops = stopsUntil(r, slices.IndexFunc(r.Timeline, func(m gate.Moment) bool { return m.Checkpoint == c.Lead.Checkpoint }))
+	}
+	if len(stops) == 0 {
+		return nil
+	}
+	last := stops[len(stops)-1]
+	last.State = "residual"
+	if !looksDifferent(last.Moment) {
+		pixels := slices.DeleteFunc(slices.Concat(FieldsOf(r, c), c.Differences), func(f gate.Field) bool { return f.Kind != gate.Pixels })
+		if at := slices.IndexFunc(r.Timeline, func(m gate.Moment) bool { return looksDifferent(m) && anyAt(pixels, m) }); at >= 0 {
+			stops = append(stops, &filmStop{Moment: r.Timeline[at], Label: r.Timeline[at].Checkpoint, State: "residual"})
 		}
 	}
-	known := map[[2][sha256.Size]byte]int{}
-	for _, i := range append(failing, rest...) {
-		stop := &f.Stops[i]
-		key := [2][sha256.Size]byte{sha256.Sum256(stop.Screenshots.Live), sha256.Sum256(stop.Screenshots.Replay)}
-		at, seen := known[key]
-		if !seen {
-			if budget <= 0 {
-				continue
-			}
-			frame, ok := frameOf(stop.Screenshots)
-			if !ok {
-				continue
-			}
-			frame.Selected, budget = stop.Selected, budget-len(frame.Live)-len(frame.Replay)-2*len(frame.Marks)
-			at, f.Frames = len(f.Frames), append(f.Frames, frame)
-			known[key] = at
+	return withScreenshots(stops)
+}
+
+// openStops leads to what an INCOMPLETE leaves open. For a PASS it is the first journey that has screenshots.
+func openStops(r *gate.Report) []*filmStop {
+	if at := firstOpen(r); at >= 0 {
+		stops := stopsUntil(r, at)
+		stops[len(stops)-1].State = "unstable"
+		return withScreenshots(stops)
+	}
+	end := slices.IndexFunc(r.Timeline, hasScreenshots)
+	for end >= 0 && end+1 < len(r.Timeline) && r.Timeline[end+1].Journey == r.Timeline[end].Journey {
+		end++
+	}
+	return withScreenshots(stopsUntil(r, end))
+}
+
+// firstOpen returns the index in the timeline that best shows an unstable or unobserved field, or -1.
+func firstOpen(r *gate.Report) int {
+	open := slices.Concat(r.Unstable, r.Unobserved)
+	for _, fits := range []func(gate.Moment) bool{looksDifferent, hasScreenshots} {
+		if at := slices.IndexFunc(r.Timeline, func(m gate.Moment) bool { return fits(m) && anyAt(open, m) }); at >= 0 {
+			return at
 		}
-		stop.Frame, stop.Thumb = at, f.Frames[at].Thumb
 	}
-	return f
+	return -1
 }
 
-// frameOf keeps screenshots that differ as they are, because they are evidence. The others only show the way, and are JPEGs.
-func frameOf(shots gate.Both[[]byte]) (frame filmFrame, ok bool) {
-	live := decodeShot(shots.Live)
-	if live == nil {
-		return frame, false
-	}
-	frame = filmFrame{Thumb: jpegURL(shrink(live, thumbWidth))}
-	if bytes.Equal(shots.Live, shots.Replay) {
-		frame.Live = jpegURL(live)
-		return frame, true
-	}
-	replay := decodeShot(shots.Replay)
-	if replay == nil {
-		return frame, false
-	}
-	marks, differing := markDifference(live, replay)
-	frame.Live, frame.Replay, frame.Marks, frame.Differing = dataURL("png", shots.Live), dataURL("png", shots.Replay), dataURL("png", encodePNG(marks)), differing
-	return frame, true
+func anyAt(fields []gate.Field, m gate.Moment) bool {
+	return slices.ContainsFunc(fields, func(f gate.Field) bool { return slices.Contains(f.Checkpoints, m.Checkpoint) })
 }
 
-func jpegURL(picture image.Image) template.URL {
-	var out bytes.Buffer
-	// A viewport is far smaller than the largest JPEG.
-	_ = jpeg.Encode(&out, picture, &jpeg.Options{Quality: 80})
-	return dataURL("jpeg", out.Bytes())
+// stopsUntil gives a journey's checkpoints up to the one at this index in the timeline.
+func stopsUntil(r *gate.Report, end int) (stops []*filmStop) {
+	for _, moment := range r.Timeline[:end+1] {
+		if moment.Journey == r.Timeline[end].Journey {
+			stops = append(stops, &filmStop{Moment: moment, Label: moment.Checkpoint})
+		}
+	}
+	return stops
 }
 
-func dataURL(format string, data []byte) template.URL {
-	return template.URL("data:image/" + format + ";base64," + base64.StdEncoding.EncodeToString(data))
+func withScreenshots(stops []*filmStop) []*filmStop {
+	stops = slices.DeleteFunc(stops, func(stop *filmStop) bool { return !hasScreenshots(stop.Moment) })
+	return stops[max(0, len(stops)-maxStops):]
 }

@@ -2,6 +2,7 @@ package gatereport
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/gate"
@@ -18,20 +19,22 @@ func gateSuite(name string, r *gate.Report) junit.Suite {
 	var text strings.Builder
 	_ = Text(&text, r)
 	suite := junit.Suite{Name: name, Cases: []junit.Case{verdictCase(r.Verdict, Summary(r), text.String())}}
-	outcomes := map[string]junit.Outcome{"residual": junit.Failure, "unstable": junit.Error, "unobserved": junit.Error, "allowed": junit.Skipped}
+	for i, c := range Causes(r) {
+		suite.Cases = append(suite.Cases, junit.Case{
+			Name: display.Clip(c.Lead.Field, 200), Outcome: junit.Failure, Type: "cause", Message: causeLine(c), Detail: CauseText(r, i+1, c),
+		})
+	}
+	outcomes := map[string]junit.Outcome{"unstable": junit.Error, "unobserved": junit.Error, "allowed": junit.Skipped}
 	for _, list := range fieldLists(r) {
 		outcome, counts := outcomes[list.name]
 		if !counts {
 			continue
 		}
-		for _, group := range groupByCause(list.fields) {
-			lines := []string{FieldSentence(r, group.cause)}
-			for _, f := range group.followers {
-				lines = append(lines, "so "+FieldSentence(r, f))
+		for _, f := range list.fields {
+			if !slices.ContainsFunc(list.fields, func(leader gate.Field) bool { return f.Follows != "" && leader.Field == f.Follows }) {
+				sentence := FieldSentence(r, f)
+				suite.Cases = append(suite.Cases, junit.Case{Name: display.Clip(f.Field, 200), Outcome: outcome, Type: list.name, Message: sentence, Detail: sentence})
 			}
-			suite.Cases = append(suite.Cases, junit.Case{
-				Name: display.Clip(group.cause.Field, 200), Outcome: outcome, Type: list.name, Message: lines[0], Detail: strings.Join(lines, "\n"),
-			})
 		}
 	}
 	return suite

@@ -3,7 +3,6 @@ package gatereport
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/clonegate/clonegate/config"
@@ -33,12 +32,11 @@ func RunText(w io.Writer, run *config.Report) error {
 
 // RunHTML is HTML for a config's pages.
 func RunHTML(w io.Writer, run *config.Report) error {
-	d, pages := gateDocument{Verdict: run.Verdict, Summary: runSummary(run), Notes: runNotes(run)}, pagesRun(run)
-	troubled := len(slices.DeleteFunc(slices.Clone(pages), func(page config.Result) bool { return page.Verdict == gate.Pass }))
-	for _, result := range pages {
-		page := gatePage{Verdict: result.Verdict, Summary: result.Error}
+	d := gateDocument{Verdict: run.Verdict, Summary: runSummary(run), Notes: runNotes(run)}
+	for _, result := range pagesRun(run) {
+		page := &gatePage{Verdict: result.Verdict, Summary: result.Error}
 		if result.Report != nil {
-			page = pageOf(result.Report, pictureBudget/max(troubled, 1))
+			page = pageOf(result.Report)
 		}
 		page.Name = result.Name
 		d.Pages = append(d.Pages, page)

@@ -62,12 +62,12 @@ func writeSummaryChecks(out *strings.Builder, r *suite.Result) {
 			for _, check := range spec.Checks {
 				header = "<tr><th>Spec</th><th>Check</th>"
 				row := fmt.Sprintf("<tr><td><code>%s</code></td><td>%s</td>", summaryText(spec.Name, 120), suiteVerdict(check.Verdict))
-				for _, dimension := range gatereport.CoverageRows(check.Coverage) {
+				for _, dimension := range gatereport.CoverageRows(check.Coverage, check.NothingFound) {
 					header += "<th>" + dimension.Name + "</th>"
 					if check.Verdict == gate.NoVerdict {
 						row += "<td></td>"
 					} else {
-						row += fmt.Sprintf("<td>%d%%</td>", dimension.Percent)
+						row += "<td>" + dimension.Text() + "</td>"
 					}
 				}
 				rows = append(rows, row+"</tr>\n")

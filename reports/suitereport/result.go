@@ -129,7 +129,7 @@ func JSON(w io.Writer, r *suite.Result) error {
 func Check(c suite.Check) string {
 	text := fmt.Sprintf("%s %s: %s", suiteVerdict(c.Verdict), display.Plain(c.Target), display.Plain(c.Summary))
 	if c.Verdict != gate.NoVerdict {
-		text += "\ncoverage: " + gatereport.CoverageLine(c.Coverage)
+		text += "\ncoverage: " + gatereport.CoverageLine(c.Coverage, c.NothingFound)
 	}
 	if c.Archive != "" {
 		text += "\narchive: " + display.Plain(c.Archive)

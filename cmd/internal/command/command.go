@@ -12,11 +12,13 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/sys/display"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 	"github.com/clonegate/clonegate/internal/sys/version"
 	"github.com/clonegate/clonegate/internal/sys/wording"
@@ -109,8 +111,13 @@ func Print[T any](cmd *cobra.Command, result T, text func(io.Writer, T) error) e
 }
 
 func writeJSON(w io.Writer, document any) error {
-	encoder := json.NewEncoder(w)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, display.NoLogCommands(text.String()))
+	return err
 }

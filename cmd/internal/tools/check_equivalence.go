@@ -30,9 +30,9 @@ func init() {
 		name: "check_equivalence", title: "Does the copy behave like the original?",
 		description: "Use this to learn whether a copy of a page, be it an archive, a refactor or a rebuild, behaves like the original. " +
 			"It drives both sides alike, several times, and compares DOM, text, style, layout, motion, pixels, console and network. Without against, target is captured and compared with its own replay. For localhost, set allowPrivateNetwork. " +
-			"FAIL is a result: residual lists the differences, earliest first. INCOMPLETE is not a pass: see unstable, unobserved and notes. " +
+			"FAIL is a result: causes lists what to mend, the largest first, each with both values, its steps and, if it was traced, its source line. INCOMPLETE is not a pass: see unstable, unobserved and notes. " +
 			"PASS covers only what coverage reports. In every field, live is the reference and replay is the copy. " +
-			"Next: mend the first residual that follows no other, and call it again.",
+			"Next: mend the first cause, and call it again.",
 		hints: Hints{OpenWorld: true}, paging: withView, command: "clonegate gate", takes: settings.Gate,
 		prepare: func(ctx context.Context, in *checkInput) error {
 			file, err := loadConfig(ctx, in.Config)

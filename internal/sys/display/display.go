@@ -23,7 +23,18 @@ func Plain(text string) string {
 			out.WriteRune(r)
 		}
 	}
-	return out.String()
+	return NoLogCommands(out.String())
+}
+
+// NoLogCommands breaks up what GitHub Actions would take for a command anywhere in a line. JSON stays the same document.
+func NoLogCommands(text string) string { return strings.ReplaceAll(text, "##[", `##\u005b`) }
+
+// Selector keeps the end of a long path to an element, which says the most.
+func Selector(path string) string {
+	if steps := strings.Split(path, " > "); len(steps) > 3 && len(path) > 70 {
+		path = "… > " + strings.Join(steps[len(steps)-2:], " > ")
+	}
+	return Clip(path, 160)
 }
 
 // Clip shortens text to at most limit characters, and shows that it did.

@@ -1,25 +1,30 @@
-// The controls of a report: its timeline, and the slider between two screenshots.
+// The controls of a report: each film strip, and the slider between two screenshots.
 
 /** @param {HTMLElement} viewer */
 function bringToLife(viewer) {
-  const stops = [...viewer.querySelectorAll('button')];
-  /** @param {HTMLButtonElement} chosen */
+  const stops = [...viewer.querySelectorAll('button')], frames = [...viewer.querySelectorAll('figure')];
+  /** @param {number} chosen */
   const show = chosen => {
-    for (const stop of stops) stop.setAttribute('aria-pressed', String(stop === chosen));
-    for (const frame of viewer.querySelectorAll('figure')) frame.hidden = frame.dataset.frame !== chosen.dataset.frame;
-    for (const caption of viewer.querySelectorAll('.checkpoint')) caption.textContent = chosen.title;
-    const strip = /** @type {HTMLElement} */ (chosen.parentElement);
-    strip.scrollLeft = chosen.offsetLeft - strip.offsetLeft - (strip.clientWidth - chosen.clientWidth) / 2;
+    stops.forEach((stop, i) => {
+      stop.setAttribute('aria-pressed', String(i === chosen));
+      // A strip is one stop for the Tab key, and the arrow keys move within it.
+      stop.tabIndex = i === chosen ? 0 : -1;
+      frames[i].hidden = i !== chosen;
+    });
+    const stop = stops[chosen], strip = /** @type {HTMLElement} */ (stop.parentElement);
+    strip.scrollLeft = stop.offsetLeft - strip.offsetLeft - (strip.clientWidth - stop.clientWidth) / 2;
   };
   stops.forEach((stop, i) => {
-    stop.addEventListener('click', () => show(stop));
-    stop.addEventListener('keydown', ({ key }) => {
-      const next = key === 'ArrowRight' ? stops[i + 1] : key === 'ArrowLeft' ? stops[i - 1] : undefined;
-      next?.focus();
-      next?.click();
+    stop.addEventListener('click', () => show(i));
+    stop.addEventListener('keydown', event => {
+      const next = { ArrowLeft: i - 1, ArrowRight: i + 1, Home: 0, End: stops.length - 1 }[event.key];
+      if (next === undefined || !stops[next] || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      show(next);
+      stops[next].focus();
     });
-    if (stop.getAttribute('aria-pressed') === 'true') show(stop);
   });
+  if (stops.length) show(stops.length - 1);
   viewer.addEventListener('input', ({ target }) => {
     if (!(target instanceof HTMLInputElement) || target.type !== 'range') return;
     viewer.style.setProperty('--split', `${target.value}%`);

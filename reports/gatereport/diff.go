@@ -22,15 +22,23 @@ const (
 	markOutline
 )
 
-// DiffPNG shows the first failing checkpoint: the reference on the left, and on the right the other side with the
-// pixels that differ tinted and outlined. Where an earlier failure cannot be seen, it takes the first one that can.
+// DiffPNG shows the largest cause that can be seen: the reference on the left, and on the right the other side with the
+// pixels that differ tinted and outlined. If none can be seen, it takes the first failing checkpoint.
 // The picture is nil if no failing checkpoint has screenshots.
 func DiffPNG(r *gate.Report) (picture []byte, checkpoint string) {
-	at := firstFailing(r)
-	if at < 0 {
+	var moments []gate.Moment
+	for _, c := range Causes(r) {
+		if stops := causeStops(r, c); len(stops) > 0 {
+			moments = append(moments, stops[len(stops)-1].Moment)
+		}
+	}
+	if at := firstOpen(r); at >= 0 {
+		moments = append(moments, r.Timeline[at])
+	}
+	if len(moments) == 0 {
 		return nil, ""
 	}
-	moment := r.Timeline[at]
+	moment := moments[max(0, slices.IndexFunc(moments, looksDifferent))]
 	live, replay := decodeShot(moment.Screenshots.Live), decodeShot(moment.Screenshots.Replay)
 	if live == nil || replay == nil {
 		return nil, ""
@@ -44,29 +52,6 @@ func DiffPNG(r *gate.Report) (picture []byte, checkpoint string) {
 	marks, _ := markDifference(live, replay)
 	draw.Draw(both, right, marks, image.Point{}, draw.Over)
 	return encodePNG(both), moment.Checkpoint
-}
-
-// firstFailing returns the index in the timeline that shows a report's failure best, or -1.
-func firstFailing(r *gate.Report) int {
-	for _, fields := range [][]gate.Field{r.Residual, r.Unstable, r.Unobserved} {
-		fails := func(m gate.Moment) bool { return len(fieldsAt(fields, m.Checkpoint)) > 0 }
-		shows := func(m gate.Moment) bool { return !bytes.Equal(m.Screenshots.Live, m.Screenshots.Replay) && fails(m) }
-		for _, wanted := range []func(gate.Moment) bool{shows, fails} {
-			if at := slices.IndexFunc(r.Timeline, wanted); at >= 0 {
-				return at
-			}
-		}
-	}
-	return -1
-}
-
-func fieldsAt(fields []gate.Field, checkpoint string) (found []gate.Field) {
-	for _, f := range fields {
-		if slices.Contains(f.Checkpoints, checkpoint) {
-			found = append(found, f)
-		}
-	}
-	return found
 }
 
 // decodeShot returns nil for anything but a PNG.
@@ -119,20 +104,4 @@ func markDifference(a, b *image.RGBA) (marks *image.Paletted, differing int) {
 		}
 	}
 	return marks, differing
-}
-
-// shrink averages squares of pixels until the picture is at most width across.
-func shrink(picture *image.RGBA, width int) *image.RGBA {
-	by := (picture.Rect.Dx() + width - 1) / width
-	small := image.NewRGBA(image.Rect(0, 0, picture.Rect.Dx()/by, max(1, picture.Rect.Dy()/by)))
-	for i := range small.Pix {
-		x, y, sum, rows := i/4%small.Rect.Dx()*by, i/small.Stride*by, 0, min(by, picture.Rect.Dy())
-		for dy := range rows {
-			for dx := range by {
-				sum += int(picture.Pix[picture.PixOffset(x+dx, y+dy)+i%4])
-			}
-		}
-		small.Pix[i] = uint8(sum / (by * rows))
-	}
-	return small
 }
