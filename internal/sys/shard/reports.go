@@ -9,7 +9,8 @@ import (
 	"github.com/clonegate/clonegate/internal/sys/textfile"
 )
 
-const maxReportBytes = 256 << 20
+// MaxReportBytes bounds the file of one report.
+const MaxReportBytes = 256 << 20
 
 // Format describes the JSON reports, of type R, that the shards of one command write.
 type Format[R any] struct {
@@ -34,7 +35,7 @@ func (f Format[R]) Read(paths []string) ([]*R, error) {
 	var reports []*R
 	source := map[string]string{}
 	for _, path := range paths {
-		data, err := textfile.Read(path, maxReportBytes)
+		data, err := textfile.Read(path, MaxReportBytes)
 		if err != nil {
 			return nil, err
 		}
