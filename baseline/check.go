@@ -3,7 +3,10 @@ package baseline
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/chromium"
@@ -188,6 +191,9 @@ func (c *checker) sumUp(ctx context.Context) (err error) {
 	c.report = judge.Merge(reports, c.Options)
 	c.report.Shard, c.report.Sides.Live = c.Shard, gate.Side{Name: "baseline", URL: c.dir}
 	c.report.Sides.Replay.Name, c.report.Sides.Replay.URL = "copy", redact.URL(pass.Source{URL: c.address}.Address())
+	if c.Shard != "" {
+		c.report.Plan = c.plan()
+	}
 	if len(c.trials) < len(c.journeys) && c.Shard != "" && !c.PartialOK {
 		c.report.Withhold(gate.Interaction, judge.OtherShards, terms.Sprintf("merge the reports of all shards with %v, or let this one pass by itself with %v", wording.Command("clonegate merge"), settings.PartialOK))
 	}
@@ -195,4 +201,14 @@ func (c *checker) sumUp(ctx context.Context) (err error) {
 	c.report.UnusedAllows = nil
 	c.report.Causes, c.undo, err = c.pair.Causes(ctx, trials, false)
 	return err
+}
+
+// plan tells the shards of one check from those of another baseline, or of other journeys.
+func (c *checker) plan() string {
+	hash := xxhash.New()
+	fmt.Fprintln(hash, c.OnlyJourneys)
+	for _, j := range c.journeys {
+		fmt.Fprintln(hash, j.Name, j.checkpoints, j.expected)
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/suite"
+	"github.com/clonegate/clonegate/internal/source"
 	. "github.com/clonegate/clonegate/matchers"
 	"github.com/clonegate/clonegate/replay"
 )
@@ -24,7 +25,7 @@ func TestMatchers(t *testing.T) {
 	RunSpecs(t, "matchers")
 }
 
-const coverage = "Coverage: scroll 100%, motion_settled 100%, stable_fields 98%, interaction 75%, listener_execution 50%"
+const coverage = "Coverage: code 60%, scroll 100%, motion_settled 100%, stable_fields 98%, interaction 75%, listener_execution 50%"
 
 var (
 	price = gate.Field{Field: "text:#price", Kind: gate.Text, Target: "#price", Checkpoint: "load", Checkpoints: []string{"load", "end"}, Live: "10 EUR", Replay: "99 EUR"}
@@ -37,21 +38,27 @@ func report(verdict gate.Verdict, edit func(*gate.Report)) *gate.Report {
 	r := &gate.Report{
 		Verdict: verdict, Compared: 120, Timeline: make([]gate.Moment, 2), BaselinePasses: gate.Both[int]{Live: 3, Replay: 1},
 		Sides:    gate.Both[gate.Side]{Live: gate.Side{Name: "live"}, Replay: gate.Side{Name: "replay"}},
-		Coverage: gate.Coverage{Scroll: 100, MotionSettled: 100, StableFields: 98, Interaction: 75, ListenerExecution: 50},
+		Coverage: gate.Coverage{Code: 60, Scroll: 100, MotionSettled: 100, StableFields: 98, Interaction: 75, ListenerExecution: 50},
 	}
 	edit(r)
 	return r
 }
 
 var (
-	passed    = report(gate.Pass, func(r *gate.Report) { r.Allowed = []gate.Field{clock} })
-	failed    = report(gate.Fail, func(r *gate.Report) { r.Residual = []gate.Field{width, price} })
-	noisy     = report(gate.Incomplete, func(r *gate.Report) { r.Unstable = []gate.Field{clock} })
-	unread    = report(gate.Incomplete, func(r *gate.Report) { r.Unobserved = []gate.Field{chart} })
-	truncated = report(gate.Fail, func(r *gate.Report) { r.Residual, r.Omitted = []gate.Field{price}, 7 })
-	calm      = report(gate.Pass, func(r *gate.Report) { r.Perturbed = []gate.Field{} })
-	perturbed = report(gate.Pass, func(r *gate.Report) { r.Perturbed = []gate.Field{price} })
-	missed    = &replay.Result{URL: "https://shop.test/", Served: 3, Aborted: []archive.Miss{{Method: "GET", URL: "https://shop.test/api", Reason: "not recorded"}}}
+	passed = report(gate.Pass, func(r *gate.Report) { r.Allowed = []gate.Field{clock} })
+	failed = report(gate.Fail, func(r *gate.Report) { r.Residual = []gate.Field{width, price} })
+	traced = report(gate.Fail, func(r *gate.Report) {
+		at := &gate.Source{Place: source.Place{File: "src/cart.js", Line: 12, Excerpt: "price = 99"}, Proven: true, From: "10", To: "99"}
+		r.Residual = []gate.Field{price, width}
+		r.Causes = []gate.Cause{{ID: "3fa91c07", Summary: price.Summary(), Lead: price, Fields: []string{price.Field, width.Field}, Steps: []string{"click #buy"}, Source: at}}
+	})
+	scriptless = report(gate.Pass, func(r *gate.Report) { r.Coverage.Code, r.NothingFound = 0, []string{"code"} })
+	noisy      = report(gate.Incomplete, func(r *gate.Report) { r.Unstable = []gate.Field{clock} })
+	unread     = report(gate.Incomplete, func(r *gate.Report) { r.Unobserved = []gate.Field{chart} })
+	truncated  = report(gate.Fail, func(r *gate.Report) { r.Residual, r.Omitted = []gate.Field{price}, 7 })
+	calm       = report(gate.Pass, func(r *gate.Report) { r.Perturbed = []gate.Field{} })
+	perturbed  = report(gate.Pass, func(r *gate.Report) { r.Perturbed = []gate.Field{price} })
+	missed     = &replay.Result{URL: "https://shop.test/", Served: 3, Aborted: []archive.Miss{{Method: "GET", URL: "https://shop.test/api", Reason: "not recorded"}}}
 )
 
 // failure returns the message with which an assertion fails, or nothing.
@@ -78,6 +85,13 @@ var _ = DescribeTable("a matcher judges", func(actual any, matcher types.GomegaM
 	Entry("selectors on one and the same field", failed, HaveResidual(gate.Text, OfProperty("width")), false),
 	Entry("a target as a whole", failed, HaveResidual(OnTarget("#pri")), false),
 	Entry("composed selectors", failed, HaveResidual(Or(OfKind(gate.Motion, gate.Canvas), Not(OnTarget("#price")))), false),
+	Entry("any cause", failed, HaveCause(), true),
+	Entry("no cause in a PASS", passed, HaveCause(), false),
+	Entry("a cause by its line, a field and its summary", traced, HaveCause(AtLine("cart.js", 12), gate.Style, HaveField("Summary", ContainSubstring("99 EUR"))), true),
+	Entry("a cause at another line", traced, Or(HaveCause(AtLine("src/cart.js", 13)), HaveCause(AtLine("art.js", 12))), false),
+	Entry("a cause with no line", failed, HaveCause(AtLine("src/cart.js", 12)), false),
+	Entry("a cause by one and the same field", traced, HaveCause(gate.Text, OfProperty("width")), false),
+	Entry("code coverage", passed, HaveCoverage("code", 60), true),
 	Entry("an unstable field", noisy, And(HaveUnstable(gate.Text), Not(HaveResidual()), Not(HaveUnobserved())), true),
 	Entry("an unobserved field", unread, And(HaveUnobserved(gate.Canvas), Not(HaveResidual(gate.Text))), true),
 	Entry("an allowed field", passed, And(HaveAllowed(OnTarget("#clock")), Not(HaveUnstable())), true),
@@ -110,6 +124,8 @@ var _ = DescribeTable("a matcher refuses", func(actual any, matcher types.Gomega
 	Entry("another type", "PASS", BeEquivalent(), "needs a *gate.Report, but was given string", gate.Fail),
 	Entry("a misspelt verdict", passed, HaveVerdict("pass"), "give gate.Pass", gate.Fail),
 	Entry("a misspelt kind", passed, HaveResidual(gate.Kind("colour")), `"colour" is no kind of field`, gate.Fail),
+	Entry("a misspelt kind of cause", passed, HaveCause(gate.Kind("colour")), `"colour" is no kind of field`, gate.Fail),
+	Entry("to rule out a cause in what was not read", unread, HaveCause(), "what was not read may hold one", gate.Incomplete),
 	Entry("a bare string", passed, HaveResidual("#price"), "give a gate.Kind, OnTarget", gate.Fail),
 	Entry("a misspelt dimension", passed, HaveCoverage("scrol", 0), `no dimension "scrol"`, gate.Fail),
 	Entry("to rule out what was not read", unread, HaveResidual(gate.Canvas), "what was not read may hold one", gate.Incomplete),
@@ -123,7 +139,7 @@ var _ = DescribeTable("a matcher refuses", func(actual any, matcher types.Gomega
 var _ = DescribeTable("the message", func(actual any, matcher types.GomegaMatcher, lines ...string) {
 	Expect(strings.Split(failureOf(actual, matcher), "\n")).To(Equal(lines))
 },
-	Entry("for a FAIL leads with the cause", failed, BeEquivalent(),
+	Entry("for an unwanted residual", failed, Not(HaveResidual()),
 		"`#price` text at load: live \"10 EUR\", replay \"99 EUR\"",
 		"Diff (-live +replay):",
 		`  |   string(`,
@@ -133,6 +149,18 @@ var _ = DescribeTable("the message", func(actual any, matcher types.GomegaMatche
 		"1 other field:",
 		"  `#price` width at load: live \"40px\", replay \"44px\"",
 		coverage,
+		"Expected no residual field."),
+	Entry("for coverage of nothing", scriptless, HaveCoverage("code", 80),
+		"The code coverage is 0, because nothing was found to cover.", "Expected", "    <int>: 0", "to be ==", "    <int>: 80", strings.Replace(coverage, "60%", "nothing found", 1)),
+	Entry("for a FAIL leads with the cause", traced, BeEquivalent(),
+		`1. text of #price was "10 EUR", and is "99 EUR"`,
+		"   steps   open the page → click #buy",
+		"   source  src/cart.js:12, proven: the difference goes when this change is undone",
+		"           | price = 99",
+		"   change  `10` became `99`",
+		"   also    1 more field",
+		"   id      3fa91c07",
+		coverage,
 		"Next: mend the replay, or accept an intended difference with gate.Allowing."),
 	Entry("for noise", noisy, BeEquivalent(),
 		"clonegate: INCOMPLETE: no difference was proven, but 1 unstable and 0 unobserved fields leave it open.",
@@ -141,7 +169,7 @@ var _ = DescribeTable("the message", func(actual any, matcher types.GomegaMatche
 		coverage,
 		"Next: make the page repeatable, or accept the variation with gate.Allowing; Report.SuggestedAllows has the entries."),
 	Entry("for an unwanted PASS", passed, Not(BeEquivalent()),
-		"Expected the sides to differ, but there was no difference in 120 readings at 2 checkpoints, over 3 + 1 passes, except 1 allowed field.",
+		"Expected the sides to differ, but there was no difference in 120 readings at 2 checkpoints, over 3 + 1 passes, except 1 allowed field; 60% of the app's script ran.",
 		coverage,
 		"Next: if the difference needs an action that the drive did not take, add it with gate.Steps."),
 	Entry("for another verdict", unread, HaveVerdict(gate.Pass),

@@ -10,11 +10,15 @@ import (
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/source"
 )
 
 const maxHandlersListed, maxCodeListed = 200, 20
+
+// coverageOf starts the target of the field for a figure that is too low.
+const coverageOf = "coverage of "
 
 // exercise counts what some journeys have exercised.
 type exercise struct {
@@ -25,13 +29,15 @@ type exercise struct {
 	// handlers has the reason why each did not run on both sides, which is empty if it did.
 	handlers map[string]Handler
 	code     *source.Coverage
+	// secrets may stand in the lines of code that a report quotes.
+	secrets []*redact.Secrets
 }
 
 func exerciseOf(e comparison, transcript archive.Transcript) exercise {
 	moved := evidence.MotionOf(e.live[0].Checkpoints)
 	x := exercise{
 		reach: transcript.Reach, unfinished: e.cutShort != "", interacted: transcript.Interact, settled: moved.Settled, moving: moved.Moving,
-		handlers: map[string]Handler{}, code: cmp.Or(e.replay[0].Coverage, e.live[0].Coverage),
+		handlers: map[string]Handler{}, code: cmp.Or(e.replay[0].Coverage, e.live[0].Coverage), secrets: []*redact.Secrets{e.live[0].Secrets},
 	}
 	var others []runs
 	for _, other := range slices.Concat(e.live[1:], e.replay) {
@@ -64,13 +70,25 @@ func (x *exercise) add(other exercise) {
 			x.handlers[key] = handler
 		}
 	}
+	x.secrets = append(x.secrets, other.secrets...)
 	if other.code != nil {
 		x.code.Merge(other.code)
 	}
 }
 
+func (x *exercise) withoutSecrets(code string) string {
+	for _, secrets := range x.secrets {
+		code = secrets.Replace(code)
+	}
+	return code
+}
+
 // fill gives a report its coverage. A figure with nothing to count is 0, and is named in NothingFound.
 func (x *exercise) fill(report *Report) {
+	x.fillWith(report, cmp.Or(x.code, &source.Coverage{}).Measure)
+}
+
+func (x *exercise) fillWith(report *Report, measureCode func(limit int) (ran, all int, largest []Code)) {
 	report.NothingFound, report.NotRun = []string{}, []Handler{}
 	share := func(name string, part, whole int) int {
 		if whole == 0 {
@@ -86,7 +104,10 @@ func (x *exercise) fill(report *Report) {
 			report.NotRun = append(report.NotRun, handler)
 		}
 	}
-	codeRun, code, unrun := cmp.Or(x.code, &source.Coverage{}).Measure(maxCodeListed)
+	codeRun, code, unrun := measureCode(maxCodeListed)
+	for i := range unrun {
+		unrun[i].Excerpt = x.withoutSecrets(unrun[i].Excerpt)
+	}
 	report.CodeNotRun = append([]Code{}, unrun...)
 	c := &report.Coverage
 	c.Code, c.MotionSettled = share("code", codeRun, code), share("motion_settled", x.settled, x.moving)
@@ -127,7 +148,7 @@ func (r *Report) requireCoverage(o *Options) {
 		if slices.Contains(r.NothingFound, figure.Name) {
 			found = "nothing was found to cover"
 		}
-		r.Withhold(Interaction, "coverage of "+figure.Name, o.terms.Sprintf("%s, and %v asks for %d%%; add steps that reach the rest, or ask for less", found, settings.MinCoverage, least))
+		r.Withhold(Interaction, coverageOf+figure.Name, o.terms.Sprintf("%s, and %v asks for %d%%; add steps that reach the rest, or ask for less", found, settings.MinCoverage, least))
 	}
 }
 

@@ -42,6 +42,7 @@ func Merge(reports []*Report, o *Options) *Report {
 		}
 	}
 	all.Verdict = Worst(verdicts...)
+	all.ofJourneys, all.minCoverage = all.Verdict, o.MinCoverage
 	all.exercised.fill(all)
 	all.requireCoverage(o)
 	return all

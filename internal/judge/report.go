@@ -86,6 +86,8 @@ type Report struct {
 	Compare Comparison `json:"compare"`
 	// Shard is the share of a baseline's journeys that was taken, as "I/N".
 	Shard string `json:"shard,omitempty"`
+	// Plan is the same in all shards of one check.
+	Plan string `json:"plan,omitempty"`
 	// Causes are the things to mend or accept, the largest first.
 	Causes []Cause `json:"causes"`
 	// Accept is the command line that accepts a check's causes, once --cause or --all is added.
@@ -122,6 +124,9 @@ type Report struct {
 	Timeline []Moment  `json:"timeline"`
 
 	exercised exercise
+	// ofJourneys is the verdict before minCoverage was held against it, which a merge of shards does anew.
+	ofJourneys  Verdict
+	minCoverage map[string]int
 }
 
 // Code is a stretch of the app's own script.

@@ -111,7 +111,10 @@ func MergeShards(terms wording.Terms, paths ...string) (*Report, error) {
 	first := shards[0]
 	o := &Options{Values: settings.Values{Compare: first.Compare}, terms: terms}
 	all := Merge(reports, o)
-	all.Accept, all.Journeys = first.Accept, inTurns(reports)
+	all.Journeys = inTurns(reports)
+	for _, r := range reports {
+		all.Accept = cmp.Or(all.Accept, r.Accept)
+	}
 	all.Causes = mergeCauses(reports, all.Journeys)
 	all.exercised.fillWith(all, code.Measure)
 	o.MinCoverage = first.Counts.MinCoverage

@@ -161,39 +161,54 @@ type Unrun struct {
 	Tokens  int `json:"tokens"`
 }
 
+// stretch is a run of a file's tokens.
+type stretch struct {
+	file        *File
+	first, last int
+}
+
+func (s stretch) describe() Unrun {
+	place := s.file.placeOf(s.first)
+	return Unrun{place, max(place.Line, s.file.placeOf(s.last).Line), s.last - s.first + 1}
+}
+
+// unrun counts the app's own tokens in a script, and lists the stretches of them that did not run.
+func (s *counted) unrun() (own int, stretches []stretch) {
+	open := false
+	for i, count := range s.counts {
+		token := s.first + i
+		isOwn := s.file.isOwn(token)
+		switch {
+		case !isOwn || count > 0:
+		case open && s.file.originOf(token).Source == s.file.originOf(token-1).Source:
+			stretches[len(stretches)-1].last = token
+		default:
+			stretches = append(stretches, stretch{s.file, token, token})
+		}
+		if isOwn {
+			own++
+		}
+		open = isOwn && count == 0
+	}
+	return own, stretches
+}
+
 // Measure counts the tokens of the app's own script, and those of them that ran. It lists at most limit of the largest stretches that did not.
 func (c *Coverage) Measure(limit int) (ran, all int, largest []Unrun) {
-	type stretch struct {
-		file        *File
-		first, last int
-	}
 	var unrun []stretch
 	for _, key := range slices.Sorted(maps.Keys(c.counts)) {
-		s, open := c.counts[key], false
-		for i, count := range s.counts {
-			token := s.first + i
-			own := s.file.isOwn(token)
-			switch {
-			case !own:
-			case count > 0:
-				ran++
-			case open && s.file.originOf(token).Source == s.file.originOf(token-1).Source:
-				unrun[len(unrun)-1].last = token
-			default:
-				unrun = append(unrun, stretch{s.file, token, token})
-			}
-			if own {
-				all++
-			}
-			open = own && count == 0
-		}
+		own, stretches := c.counts[key].unrun()
+		all, unrun = all+own, append(unrun, stretches...)
+	}
+	ran = all
+	for _, s := range unrun {
+		ran -= s.last - s.first + 1
 	}
 	slices.SortStableFunc(unrun, func(a, b stretch) int {
 		return cmp.Or(b.last-b.first-(a.last-a.first), strings.Compare(a.file.Address, b.file.Address))
 	})
 	for _, s := range unrun[:min(limit, len(unrun))] {
-		place := s.file.placeOf(s.first)
-		largest = append(largest, Unrun{place, max(place.Line, s.file.placeOf(s.last).Line), s.last - s.first + 1})
+		largest = append(largest, s.describe())
 	}
 	return ran, all, largest
 }

@@ -49,6 +49,20 @@ var _ = Describe("Coverage", func() {
 		Expect(unrun).To(ConsistOf(And(HaveField("Place.File", "app.js"), HaveField("Place.Line", 2), HaveField("Tokens", 9))))
 	})
 
+	It("joins as tallies just as it does itself", func() {
+		const lines = "a();\nb();\nc();\nd();\ne()"
+		parts, file := []string{"", "a();\nb();\nc();", "b();\nc();\nd();", "c();", "e()", lines}, script("/app.js", lines)
+		for _, first := range parts {
+			for _, second := range parts {
+				whole, other := covered(file, lines, first), covered(file, lines, second)
+				tally := whole.Tally()
+				tally.Merge(other.Tally())
+				whole.Merge(other)
+				Expect(fmt.Sprint(tally.Measure(5))).To(Equal(fmt.Sprint(whole.Measure(5))), "%q and %q", first, second)
+			}
+		}
+	})
+
 	It("finds a script inside a document with CRLF line ends", func() {
 		page := source.NewFile("/", source.Markup, "<script>other()</script>\r\n<script>"+strings.ReplaceAll(code, "\n", "\r\n")+"</script>", nil)
 		_, _, unrun := covered(page, code, "{ a(); b() }").Measure(5)

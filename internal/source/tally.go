@@ -11,7 +11,7 @@ type Tally map[uint64]ScriptTally
 
 // ScriptTally counts the app's own tokens in one script, and lists every stretch of them that did not run.
 type ScriptTally struct {
-	Tokens int      `json:"tokens"`
+	Tokens int       `json:"tokens"`
 	Unrun  []UnrunAt `json:"unrun"`
 }
 

@@ -19,7 +19,7 @@ func TestDemoPassesAndThenFails(t *testing.T) {
 	testsite.Slow(t)
 	g := NewWithT(t)
 	code, stdout := runForOutput("demo")
-	g.Expect(stdout).To(MatchRegexp("(?s)\nPASS .*\nFAIL .*Differences\n  `#lamp` animation easing at 0 s: reference \"ease-in-out\", copy \"linear\""))
+	g.Expect(stdout).To(MatchRegexp(`(?s)\nPASS .*\nFAIL .*\n1\. #lamp animates differently: its easing was "ease-in-out", and is "linear"`))
 	g.Expect(code).To(BeZero())
 }
 

@@ -56,7 +56,7 @@ func TestWrongUsageTouchesNoReport(t *testing.T) {
 func TestNoFlagWritesToAUsersFile(t *testing.T) {
 	inScratch(t, map[string]string{"1.json": passingShard, "mine": "mine"})
 	for _, line := range []string{
-		"gate a --html", "gate a --junit", "merge 1.json --html", "merge 1.json --junit", "inspect a -o", "replay a --screenshot", "call ingest_repo --image",
+		"gate a --html", "gate a --markdown", "check a --markdown", "gate a --junit", "merge 1.json --html", "merge 1.json --junit", "inspect a -o", "replay a --screenshot", "call ingest_repo --image",
 		"suite --report", "suite --junit", "suite --summary", "suite merge 1.json --report", "suite merge 1.json --junit", "suite merge 1.json --summary",
 	} {
 		code, output := runGateCommand(line + " mine")

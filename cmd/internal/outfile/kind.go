@@ -35,6 +35,14 @@ var (
 	Markdown = Kind{name: "Markdown", accepts: isMarkdown, appended: true}
 )
 
+// SummaryAt is the kind of a gate's summary. It replaces an earlier one, except in the file that the steps of a GitHub job share.
+func SummaryAt(path string) Kind {
+	if shared := os.Getenv(StepSummaryVar); shared != "" && (path == shared || sameFile(path, shared)) {
+		return Markdown
+	}
+	return Kind{name: "a summary that clonegate wrote", accepts: startsWith(`<!-- clonegate summary -->\s*## clonegate: `)}
+}
+
 // StepSummaryVar names the file in which the steps of a GitHub job leave Markdown.
 const StepSummaryVar = "GITHUB_STEP_SUMMARY"
 
