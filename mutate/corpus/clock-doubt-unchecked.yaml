@@ -5,4 +5,4 @@ in: (*run).doubtsClock
 find: "!r.setup.RealClock"
 replace: "false"
 package: ./capture
-expect: "A page that shows less under clonegate's clock"
+expect: "A page that shows less under clonegate's clock is held against a plain load unasked, and gets no PASS"

@@ -5,4 +5,4 @@ in: "(*network).expireCookies"
 find: "len(due) == 0"
 replace: "true"
 package: ./capture
-expect: "The page's world ends each cookie"
+expect: "The page's world ends each cookie at its page time, however slow the machine is"

@@ -4,4 +4,4 @@ file: internal/drive/page/fonts.js
 find: "realDisplay?.set?.call(face, 'swap');"
 replace: ""
 package: ./capture
-expect: "The page's world uses a font"
+expect: "The page's world uses a font however late it comes"

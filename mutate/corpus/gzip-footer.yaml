@@ -5,4 +5,4 @@ in: "(*decoder).Read"
 find: "return n, d.source.err"
 replace: "return n, err"
 package: ./capture
-expect: "A capture and its replay make of odd answers"
+expect: "A capture and its replay make of odd answers and addresses what a plain Chromium does"

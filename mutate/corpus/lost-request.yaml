@@ -5,4 +5,4 @@ in: "tryPlain"
 find: "return loadsInPlain"
 replace: "return \"\""
 package: ./capture
-expect: "A request that fails only under clonegate"
+expect: "A request that fails only under clonegate leaves a gate INCOMPLETE, and is named"

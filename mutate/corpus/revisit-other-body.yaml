@@ -5,4 +5,4 @@ in: "(*warcLinks).name"
 find: "strings.HasSuffix(record.Field(\"WARC-Profile\"), \"server-not-modified\")"
 replace: "strings.HasSuffix(\"\", \"\")"
 package: ./archive
-expect: "importing a WARC gives a revisit the body"
+expect: "importing a WARC gives a revisit the body of the record that it names, even a later one"

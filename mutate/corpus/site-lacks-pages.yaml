@@ -5,4 +5,4 @@ in: "(*SiteGate).Run"
 find: "g.first.Crawled()"
 replace: "false"
 package: ./capture
-expect: "A crawl that its limit of pages ends"
+expect: "A crawl that its limit of pages ends is incomplete, and its gate is no PASS"

@@ -5,4 +5,4 @@ in: "(*State).ForArchive"
 find: "redact.SecretName(name)"
 replace: "false"
 package: ./capture
-expect: "A sign-in kept in IndexedDB"
+expect: "A sign-in kept in IndexedDB, local storage or a partitioned cookie replays, and none of it is in the archive"
