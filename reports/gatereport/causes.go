@@ -65,7 +65,7 @@ func CauseText(r *gate.Report, number int, c gate.Cause) string {
 		if line := strings.TrimSpace(s.Excerpt); line != "" {
 			row("", "| "+display.Clip(line, maxCodeShown))
 		}
-		row("change", changeOf(s))
+		row("change", changeOf(s, inBackticks))
 	}
 	row("note", noteOf(c))
 	row("also", extentOf(c))
@@ -129,16 +129,20 @@ func proofOf(s *gate.Source) string {
 	return "suspected"
 }
 
-func certainty(s *gate.Source) string {
+func groundsOf(s *gate.Source) string {
 	if s.Proven {
-		return "proven: the difference goes when this change is undone"
+		return "the difference goes when this change is undone"
 	}
-	return "suspected: it changed, but was not shown to be the cause"
+	return "it changed, but was not shown to be the cause"
 }
 
-func changeOf(s *gate.Source) string {
+func certainty(s *gate.Source) string { return proofOf(s) + ": " + groundsOf(s) }
+
+func inBackticks(code string) string { return "`" + code + "`" }
+
+func changeOf(s *gate.Source, quote func(string) string) string {
 	code := func(text string) string {
-		return "`" + display.Clip(strings.Join(strings.Fields(text), " "), maxCodeShown/2) + "`"
+		return quote(display.Clip(strings.Join(strings.Fields(text), " "), maxCodeShown/2))
 	}
 	switch {
 	case s.From == s.To:

@@ -65,6 +65,10 @@ func FieldSentence(r *gate.Report, f gate.Field) string {
 	if f.Kind == gate.Pixels && f.Target == "viewport" {
 		subject = "the screen at " + display.Plain(f.Checkpoint)
 	}
+	// What withholds a PASS from the whole run belongs to no checkpoint.
+	if f.Checkpoint == "the load" && f.Property == "" && f.Live == f.Replay {
+		subject = "`" + display.Plain(display.Selector(f.Target)) + "`"
+	}
 	live, replay := sideNames(r, f)
 	var parts []string
 	switch {

@@ -41,7 +41,7 @@ var _ = Describe("A gate's Markdown", func() {
 		run := &config.Report{Verdict: gate.Fail, Pages: []config.Result{
 			{Name: text, Verdict: gate.Fail, Report: hostileCheck(text)}, {Name: text, Verdict: gate.NoVerdict, Error: text}, {Name: text, Verdict: gate.Pass, Report: gateReport(gate.Pass)},
 		}}
-		markdown := formatted(gatereport.RunMarkdown, run)
+		markdown := formatted(gatereport.RunMarkdown, run) + formatted(gatereport.Markdown, hostileCheck(text))
 		for block := range strings.SplitSeq(markdown, "\n\n") {
 			Expect(block).To(Or(Not(ContainSubstring("EVIL")), MatchRegexp(`^<(p|h\d|details)\b`)))
 		}

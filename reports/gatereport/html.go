@@ -26,7 +26,7 @@ var (
 	gateStyle string
 
 	gateTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
-		"plain": display.Plain, "count": display.Count, "lines": linesOf, "place": placeOf, "proof": proofOf, "certainty": certainty,
+		"plain": display.Plain, "count": display.Count, "lines": linesOf, "place": placeOf, "proof": proofOf, "grounds": groundsOf,
 		"class": func(v gate.Verdict) string { return strings.ToLower(string(v)) },
 	}).Parse(gateMarkup))
 )

@@ -26,10 +26,11 @@ type markdown struct {
 	full bool
 }
 
+// newMarkdown takes a summary that quotes no page.
 func newMarkdown(verdict gate.Verdict, summary string) *markdown {
 	m := &markdown{}
 	fmt.Fprintf(m, "%s\n## clonegate: %s\n", markdownMark, verdict)
-	m.block("<p>%s</p>", code(summary))
+	m.block("<p>%s</p>", escaped(summary))
 	return m
 }
 
@@ -65,7 +66,8 @@ func preformatted(lines ...string) string {
 
 // Markdown writes a summary that fits a comment on a pull request: the causes with their lines, what is left open, and the coverage.
 func Markdown(w io.Writer, r *gate.Report) error {
-	m := newMarkdown(r.Verdict, Summary(r))
+	m := newMarkdown(r.Verdict, findings(r))
+	m.notes(Landings(r))
 	m.report(r)
 	return m.writeTo(w)
 }
@@ -109,7 +111,7 @@ func (m *markdown) report(r *gate.Report) {
 			m.block("<details%s><summary>%s (%d)</summary>%s</details>", open, list.heading, len(list.fields), preformatted(lines...))
 		}
 	}
-	m.block("**Coverage:** %s", strings.ReplaceAll(CoverageLine(r.Coverage, r.NothingFound), "_", " "))
+	m.block("**Coverage:** %s", CoverageLine(r.Coverage, r.NothingFound))
 	if lines := CodeNotRun(r); len(lines) > 0 {
 		m.block("<details><summary>The largest parts that no journey ran</summary>%s</details>", preformatted(lines...))
 	}
@@ -125,8 +127,8 @@ func (m *markdown) cause(r *gate.Report, number int, c gate.Cause) {
 	if s := c.Source; s != nil {
 		item := fmt.Sprintf("Source: %s, %s", code(placeOf(s)), certainty(s)) + preformatted(strings.TrimSpace(s.Excerpt))
 		items = append(items, item)
-		if change := changeOf(s); change != "" {
-			items = append(items, "Change: "+code(change))
+		if change := changeOf(s, code); change != "" {
+			items = append(items, "Change: "+change)
 		}
 	}
 	if extent := extentOf(c); extent != "" {

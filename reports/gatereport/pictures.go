@@ -91,7 +91,7 @@ func (s *pictureStore) frameOf(shots gate.Both[[]byte], width int) *frame {
 			return nil
 		}
 		marks, differing := markDifference(live, replay)
-		urls, f.Differing = append(urls, compress(shots.Replay, replay, width), compressMarks(marks)), differing
+		urls, f.Differing = append(urls, compress(shots.Replay, replay, width), outlineOf(marks)), differing
 	}
 	pictures := s.add(urls)
 	if pictures == nil {
@@ -144,18 +144,14 @@ func compress(shot []byte, decoded *image.RGBA, width int) template.URL {
 	return dataURL("jpeg", out.Bytes())
 }
 
-// compressMarks keeps only the outline of a difference that is as grainy as a photograph.
-func compressMarks(marks *image.Paletted) template.URL {
-	data := encodePNG(marks)
-	if len(data) > maxExact/3 {
-		for i, mark := range marks.Pix {
-			if mark != markOutline {
-				marks.Pix[i] = 0
-			}
+// outlineOf leaves out the tint, which would hide what the slider is there to show.
+func outlineOf(marks *image.Paletted) template.URL {
+	for i, mark := range marks.Pix {
+		if mark != markOutline {
+			marks.Pix[i] = 0
 		}
-		data = encodePNG(marks)
 	}
-	return dataURL("png", data)
+	return dataURL("png", encodePNG(marks))
 }
 
 func dataURL(format string, data []byte) template.URL {
