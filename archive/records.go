@@ -49,6 +49,8 @@ type Environment struct {
 	BlockHosts []string `json:"blockHosts,omitempty"`
 	// LoggedIn says that the capture began from a storage state.
 	LoggedIn bool `json:"loggedIn,omitempty"`
+	// User is the name with which the sign-in form was filled before each journey.
+	User string `json:"user,omitempty"`
 	// StorageState is the part of that state which the page's scripts could read, with stand-ins for its secrets. A replay starts from it.
 	StorageState json.RawMessage `json:"storageState,omitempty"`
 }
@@ -75,6 +77,8 @@ type Capabilities struct {
 type Normalization struct {
 	VolatileQueryKeys []string `json:"volatileQueryKeys"`
 	KeptCookies       []string `json:"keptCookies"`
+	// VolatileBodyFields are left out of each digest of a request body.
+	VolatileBodyFields []string `json:"volatileBodyFields,omitempty"`
 	// Salt is mixed into each digest of a request body or sent message.
 	Salt string `json:"salt"`
 }
@@ -138,6 +142,8 @@ type Action struct {
 	Y int `json:"y,omitempty"`
 	// Text is the key pressed, the text typed or the address gone to.
 	Text string `json:"text,omitempty"`
+	// Env names the environment variable whose value a live page gets. Text is then its stand-in.
+	Env string `json:"env,omitempty"`
 	// Masked means that Text only has the shape of the password that was typed.
 	Masked bool `json:"masked,omitempty"`
 	// Dialog is "accept" if the dialogs that open during the step are accepted. Otherwise they are dismissed.

@@ -92,7 +92,9 @@ func (c *checker) expect(ctx context.Context, decision *Acceptance) error {
 			return errors.Join(errors.New("nothing was accepted"), result.Stopped)
 		}
 		untraced := slices.DeleteFunc(slices.Clone(decision.Remaining), func(cause gate.Cause) bool { return c.undo[cause.ID] != nil })
-		t.stored.expected = judge.Differences(c.evidenceOf(t.Live[:1], result), c.Options, in(untraced))
+		found := c.evidenceOf(t.Live[:1], result)
+		found.Variables = t.stored.variables
+		t.stored.expected = judge.Differences(found, c.Options, in(untraced))
 		return nil
 	})
 }

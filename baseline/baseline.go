@@ -53,6 +53,7 @@ type journey struct {
 	// checkpoints has an entry for the load, and one for each step.
 	checkpoints []judge.Summary
 	doubts      judge.Doubts
+	variables   judge.Variables
 	expected    []judge.Expected
 	responses   []response
 	// writes is true if its steps changed the data of the app's server.
@@ -86,7 +87,7 @@ func idOf(j archive.Journey) string {
 
 // nameOf says where a journey starts and how it ends.
 func nameOf(j archive.Journey, start string) string {
-	name := cmp.Or(j.Start, start)
+	name := strings.TrimPrefix(j.Variant+", "+cmp.Or(j.Start, start), ", ")
 	told := slices.Concat(j.Conditions, slices.DeleteFunc(slices.Clone(j.Steps), func(step archive.Action) bool { return step.On == nil }))
 	if len(told) > 0 {
 		name += fmt.Sprintf(", %.60s", explore.Describe(told[len(told)-1]))

@@ -20,7 +20,7 @@ func (c *checker) cacheFile(t *trial, checked *pass.Result) string {
 	if err != nil {
 		return ""
 	}
-	key := fmt.Appendln(encode([]any{t.Journey, t.stored.responses, c.manifest}, 0), c.origin, checked.Browser, runtime.GOOS, runtime.GOARCH, version.String(), c.Disposable, c.AllowRequests, c.setup.Hosts)
+	key := fmt.Appendln(encode([]any{t.Journey, t.stored.responses, c.manifest}, 0), c.origin, checked.Browser, runtime.GOOS, runtime.GOARCH, version.String(), c.Disposable, c.AllowRequests, c.setup.Hosts, c.Masks, c.Options.Variants)
 	return filepath.Join(dir, "clonegate", "evidence", hashOf(key))
 }
 

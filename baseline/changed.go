@@ -30,7 +30,7 @@ func (c *checker) unchangedJourneys(ctx context.Context) map[*journey]bool {
 	}
 	for _, t := range c.trials {
 		// What a signed-in visitor is served cannot be asked for without signing in.
-		if c.Changed && !c.SignedIn && len(t.Expected) == 0 && t.Doubts.IsEmpty() && c.address.RequestURI() == c.Start {
+		if c.Changed && !c.SignedIn && t.Journey.Variant == "" && len(t.Expected) == 0 && t.Doubts.IsEmpty() && c.address.RequestURI() == c.Start {
 			unchanged[t.stored] = !slices.ContainsFunc(c.replay(c.origin, t.stored.responses, c.bodies).Entries, isChanged)
 		}
 	}

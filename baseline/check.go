@@ -70,8 +70,14 @@ func check(ctx context.Context, dir string, command settings.Command, opts []gat
 	if err != nil {
 		return nil, err
 	}
-	if b.SignedIn && a.setup.StorageState == "" {
+	if b.SignedIn && a.setup.StorageState+a.setup.User == "" {
 		return nil, wording.Errorf("the baseline was recorded signed in; sign this build in too, with %v", settings.StorageState)
+	}
+	if (b.User == "") != (a.setup.User == "") {
+		return nil, wording.Errorf("a check must sign in as its baseline did; give %v to both or to neither", settings.User)
+	}
+	if err := a.setup.RequireVariants(b.Variants); err != nil {
+		return nil, err
 	}
 	c := &checker{app: a, pair: a.pair()}
 	if err := c.choose(); err != nil {
@@ -106,6 +112,7 @@ func (c *checker) choose() error {
 		if share.Takes(uint64(i)) && (len(c.OnlyJourneys) == 0 || slices.Contains(c.OnlyJourneys, j.Name)) {
 			t := &trial{Trial: c.pair.NewTrial(j.Journey), stored: j}
 			t.Transcript, t.Doubts, t.Expected = c.evidenceOf(nil).Transcript, j.doubts, j.expected
+			t.Variables = j.variables
 			c.trials = append(c.trials, t)
 		}
 	}

@@ -81,7 +81,20 @@ func (r *recorder) takeOnce(ctx context.Context, j archive.Journey, old *journey
 	if t.responses, t.bodies, err = keep(published, r.origin); err != nil {
 		return t, err
 	}
-	t.checkpoints, t.report, err = judge.Summarise(r.evidenceOf(nil, t.result), r.Options)
+	if slices.ContainsFunc(t.Steps, func(step archive.Action) bool { return step.Masked }) {
+		return t, errors.New("a step types a password, which a baseline must not hold; have it read from the environment, with `secret: CLONEGATE_PASSWORD`")
+	}
+	if old != nil {
+		t.variables = old.variables
+	}
+	err = r.summarise(&t)
+	return t, err
+}
+
+func (r *recorder) summarise(t *taken) (err error) {
+	found := r.evidenceOf(nil, t.result)
+	found.Variables = t.variables
+	t.checkpoints, t.report, err = judge.Summarise(found, r.Options)
 	for _, summary := range t.checkpoints {
 		for i, text := range summary.Shows {
 			summary.Shows[i] = moving(r.origin, storedOrigin).Replace(text)
@@ -90,7 +103,7 @@ func (r *recorder) takeOnce(ctx context.Context, j archive.Journey, old *journey
 	if err == nil && len(t.checkpoints) <= len(t.Steps) {
 		t.Steps = t.Steps[:max(0, len(t.checkpoints)-1)]
 	}
-	return t, err
+	return err
 }
 
 func (a *app) evidenceOf(live []*pass.Result, replay ...*pass.Result) judge.Evidence {
@@ -169,6 +182,12 @@ func (r *recorder) evidenceFor(ctx context.Context, j archive.Journey, old *jour
 			return nil, nil, nil, err
 		}
 		live, varied = append(live, second.result), differing(first.responses, second.responses)
+	}
+	if known := judge.VariablesOf(r.setup, live); !known.IsZero() || !first.variables.IsZero() {
+		first.variables = known
+		if err := r.summarise(&first); err != nil {
+			return nil, nil, nil, err
+		}
 	}
 	judgeAgainst := func(responses []response, bodies map[string][]byte) (*gate.Report, error) {
 		replayed, err := pass.Run(ctx, r.stored(first.Journey, r.replay(r.origin, responses, bodies)))

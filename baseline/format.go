@@ -40,6 +40,9 @@ type manifest struct {
 	Backend    []string `json:"backend,omitempty"`
 	Budget     int      `json:"budget"`
 	SignedIn   bool     `json:"signedIn,omitempty"`
+	// User is the name for its sign-in form, and Variants are the names of those that it was explored in.
+	User     string   `json:"user,omitempty"`
+	Variants []string `json:"variants,omitempty"`
 	// Sealed are the addresses that were first asked for under a seal, which no journey may fetch.
 	Sealed []string      `json:"sealed,omitempty"`
 	Reach  archive.Reach `json:"reach"`
@@ -57,6 +60,7 @@ type journeyFile struct {
 	// Checkpoints has the load first, which has no step.
 	Checkpoints []checkpoint `json:"checkpoints"`
 	judge.Doubts
+	MadeUp   judge.Variables  `json:"madeUp,omitzero"`
 	Accepted []judge.Expected `json:"accepted,omitempty"`
 }
 
@@ -122,7 +126,7 @@ func (j *journey) fileName() string {
 }
 
 func (j *journey) file() journeyFile {
-	file := journeyFile{Version: formatVersion, Name: j.Name, Start: j.Start, Variant: j.Variant, Written: j.Written, Writes: j.writes, Conditions: j.Conditions, Doubts: j.doubts, Accepted: j.expected}
+	file := journeyFile{Version: formatVersion, Name: j.Name, Start: j.Start, Variant: j.Variant, Written: j.Written, Writes: j.writes, Conditions: j.Conditions, Doubts: j.doubts, MadeUp: j.variables, Accepted: j.expected}
 	for i, summary := range j.checkpoints {
 		at := checkpoint{Says: "load", Shows: summary.Shows, Digest: summary.Digest}
 		if i > 0 {
@@ -135,7 +139,7 @@ func (j *journey) file() journeyFile {
 }
 
 func (f journeyFile) journey() (*journey, error) {
-	j := &journey{Journey: archive.Journey{Name: f.Name, Start: f.Start, Variant: f.Variant, Written: f.Written, Conditions: f.Conditions}, writes: f.Writes, doubts: f.Doubts, expected: f.Accepted}
+	j := &journey{Journey: archive.Journey{Name: f.Name, Start: f.Start, Variant: f.Variant, Written: f.Written, Conditions: f.Conditions}, writes: f.Writes, doubts: f.Doubts, variables: f.MadeUp, expected: f.Accepted}
 	for i, at := range f.Checkpoints {
 		if (at.Step == nil) != (i == 0) || i > 0 && at.Step.N != i {
 			return nil, fmt.Errorf("its checkpoint %d does not have step %[1]d", i)

@@ -114,8 +114,9 @@ func (r *recorder) settle(ctx context.Context) error {
 	// The page is told the same browser on every machine.
 	r.setup.Settings.UserAgent = cmp.Or(r.setup.Settings.UserAgent, browser.UserAgent)
 	m, rules := &r.manifest, r.setup.Rules
-	m.Version, m.Start, m.Settings, m.SignedIn = formatVersion, (&pass.Result{Address: r.origin}).Local(pass.Source{URL: r.address}.Address()), r.setup.Settings, r.setup.StorageState != ""
-	m.Normalization = archive.Normalization{VolatileQueryKeys: rules.VolatileQueryKeys, KeptCookies: rules.KeptCookies, Salt: rules.Salt}
+	m.Version, m.Start, m.Settings, m.SignedIn = formatVersion, (&pass.Result{Address: r.origin}).Local(pass.Source{URL: r.address}.Address()), r.setup.Settings, r.setup.StorageState+r.setup.User != ""
+	m.User, m.Variants = r.setup.User, r.setup.VariantNames()
+	m.Normalization = archive.Normalization{VolatileQueryKeys: rules.VolatileQueryKeys, VolatileBodyFields: rules.VolatileBodyFields, KeptCookies: rules.KeptCookies, Salt: rules.Salt}
 	m.OnlyHosts, m.BlockHosts, m.Budget = r.setup.Hosts.Only, r.setup.Hosts.Block, cmp.Or(r.SearchBudget, m.Budget, defaultBudget)
 	m.Backend = slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.Backend, r.Options.Backend))))
 	r.base.Responses.WritesOnce = true
@@ -149,7 +150,7 @@ func (r *recorder) explore(ctx context.Context, known []archive.Journey) (report
 	if r.Interact != nil && !*r.Interact {
 		budget = 0
 	}
-	r.found, err = search.Run(pass.Visit(ctx, spec), search.Config{
+	r.found, err = searchVariants(r.setup.VariantNames(), pass.Visit(ctx, spec), search.Config{
 		Seed: uint64(r.setup.Settings.Seed), Budget: budget, Known: known,
 		Progress: func(p search.Progress) {
 			progress.Report(ctx, "exploring: %d of %d steps, %d journeys, %d pages, %d blocks of code", min(p.Steps, budget), budget, p.Journeys, p.Pages, p.Blocks)
@@ -185,6 +186,9 @@ func (r *recorder) finish(reports []*gate.Report) (*Recording, error) {
 		result.Steps, pages[cmp.Or(j.Start, r.Start)] = result.Steps+len(j.Steps), true
 	}
 	result.Pages = len(pages)
+	if len(result.Gaps) > 0 {
+		result.Notes = append(result.Notes, report.Notes...)
+	}
 	if r.SignedIn {
 		result.Notes = append(result.Notes, "the app was signed in: the baseline holds no credentials, but it does hold what the pages showed of their user")
 	}

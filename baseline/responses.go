@@ -163,7 +163,7 @@ func sameResponses(a, b []response) bool {
 func (b *Baseline) records(origin string) archive.Records {
 	return archive.Records{
 		URL: origin + b.Start, Normalization: b.Normalization, Transcript: archive.Transcript{Interact: true},
-		Environment: archive.Environment{Replay: b.Settings, OnlyHosts: b.OnlyHosts, BlockHosts: b.BlockHosts, LoggedIn: b.SignedIn},
+		Environment: archive.Environment{Replay: b.Settings, OnlyHosts: b.OnlyHosts, BlockHosts: b.BlockHosts, LoggedIn: b.SignedIn, User: b.User},
 	}
 }
 

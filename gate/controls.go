@@ -42,7 +42,7 @@ func (r *run) driveControls(ctx context.Context, first *pair.Trial) error {
 	switch {
 	case !r.MeasurePerturbation:
 	case r.sides.Live.URL == nil && r.sides.Replay.URL != nil:
-		hooked.Source = r.sides.Replay
+		hooked.Source, hooked.IsCopy = r.sides.Replay, true
 		start(HooksControl, hooked, e.Replay)
 	default:
 		hooked.Source = r.sides.Live
@@ -54,7 +54,7 @@ func (r *run) driveControls(ctx context.Context, first *pair.Trial) error {
 	start(ClockControl, alone, e.Live)
 	// A copy that only moves when it is left alone would otherwise match a reference that never does.
 	if r.Against != "" {
-		alone.Source = r.sides.Replay
+		alone.Source, alone.IsCopy = r.sides.Replay, true
 		start(ClockControl, alone, e.Replay)
 	}
 	group.Wait()

@@ -123,6 +123,9 @@ func (r *run) refuseOverridden() error {
 	if r.StorageState != "" && r.sides.Live.Archive != nil && r.sides.Replay.Archive != nil {
 		return wording.Errorf("%v signs in to a live page, and both sides are archives; leave it out", settings.StorageState)
 	}
+	if r.AgainstStorageState != "" && r.sides.Replay.URL == nil {
+		return wording.Errorf("%v signs in to a live copy; give its URL with %v, or leave it out", settings.AgainstStorageState, settings.Against)
+	}
 	asked := r.Settings
 	if r.Like != "" {
 		asked = r.setup.Settings
@@ -189,7 +192,7 @@ func (r *run) report(ctx context.Context, trials []*pair.Trial) (_ *Report, err 
 	for _, side := range []pass.Source{r.sides.Live, r.sides.Replay} {
 		report.Notes = slices.Compact(append(report.Notes, r.setup.StorageNotes(side.URL)...))
 	}
-	if r.Out != "" && r.setup.StorageState != "" {
+	if r.Out != "" && r.setup.StorageState+r.setup.User != "" {
 		report.Notes = append(report.Notes, pass.LoggedInWarning)
 	}
 	return report, nil

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"context"
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
@@ -65,6 +66,35 @@ func CAFile(path string) Option { return settings.CAFile.To(path) }
 // StorageState starts signed in, from a file that Playwright saved.
 func StorageState(path string) Option { return settings.StorageState.To(path) }
 
+// AgainstStorageState gives the copy a sign-in of its own.
+func AgainstStorageState(path string) Option { return settings.AgainstStorageState.To(path) }
+
+// User has each side's sign-in form filled before each journey, with this name and the password in CLONEGATE_PASSWORD.
+func User(name string) Option { return settings.User.To(name) }
+
+// ResetURL is a path on each side that is posted to before each journey, to put its data back.
+func ResetURL(path string) Option { return settings.ResetURL.To(path) }
+
+// ResetCommand is run before each journey, with the side's URL in CLONEGATE_URL.
+func ResetCommand(line string) Option { return settings.ResetCommand.To(line) }
+
+// Reset is called before each journey with the side's URL. The two sides may call it at the same time. An error means that there is no verdict.
+func Reset(reset func(ctx context.Context, url string) error) Option { return settings.Reset.To(reset) }
+
+// Mask puts one fixed value in place of a pattern's first group, or else its whole match, in the pages and data of both sides.
+func Mask(pattern, rationale string) Option {
+	return settings.Masks.To([]judge.Mask{{Pattern: pattern, Rationale: rationale}})
+}
+
+// Variant is another state of the app: other cookies, local storage, a locale, stubbed answers or another user.
+type Variant = settings.Variant
+
+// Variants has the app explored and checked in each of these as well.
+func Variants(variants ...Variant) Option { return settings.Variants.To(variants) }
+
+// VolatileBodyFields leaves out the values of the fields with these names in what a page sends.
+func VolatileBodyFields(names ...string) Option { return settings.VolatileBodyFields.To(names) }
+
 // AllowRequests lets an action send these, such as "POST /graphql" or "WS /live".
 func AllowRequests(requests ...string) Option { return settings.AllowRequests.To(requests) }
 
@@ -77,7 +107,7 @@ func VolatileQueryKeys(keys ...string) Option { return settings.VolatileQueryKey
 // KeepCookies stores these cookies with their values.
 func KeepCookies(names ...string) Option { return settings.KeepCookies.To(names) }
 
-// Steps are done after the load. Each finds its element by On.Selector.
+// Steps are done after the load. Package step makes them.
 func Steps(steps ...archive.Action) Option { return settings.Steps.To(steps) }
 
 // Interact turns the driving of the page's controls on or off.

@@ -25,6 +25,15 @@ func (r *run) drive(ctx context.Context) ([]*pair.Trial, error) {
 	if r.wouldTypeMask() {
 		return nil, errors.New("a step of the archive typed a password, which it does not hold; give the steps again, as when it was captured")
 	}
+	if recorded := r.firstArchive(); recorded != nil {
+		var variants []string
+		for _, journey := range recorded.Transcript.Journeys {
+			variants = append(variants, journey.Variant)
+		}
+		if err := r.setup.RequireVariants(variants); err != nil {
+			return nil, err
+		}
+	}
 	streamTimes, tell := pass.NewStreamTimes(r.setup.Rules)
 	if recorded := r.firstArchive(); recorded != nil {
 		tell(recorded.Entries)
@@ -63,6 +72,7 @@ func (r *run) side(source *pass.Source) pair.Side {
 	return func(journey archive.Journey) pass.Spec {
 		spec := r.base.Taking(journey)
 		spec.Source, spec.Responses, spec.Reference = *source, responses, source == &r.sides.Live
+		spec.IsCopy = !spec.Reference
 		if source.Archive != nil {
 			spec.Number = 1 + slices.IndexFunc(source.Archive.Transcript.Journeys, func(own archive.Journey) bool { return own.Name == journey.Name })
 		}
@@ -147,7 +157,7 @@ func (r *run) takeFurther(ctx context.Context, tour *pass.Tour, spec pass.Spec, 
 		return nil, err
 	}
 	for _, result := range results {
-		t := r.pair.NewTrial(archive.Journey{Name: result.Name, Conditions: result.Conditions, Steps: result.Actions})
+		t := r.pair.NewTrial(archive.Journey{Name: result.Name, Variant: result.Variant, Conditions: result.Conditions, Steps: result.Actions})
 		t.Live, t.Transcript.Reach, t.Transcript.Refusals = []*pass.Result{result}, result.Reach, result.Refusals
 		trials = append(trials, t)
 	}

@@ -26,18 +26,37 @@ func CheckGolden(ctx context.Context, url, golden string, opts ...gate.Option) *
 	ginkgo.GinkgoHelper()
 	return hosted(ctx, url, func(ctx context.Context) (*gate.Report, error) {
 		golden := filepath.Clean(golden)
-		_, err := os.Stat(golden)
-		missing := errors.Is(err, fs.ErrNotExist)
-		switch mode := strings.ToLower(strings.TrimSpace(os.Getenv(suite.GoldenVar))); {
-		case !slices.Contains([]string{"", suite.RecordGoldens, suite.UpdateGoldens}, mode):
-			return nil, fmt.Errorf("%s is %q; give record or update, or unset it", suite.GoldenVar, mode)
-		case mode == suite.UpdateGoldens, mode == suite.RecordGoldens && missing:
+		records, err := mustRecord("archive", golden)
+		if err != nil {
+			return nil, err
+		}
+		if records {
 			return recordGolden(ctx, url, golden, opts)
-		case missing:
-			return nil, fmt.Errorf("the golden archive %s is missing; record it with %s=record, and commit it", golden, suite.GoldenVar)
 		}
 		return gate.Check(ctx, golden, append(slices.Clone(opts), gate.Against(url))...)
 	})
+}
+
+// mustRecord reads CLONEGATE_GOLDEN, and refuses a golden of some kind that is missing and is not to be recorded.
+func mustRecord(kind, golden string) (bool, error) {
+	_, err := os.Stat(golden)
+	missing := errors.Is(err, fs.ErrNotExist)
+	switch mode := strings.ToLower(strings.TrimSpace(os.Getenv(suite.GoldenVar))); {
+	case !slices.Contains([]string{"", suite.RecordGoldens, suite.UpdateGoldens}, mode):
+		return false, fmt.Errorf("%s is %q; give record or update, or unset it", suite.GoldenVar, mode)
+	case mode == suite.UpdateGoldens, mode == suite.RecordGoldens && missing:
+		return true, nil
+	case missing:
+		return false, fmt.Errorf("the golden %s %s is missing; record it with %s=record, and commit it", kind, golden, suite.GoldenVar)
+	}
+	return false, nil
+}
+
+func refuseInCI(golden string) error {
+	if ci := strings.ToLower(os.Getenv("CI")); ci != "" && ci != "false" && ci != "0" {
+		return fmt.Errorf("%s was recorded, and in CI that is no check; commit it, and run without %s", golden, suite.GoldenVar)
+	}
+	return nil
 }
 
 func recordGolden(ctx context.Context, url, golden string, opts []gate.Option) (*gate.Report, error) {
@@ -54,8 +73,8 @@ func recordGolden(ctx context.Context, url, golden string, opts []gate.Option) (
 		report.Notes = slices.Insert(report.Notes, 0, golden+" was not written, because the page does not replay faithfully")
 		return report, nil
 	}
-	if ci := strings.ToLower(os.Getenv("CI")); ci != "" && ci != "false" && ci != "0" {
-		return nil, fmt.Errorf("%s was recorded, and in CI that is no check; commit it, and run without %s", golden, suite.GoldenVar)
+	if err := refuseInCI(golden); err != nil {
+		return nil, err
 	}
 	report.Archive, report.Sides.Replay.Archive = golden, golden
 	report.Notes = slices.Insert(report.Notes, 0, golden+" was recorded; review and commit it")

@@ -2,6 +2,7 @@ package drive
 
 import (
 	"context"
+	"math"
 	"sync"
 
 	"github.com/clonegate/clonegate/archive"
@@ -48,6 +49,9 @@ func (j *Journey) Actions() []archive.Action {
 	defer j.mu.Unlock()
 	return j.actions[:len(j.actions):len(j.actions)]
 }
+
+// AwaitEnd returns once the journey has been planned, or ctx has ended.
+func (j *Journey) AwaitEnd(ctx context.Context) { j.at(ctx, math.MaxInt) }
 
 // at waits for the action with the given index. It is false if the journey ends before it.
 func (j *Journey) at(ctx context.Context, index int) (archive.Action, bool) {

@@ -23,9 +23,13 @@ type Run struct {
 	After func(context.Context, *Page, archive.Action, evidence.Checkpoint) error
 	// Album, if set, is shared with other runs.
 	Album *evidence.Album
+	// Secret, if set, gives the value of the environment variable that a step names. Otherwise its stand-in is typed.
+	Secret func(variable string) (string, error)
 
 	Checkpoints []evidence.Checkpoint
 	Refusals    []archive.Refusal
+	// early has what happened during a prelude.
+	early evidence.Checkpoint
 }
 
 // Stops reports whether an error only ends a journey early, and leaves its evidence good: a *BudgetError or ErrCrashed.
@@ -49,7 +53,14 @@ func (r *Run) Load(ctx context.Context, conditions []archive.Action) error {
 
 // Take carries out one step, and takes its checkpoint.
 func (r *Run) Take(ctx context.Context, action archive.Action) (Outcome, error) {
-	outcome, err := r.Page.Step(ctx, action)
+	typed := action
+	if action.Env != "" && r.Secret != nil {
+		var err error
+		if typed.Text, err = r.Secret(action.Env); err != nil {
+			return Outcome{}, err
+		}
+	}
+	outcome, err := r.Page.Step(ctx, typed)
 	if err != nil {
 		return outcome, err
 	}
@@ -97,6 +108,9 @@ func (r *Run) read(ctx context.Context, action archive.Action, outcome string) (
 	}
 	if err != nil {
 		return err
+	}
+	if len(r.Checkpoints) == 0 {
+		checkpoint = withEventsOf(r.early, checkpoint)
 	}
 	checkpoint.Name, checkpoint.Action, checkpoint.Outcome = checkpointName(action, checkpoint.AtMs), action.N, outcome
 	checkpoint.Screenshot = r.Album.Keep(checkpoint.Screenshot)

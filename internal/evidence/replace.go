@@ -1,5 +1,7 @@
 package evidence
 
+import "strings"
+
 // Walk visits each node of the checkpoints once, although they share subtrees.
 func Walk(checkpoints []Checkpoint, visit func(*Node)) {
 	seen := map[*Node]bool{}
@@ -24,11 +26,20 @@ type Replacer struct {
 	replace func(string) string
 	nodes   map[*Node]*Node
 	styles  map[Bag]Bag
+	// onlyUnseen leaves the text of what is displayed alone.
+	onlyUnseen bool
 }
 
 // NewReplacer applies replace to each bag.
 func NewReplacer(replace func(string) string) *Replacer {
 	return &Replacer{replace: replace, nodes: map[*Node]*Node{}, styles: map[Bag]Bag{}}
+}
+
+// NewUnseenReplacer applies replace to what a visitor cannot read: attributes, addresses, and text that has no box.
+func NewUnseenReplacer(replace func(string) string) *Replacer {
+	r := NewReplacer(replace)
+	r.onlyUnseen = true
+	return r
 }
 
 // Tree returns n itself if nothing in it changes.
@@ -41,9 +52,16 @@ func (r *Replacer) Tree(n *Node) *Node {
 	for _, aspect := range []Aspect{DOM, Text, Motion} {
 		next.Bags[aspect] = Bag(r.replace(string(n.Bags[aspect])))
 	}
+	if r.onlyUnseen && n.Bags[Layout] != "" {
+		next.Bags[Text], next.Flow = n.Bags[Text], n.Flow
+	}
 	// Styles are long, and many elements have the same one.
 	if _, known := r.styles[n.Bags[Style]]; !known {
-		r.styles[n.Bags[Style]] = Bag(r.replace(string(n.Bags[Style])))
+		style := string(n.Bags[Style])
+		if !r.onlyUnseen || strings.Contains(style, "url(") {
+			style = r.replace(style)
+		}
+		r.styles[n.Bags[Style]] = Bag(style)
 	}
 	next.Bags[Style] = r.styles[n.Bags[Style]]
 	changed := next.Detail != n.Detail || next.Flow != n.Flow || next.Bags != n.Bags
@@ -53,7 +71,7 @@ func (r *Replacer) Tree(n *Node) *Node {
 	}
 	r.nodes[n] = n
 	if changed {
-		next.ShowsSecret = next.shown() != n.shown()
+		next.ShowsSecret = n.ShowsSecret || !r.onlyUnseen && next.shown() != n.shown()
 		r.nodes[n] = next.Seal()
 	}
 	return r.nodes[n]

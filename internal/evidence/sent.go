@@ -158,6 +158,8 @@ func hideSecret(field archive.SentField, rules redact.Rules) archive.SentField {
 	names = slices.DeleteFunc(names, func(name string) bool { return !redact.SecretInBody(name, field.Value) })
 	isCredential := slices.ContainsFunc(names, func(name string) bool { return redact.Field{Name: name, Value: field.Value}.IsCredential() })
 	switch {
+	case rules.IsVolatile(field.Path):
+		field.Value = "(any value)"
 	// That a credential is missing is no secret.
 	case len(names) == 0, slices.Contains([]string{`""`, "null", "undefined", "true", "false"}, field.Value):
 		field.Value = redact.Text(field.Value)
@@ -169,4 +171,16 @@ func hideSecret(field archive.SentField, rules redact.Rules) archive.SentField {
 		field.Value, field.Hidden = digest, true
 	}
 	return field
+}
+
+// ReplaceSent returns a copy in which replace has been applied to each path and value.
+func ReplaceSent(sent archive.Sent, replace func(string) string) archive.Sent {
+	sent.Fields = slices.Clone(sent.Fields)
+	for i, field := range sent.Fields {
+		// A digest looks made up, whatever it stands for.
+		if !field.Hidden {
+			sent.Fields[i].Path, sent.Fields[i].Value = replace(field.Path), replace(field.Value)
+		}
+	}
+	return sent
 }

@@ -89,7 +89,8 @@ func EffectiveMethod(method, rawURL string, header http.Header) string {
 // Writes reports whether a method changes something on the server.
 func Writes(method string) bool { return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method) }
 
-func (e Exemptions) allow(method, rawURL string) bool {
+// Names reports whether a request fits one of the patterns.
+func (e Exemptions) Names(method, rawURL string) bool {
 	u, err := url.Parse(rawURL)
 	return err == nil && slices.ContainsFunc(e, func(x exemption) bool {
 		return x.method == method && (x.path && x.url.MatchString(u.RequestURI()) || x.url.MatchString(rawURL))

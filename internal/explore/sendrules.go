@@ -41,6 +41,8 @@ type SendRules struct {
 	// Holding begins with the first step that operates anything, and Sealed with the first sealed one.
 	// Both last, because a handler can act late.
 	Holding, Sealed bool
+	// SigningIn is set during the steps of a sign-in, which count as part of the load.
+	SigningIn bool
 }
 
 // Route decides on traffic of one kind. method is the effective one.
@@ -59,7 +61,7 @@ func (r SendRules) Route(kind, method, rawURL string) Route {
 		return StoredOnly
 	case r.Sealed:
 		return Hold
-	case isRead, !r.Holding && kind != Beacon, r.Exemptions.allow(method, rawURL):
+	case isRead, !r.Holding && kind != Beacon, r.Exemptions.Names(method, rawURL):
 		return Send
 	}
 	return Hold
@@ -97,5 +99,5 @@ func (r SendRules) disposes(method, rawURL string) bool {
 	if r.Disposable == "" || err != nil {
 		return false
 	}
-	return strings.Replace(u.Scheme, "ws", "http", 1)+"://"+u.Host == r.Disposable || r.Exemptions.allow(method, rawURL)
+	return strings.Replace(u.Scheme, "ws", "http", 1)+"://"+u.Host == r.Disposable || r.Exemptions.Names(method, rawURL)
 }

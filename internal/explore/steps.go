@@ -64,6 +64,9 @@ func IsCondition(do string) bool {
 	return slices.Contains([]string{Resize, Emulate, Slow, Failing}, do)
 }
 
+// AltersAnswers is true for the conditions under which requests for data are slow or fail.
+func AltersAnswers(step archive.Action) bool { return step.Do == Slow || step.Do == Failing }
+
 // Navigates is true for the browser's own buttons.
 func Navigates(do string) bool { return slices.Contains([]string{Reload, Back, Forward, Goto}, do) }
 

@@ -55,13 +55,15 @@ type Evidence struct {
 	// Doubts and Expected are what a baseline knows of the journey.
 	Doubts   Doubts
 	Expected []Expected
+	// Variables are what earlier passes have shown. They count unless the reference has several live passes.
+	Variables Variables
 }
 
 // Passes gives the verdict on one journey. It refuses an allow entry that would cover the whole page.
 func Passes(found Evidence, o *Options) (*Report, error) { return found.judge(o, nil) }
 
 func (found Evidence) judge(o *Options, summary *summariser) (*Report, error) {
-	hasSecrets := found.hideSecrets()
+	hasSecrets := found.hideSecrets(o)
 	e := found.comparison(o)
 	e.hasSecrets, e.summary = hasSecrets, summary
 	if err := refuseWholesale(o.allows, e, o.Compare); err != nil {
@@ -84,17 +86,20 @@ func (found Evidence) judge(o *Options, summary *summariser) (*Report, error) {
 	report.nameJourney(found.Live[0])
 	report.Sides = Both[Side]{sideOf(e.names.Live, e.live), sideOf(e.names.Replay, e.replay)}
 	report.noteDevServers(found.Live[0], found.Replay[0])
+	report.variables = found.Variables
+	found.adviseOnServer(report, o)
 	found.addNotes(report, o)
 	return report, nil
 }
 
-// hideSecrets puts copies of the passes in their place, with a stand-in for each secret that any of them met.
-func (found *Evidence) hideSecrets() (met bool) {
+// hideSecrets puts copies of the passes in their place, with a stand-in for each secret that any of them met, and a name for each made-up value.
+func (found *Evidence) hideSecrets(o *Options) (met bool) {
 	all := slices.Concat(found.Live, found.Replay)
 	for _, control := range found.Controls {
 		all = append(all, control.Result)
 	}
 	hidden, secrets := pass.WithoutSecrets(found.Setup.Rules, all...)
+	found.nameVariables(hidden, o)
 	in := func(results ...*pass.Result) (copies []*pass.Result) {
 		for _, result := range results {
 			copies = append(copies, hidden[slices.Index(all, result)])

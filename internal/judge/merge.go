@@ -23,6 +23,7 @@ func Merge(reports []*Report, o *Options) *Report {
 		all.Journeys, all.Timeline = append(all.Journeys, r.Journeys...), append(all.Timeline, r.Timeline...)
 		all.Network = Both[Traffic]{all.Network.Live.plus(r.Network.Live), all.Network.Replay.plus(r.Network.Replay)}
 		all.Notes, all.SuggestedAllows = union(all.Notes, r.Notes, identical), union(all.SuggestedAllows, r.SuggestedAllows, Allow.same)
+		all.SuggestedMasks = union(all.SuggestedMasks, r.SuggestedMasks, func(a, b Mask) bool { return a == b })
 		if r.Perturbed != nil {
 			all.Perturbed = r.Perturbed
 		}

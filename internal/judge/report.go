@@ -118,12 +118,15 @@ type Report struct {
 	UnusedAllows []Allow `json:"unusedAllows,omitempty"`
 	// SuggestedAllows would settle the unstable fields, once they have a rationale.
 	SuggestedAllows []Allow `json:"suggestedAllows,omitempty"`
+	// SuggestedMasks would hide only the part of a text that varies, once they have a rationale.
+	SuggestedMasks []Mask `json:"suggestedMasks,omitempty"`
 	// Notes say what else bears on the verdict, and what to do about it.
 	Notes    []string  `json:"notes,omitempty"`
 	Journeys []Journey `json:"journeys"`
 	Timeline []Moment  `json:"timeline"`
 
 	exercised exercise
+	variables Variables
 	// ofJourneys is the verdict before minCoverage was held against it, which a merge of shards does anew.
 	ofJourneys  Verdict
 	minCoverage map[string]int

@@ -53,7 +53,7 @@ func expectedOf(moment int, r reading) Expected {
 
 // Differences lists each reading in which the sides differ, but for the fields in others.
 func Differences(found Evidence, o *Options, others []Field) (all []Expected) {
-	hasSecrets := found.hideSecrets()
+	hasSecrets := found.hideSecrets(o)
 	e := found.comparison(o)
 	e.hasSecrets = hasSecrets
 	e.review = func(moment int, r reading, verdict outcome) outcome {

@@ -26,7 +26,7 @@ func (e *StatusError) Error() string {
 // EndsTheRun is true for an error of a pass that is no fault of its page.
 func EndsTheRun(err error) bool {
 	proxy, _ := errors.AsType[*upstream.ProxyError](err)
-	return proxy != nil && proxy.Unusable
+	return proxy != nil && proxy.Unusable || errors.As(err, new(fatal))
 }
 
 // document returns the last exchange for the top document, or the zero Record.

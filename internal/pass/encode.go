@@ -54,7 +54,7 @@ func Decode(data []byte, spec Spec) (*Result, error) {
 	}
 	checkpoints, err := e.Evidence.Restore()
 	return &Result{
-		Observed: e.Observed, Name: spec.Name, Conditions: spec.Conditions, Actions: spec.Journey.Actions(), Address: e.Address, Browser: e.Browser,
+		Observed: e.Observed, Name: spec.Name, Variant: spec.Variant, Replayed: true, Conditions: spec.Conditions, Actions: spec.Journey.Actions(), Address: e.Address, Browser: e.Browser,
 		Checkpoints: checkpoints, Traffic: e.Traffic, Files: spec.Code.FilesIn(spec.Archive), Used: e.Used, Landing: e.Landing, Secrets: redact.NewSecrets(nil),
 	}, err
 }

@@ -14,21 +14,28 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/evidence/landing"
+	"github.com/clonegate/clonegate/internal/explore"
 )
 
 // land fills in Landing, and refuses a pass that its storage state gave nothing.
 func (r *Result) land(spec Spec) error {
-	state := spec.Setup.storage
+	state := spec.givenState()
 	signedIn := state != nil
 	if spec.Archive != nil {
 		signedIn = spec.Archive.Environment.LoggedIn
+	}
+	// A form's sign-in has been seen to work. What another page shows after it, or this one when its requests fail, is how the app behaves.
+	tried := spec.Start != ""
+	if spec.account().name != "" {
+		tried = tried || slices.ContainsFunc(spec.Conditions, explore.AltersAnswers)
+		signedIn = !tried
 	}
 	r.Landing = landing.Of(landing.Visit{
 		Asked: r.Address, SignedIn: signedIn, Unauthorized: r.unauthorized(), Checkpoints: r.Checkpoints, Actions: r.Actions,
 		HeadersOf: func(address string) []archive.Header { return r.documentAt(spec.Setup.Rules, address).Headers },
 	})
 	// That a page is only for those who have signed in is how the app behaves.
-	if spec.Start != "" && !signedIn && r.Landing.Obstacle != landing.BotCheck {
+	if tried && !signedIn && r.Landing.Obstacle != landing.BotCheck {
 		r.Landing.Obstacle = ""
 	}
 	if state == nil || spec.Archive != nil {

@@ -14,6 +14,8 @@ import (
 	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/settings/storagestate"
 	"github.com/clonegate/clonegate/internal/sys/wording"
+	"github.com/clonegate/clonegate/internal/traffic"
+	"github.com/clonegate/clonegate/internal/traffic/mask"
 	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
@@ -28,9 +30,13 @@ type Setup struct {
 	// FollowsLinks is set for the journeys of a baseline, which go from page to page.
 	FollowsLinks bool
 
-	storage    *storagestate.State
-	exemptions explore.Exemptions
-	control    *control
+	storage, copyStorage *storagestate.State
+	masks                mask.Set
+	stubs                map[string][]traffic.Stub
+	// inheritsUpload is true if an archive, which may come from anyone, has named a file to upload.
+	inheritsUpload bool
+	exemptions     explore.Exemptions
+	control        *control
 }
 
 // NewSetup checks options. Whatever they leave unset is taken from like, if that is not nil.
@@ -45,8 +51,15 @@ func NewSetup(options settings.Driving, like *archive.Archive) (s *Setup, err er
 		}
 	}
 	s = &Setup{Driving: options, control: &control{}, Requested: options.Settings, Hosts: upstream.Hosts{Only: options.OnlyHosts, Block: options.BlockHosts}}
-	s.Rules = redact.Rules{VolatileQueryKeys: options.VolatileQueryKeys, KeptCookies: options.KeepCookies, Salt: redact.NewSalt()}
-	s.Intent = Intent{Steps: options.Steps, Interact: options.StorageState == ""}
+	s.Rules = redact.Rules{VolatileQueryKeys: options.VolatileQueryKeys, VolatileBodyFields: options.VolatileBodyFields, KeptCookies: options.KeepCookies, Salt: redact.NewSalt()}
+	hasState := options.StorageState+options.AgainstStorageState != ""
+	if hasState && options.User != "" {
+		return nil, wording.Errorf("%v and a storage state are two ways to sign in; give one", settings.User)
+	}
+	s.Intent.Interact = !hasState
+	if s.Intent.Steps, err = withStandIns(options.Steps); err != nil {
+		return nil, err
+	}
 	if like != nil {
 		s.inherit(like)
 		// An archive may come from anyone.
@@ -60,13 +73,24 @@ func NewSetup(options settings.Driving, like *archive.Archive) (s *Setup, err er
 	}
 	s.Settings = fillSettings(s.Settings, archive.Settings{
 		// A whole second keeps a clock on the page from ticking between two nearly equal moments.
-		Epoch: time.Now().Truncate(time.Second).UnixMilli(), Seed: rand.Uint32() | 1, RealCrypto: options.StorageState != "",
+		Epoch: time.Now().Truncate(time.Second).UnixMilli(), Seed: rand.Uint32() | 1, RealCrypto: hasState,
 	})
 	if s.Driving, err = s.WithDefaults(); err != nil {
 		return nil, err
 	}
 	if s.exemptions, err = explore.ParseExemptions(s.AllowRequests); err != nil {
 		return nil, err
+	}
+	if s.masks, err = mask.Compile(s.Masks...); err != nil {
+		return nil, err
+	}
+	if s.stubs, err = readStubs(s.Variants); err != nil {
+		return nil, err
+	}
+	if options.AgainstStorageState != "" {
+		if s.copyStorage, err = storagestate.Read(options.AgainstStorageState); err != nil {
+			return nil, err
+		}
 	}
 	if options.StorageState != "" {
 		s.storage, err = storagestate.Read(options.StorageState)
@@ -86,14 +110,19 @@ func (s *Setup) inherit(like *archive.Archive) {
 	s.RealClock = s.RealClock || like.Environment.Clock == "real"
 	s.AllowRequests = union(s.AllowRequests, like.Transcript.AllowedRequests)
 	s.Rules = redact.Rules{
-		VolatileQueryKeys: union(s.VolatileQueryKeys, like.Normalization.VolatileQueryKeys),
-		KeptCookies:       union(s.KeepCookies, like.Normalization.KeptCookies),
-		Salt:              like.Normalization.Salt,
+		VolatileQueryKeys:  union(s.VolatileQueryKeys, like.Normalization.VolatileQueryKeys),
+		VolatileBodyFields: union(s.VolatileBodyFields, like.Normalization.VolatileBodyFields),
+		KeptCookies:        union(s.KeepCookies, like.Normalization.KeptCookies),
+		Salt:               like.Normalization.Salt,
+	}
+	if s.StorageState+s.AgainstStorageState == "" {
+		s.User = cmp.Or(s.User, like.Environment.User)
 	}
 	// An archive can turn interaction off, but not on for a logged-in page.
 	s.Intent.Interact = s.Intent.Interact && (like.Transcript.Interact || !like.Transcript.Driven && like.Environment.Clock == "")
 	if len(s.Intent.Steps) == 0 {
 		s.Intent.Steps = slices.DeleteFunc(slices.Clone(like.Transcript.Actions), func(a archive.Action) bool { return !a.Scripted })
+		s.inheritsUpload = slices.ContainsFunc(s.Intent.Steps, func(a archive.Action) bool { return a.Do == explore.Upload && a.Text != "" })
 	}
 }
 

@@ -19,7 +19,6 @@ import (
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/settings"
-	"github.com/clonegate/clonegate/internal/settings/storagestate"
 	"github.com/clonegate/clonegate/internal/sys/phases"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 	"github.com/clonegate/clonegate/internal/traffic"
@@ -50,11 +49,13 @@ type Spec struct {
 	Journey *drive.Journey
 	Plan    Plan
 	// These are as in an archive.Journey, and Number as in an archive.Entry.
-	Name, Start string
-	Conditions  []archive.Action
-	Number      int
+	Name, Start, Variant string
+	Conditions           []archive.Action
+	Number               int
 	// Reference makes an error status for the page itself an error of the pass.
 	Reference bool
+	// IsCopy marks the side that is held against the reference, which may have a sign-in of its own.
+	IsCopy bool
 	// Store, if set, records a live pass's bodies.
 	Store *archive.Writer
 	// StreamTimes gives a live pass the page times of an earlier pass's stream messages.
@@ -105,6 +106,7 @@ func (spec Spec) Address() string {
 // Taking returns the pass that repeats a journey.
 func (spec Spec) Taking(journey archive.Journey) Spec {
 	spec.Name, spec.Start, spec.Conditions, spec.Journey, spec.Plan = journey.Name, journey.Start, journey.Conditions, drive.RecordedJourney(journey.Steps), nil
+	spec.Variant = journey.Variant
 	return spec
 }
 
@@ -150,6 +152,17 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	}()
 	ctx, fail := context.WithCancelCause(phases.Track(ctx))
 	defer fail(nil)
+	if spec.Archive == nil && spec.Setup.inheritsUpload {
+		return nil, fatal{wording.Errorf("a step of the archive uploads a file of this machine; if you trust that, give it again in %v", settings.Steps)}
+	}
+	endTurn, err := spec.takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer endTurn()
+	if err := spec.reset(ctx); err != nil {
+		return nil, err
+	}
 	config := spec.config()
 	if config.RealClock && spec.Mode == chromium.Stepped {
 		spec.Mode = chromium.FreeRunning
@@ -169,7 +182,7 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	defer closeProxy()
 	defer config.Proxy.Close()
 
-	result := &Result{Name: spec.Name, Conditions: spec.Conditions, Address: spec.Address(), Browser: config.Browser.Product, Used: config.Settings, Secrets: config.Proxy.Secrets()}
+	result := &Result{Name: spec.Name, Variant: spec.Variant, Replayed: spec.Archive != nil, Conditions: spec.Conditions, Address: spec.Address(), Browser: config.Browser.Product, Used: config.Settings, Secrets: config.Proxy.Secrets()}
 	spec.learnGiven(result.Secrets)
 	err = spec.drivePage(ctx, config, code, result)
 	if err == nil && result.Stopped == nil {
@@ -202,10 +215,11 @@ func (spec Spec) config() drive.Config {
 		NoScreenshots: spec.NoScreenshots, Scripts: spec.Scripts, Prepare: spec.Prepare, Events: spec.Events,
 		Budgets: setup.Budgets, Coverage: spec.Coverage, RandomByCaller: spec.RandomByCaller,
 	}
-	if spec.Archive == nil {
-		config.Storage = setup.storage
-	} else {
-		config.Storage = storagestate.FromArchive(spec.Archive.Environment.StorageState)
+	config.Storage, config.Settings.Locale = spec.startState(), cmp.Or(spec.variant().Locale, config.Settings.Locale)
+	if spec.account().name != "" {
+		config.URL = spec.Source.Address()
+	}
+	if spec.Archive != nil {
 		// The page's requests were made from these, so no other would match.
 		recorded := spec.Archive.Environment.Replay
 		config.Settings.Epoch, config.Settings.Seed = recorded.Epoch, recorded.Seed
@@ -223,9 +237,7 @@ func (spec Spec) config() drive.Config {
 
 func (spec Spec) startProxy(config drive.Config, code *servedCode, fail func(error)) (*traffic.Proxy, func(), error) {
 	proxy := traffic.Config{Certificate: config.Browser.Certificate, Rules: spec.Setup.Rules, Exemptions: spec.Setup.exemptions, Shared: spec.Responses}
-	if spec.Code != nil {
-		proxy.Edit = code.serve
-	}
+	proxy.Edit, proxy.Stubs = spec.editor(code, fail), spec.Setup.stubs[spec.Variant]
 	if spec.Setup.Disposable {
 		proxy.Disposable = code.origin
 	}
@@ -243,7 +255,7 @@ func (spec Spec) startProxy(config drive.Config, code *servedCode, fail func(err
 		p, err := traffic.Start(proxy)
 		return p, func() {}, err
 	}
-	client, err := upstream.New(spec.Setup.Network())
+	client, closeClient, err := spec.Setup.connect()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -257,7 +269,7 @@ func (spec Spec) startProxy(config drive.Config, code *servedCode, fail func(err
 	}
 	proxy.Live = &live
 	p, err := traffic.Start(proxy)
-	return p, func() { client.Close(); scratch.remove() }, err
+	return p, func() { closeClient(); scratch.remove() }, err
 }
 
 func (spec Spec) drivePage(ctx context.Context, config drive.Config, code *servedCode, result *Result) (err error) {
@@ -278,6 +290,9 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, code *serve
 		}
 	}()
 	run := &drive.Run{Page: page, Album: spec.Album, Unread: spec.Unread}
+	if spec.Archive == nil {
+		run.Secret = secretReader(result.Secrets)
+	}
 	run.After = func(ctx context.Context, page *drive.Page, step archive.Action, checkpoint evidence.Checkpoint) error {
 		code.read(func(address string, declarer archive.Entry) []byte {
 			return config.Proxy.SourceMap(ctx, address, declarer)
@@ -312,8 +327,8 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, code *serve
 }
 
 func (spec Spec) takeJourney(ctx context.Context, p *Planner) error {
-	err := p.run.Load(ctx, spec.Conditions)
-	if status := p.run.Page.Status(); spec.Reference && status >= http.StatusBadRequest && (err == nil || drive.Stops(err)) {
+	err := spec.load(ctx, p)
+	if status := p.status; spec.Reference && status >= http.StatusBadRequest && (err == nil || drive.Stops(err)) {
 		err = wording.Errorf("%w, and an error page is no reference; check the URL, or log in with %v", &StatusError{status}, settings.StorageState)
 	}
 	if err != nil {
@@ -331,7 +346,7 @@ func (spec Spec) takeJourney(ctx context.Context, p *Planner) error {
 // isFatal is true of an error that no other journey would escape.
 func isFatal(err error) bool {
 	_, private := errors.AsType[*upstream.PrivateAddressError](err)
-	return private
+	return private || errors.As(err, new(fatal))
 }
 
 // explain names the page in an error, and the fix where there is one.

@@ -41,6 +41,8 @@ type Planner struct {
 	// quiet leaves it to the plan to report progress.
 	quiet bool
 
+	// status is that of the document that the load ended on.
+	status  int
 	last    archive.Action
 	outcome drive.Outcome
 	reach   archive.Reach

@@ -11,7 +11,6 @@ import (
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/traffic"
-	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
 const (
@@ -22,11 +21,11 @@ const (
 
 // Fetch sends a read that a pass has made before, with no browser. It follows no redirect.
 func (s *Setup) Fetch(ctx context.Context, address string, headers []archive.Header, use func(*http.Response, []byte) (more bool)) error {
-	client, err := upstream.New(s.Network())
+	client, closeClient, err := s.connect()
 	if err != nil {
 		return err
 	}
-	defer client.Close()
+	defer closeClient()
 	for {
 		request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 		if err != nil {
@@ -56,6 +55,11 @@ func (spec Spec) Varies(ctx context.Context, own, other *Result, step int) (vari
 	if spec.URL == nil {
 		return false
 	}
+	endTurn, err := spec.takeTurn(ctx)
+	if err != nil {
+		return true
+	}
+	defer endTurn()
 	probed := 0
 	for _, record := range own.unlike(other) {
 		if record.Step > step || record.Method != http.MethodGet || record.Repeat || record.Outcome != archive.Answered || len(record.Messages) > 0 || spec.Backend != nil && spec.Backend.Answers(record.Method, record.URL) {
@@ -66,7 +70,7 @@ func (spec Spec) Varies(ctx context.Context, own, other *Result, step int) (vari
 		}
 		answers := map[string]int{}
 		err := spec.Setup.Fetch(ctx, record.URL, record.RequestHeaders, func(response *http.Response, body []byte) bool {
-			answer := fmt.Sprint(response.StatusCode, sha256.Sum256(token.ReplaceAll(body, nil)))
+			answer := fmt.Sprint(response.StatusCode, sha256.Sum256(token.ReplaceAll(spec.Setup.masks.Apply(body), nil)))
 			answers[answer]++
 			return len(answers) == 1 && answers[answer] < probes
 		})

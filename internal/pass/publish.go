@@ -57,10 +57,10 @@ func (r *Result) Publish(store *archive.Writer, setup *Setup, further ...*Result
 		URL: r.Address,
 		Environment: archive.Environment{
 			Requested: setup.Requested, Observed: r.Settings, Replay: r.Used, Browser: r.Browser, Clock: "virtual",
-			OnlyHosts: setup.OnlyHosts, BlockHosts: setup.BlockHosts, LoggedIn: setup.StorageState != "",
+			OnlyHosts: setup.OnlyHosts, BlockHosts: setup.BlockHosts, LoggedIn: setup.StorageState+setup.User != "", User: setup.User,
 		},
 		Capabilities:  r.capabilities(),
-		Normalization: archive.Normalization{VolatileQueryKeys: setup.Rules.VolatileQueryKeys, KeptCookies: setup.Rules.KeptCookies, Salt: setup.Rules.Salt},
+		Normalization: archive.Normalization{VolatileQueryKeys: setup.Rules.VolatileQueryKeys, VolatileBodyFields: setup.Rules.VolatileBodyFields, KeptCookies: setup.Rules.KeptCookies, Salt: setup.Rules.Salt},
 		Targets:       r.Targets,
 		Transcript: archive.Transcript{
 			Driven: true, Interact: setup.Intent.Interact, Actions: r.Actions, Refusals: r.Refusals, Held: r.Held, Dialogs: r.Dialogs,
@@ -83,7 +83,7 @@ func (r *Result) Publish(store *archive.Writer, setup *Setup, further ...*Result
 	transcript.Toured = true
 	for i, result := range further {
 		entries = append(entries, newEntries(entries, result.Entries(), i+1, setup.Rules)...)
-		transcript.Journeys = append(transcript.Journeys, archive.Journey{Name: result.Name, Conditions: result.Conditions, Steps: result.Actions})
+		transcript.Journeys = append(transcript.Journeys, archive.Journey{Name: result.Name, Variant: result.Variant, Conditions: result.Conditions, Steps: result.Actions})
 		transcript.Reach.Controls, transcript.Reach.Operated = max(transcript.Reach.Controls, result.Reach.Controls), max(transcript.Reach.Operated, result.Reach.Operated)
 		if result.Stopped != nil && r.Stopped == nil {
 			records.Termination = result.Termination(setup.Budgets)

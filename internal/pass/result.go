@@ -20,15 +20,15 @@ import (
 type Result struct {
 	drive.Observed
 	// Name and Conditions are the journey's, and Actions its steps.
-	Name        string
-	Conditions  []archive.Action
-	Actions     []archive.Action
-	Address     string
-	Browser     string
-	Checkpoints []evidence.Checkpoint
-	Refusals    []archive.Refusal
-	Reach       archive.Reach
-	Traffic     []traffic.Record
+	Name, Variant string
+	Conditions    []archive.Action
+	Actions       []archive.Action
+	Address       string
+	Browser       string
+	Checkpoints   []evidence.Checkpoint
+	Refusals      []archive.Refusal
+	Reach         archive.Reach
+	Traffic       []traffic.Record
 	// Files are the code and data that it was served, and Coverage what ran of them, if that was counted.
 	Files    []*source.File
 	Coverage *source.Coverage
@@ -38,6 +38,8 @@ type Result struct {
 	Used        archive.Settings
 	DeclaresMap bool
 	Landing     landing.Landing
+	// Replayed is true if an archive answered in place of the side.
+	Replayed bool
 	// Secrets are those that the pass met. The rest still holds them, except in what WithoutSecrets returns.
 	Secrets *redact.Secrets
 }

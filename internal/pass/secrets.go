@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -9,6 +10,7 @@ import (
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/settings"
 )
 
 // learnGiven takes the secrets that the user gave, which the page may show without ever sending them.
@@ -16,8 +18,40 @@ func (spec Spec) learnGiven(secrets *redact.Secrets) {
 	if spec.URL != nil {
 		secrets.LearnURL(spec.URL.String())
 	}
-	if state := spec.Setup.storage; state != nil {
+	if state := spec.givenState(); state != nil {
 		state.Teach(secrets)
+	}
+}
+
+// withStandIns gives each step that types a secret the text that is stored, and that a replay types.
+func withStandIns(steps []archive.Action) ([]archive.Action, error) {
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		if step.Env == "" {
+			continue
+		}
+		secrets := redact.NewSecrets(nil)
+		value, err := secretReader(secrets)(step.Env)
+		if err != nil {
+			return nil, err
+		}
+		steps[i].Text = secrets.Replace(value)
+		if steps[i].Text == value {
+			steps[i].Text = redact.MaskPassword(value)
+		}
+	}
+	return steps, nil
+}
+
+// secretReader returns what reads a step's secret from the environment, and tells secrets of it.
+func secretReader(secrets *redact.Secrets) func(variable string) (string, error) {
+	return func(variable string) (string, error) {
+		value, err := settings.Secret(variable)
+		if err != nil {
+			return "", fatal{fmt.Errorf("a secret cannot be typed: %w", err)}
+		}
+		secrets.LearnPassword(value)
+		return value, nil
 	}
 }
 
@@ -46,7 +80,7 @@ func (r *Result) learnObserved() {
 
 // typesSecret goes by the step's selector, and by whether a password field grew by what was typed.
 func (r *Result) typesSecret(action archive.Action) bool {
-	if action.Do != explore.Type || !action.Scripted || action.On == nil {
+	if action.Do != explore.Type && action.Do != explore.Fill || action.Env != "" || !action.Scripted || action.On == nil {
 		return false
 	}
 	if redact.NamesCredential(action.On.Selector) {

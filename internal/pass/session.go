@@ -94,7 +94,7 @@ func (s *session) look(step archive.Action) error {
 		Vocabulary: explore.Vocabulary{Shown: glance.Words, Words: s.words, Numbers: s.numbers}, Blocks: p.code.blocks, Bounds: p.code.bounds,
 		Requests: p.Requests(), Performed: checkpoint.Outcome == evidence.Performed, Asked: asks(checkpoint), Wrote: s.sight.Wrote || p.wrote(), Unanswered: slices.ContainsFunc(p.exchanges, func(r traffic.Record) bool { return r.NotCovered && r.Resource != "image" }),
 	}
-	if step.Do == "" && p.run.Page.Status() >= 400 {
+	if step.Do == "" && p.status >= 400 {
 		s.sight.Address = ""
 	}
 	if !glance.Timers.Drawing || glance.Timers.NextMs <= maxDrawingMs {

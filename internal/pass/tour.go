@@ -255,5 +255,6 @@ func (t *Tour) Further(ctx context.Context, side Spec, first *Result) (results [
 			return nil, err
 		}
 	}
-	return results, nil
+	varied, err := t.inVariants(ctx, side, len(results))
+	return append(results, varied...), err
 }

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -12,6 +13,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -41,6 +43,10 @@ func (r Rules) BodyDigest(contentType string, body io.Reader) (string, error) {
 		}
 		_, _ = io.Copy(raw, in)
 	} else {
+		if len(r.VolatileBodyFields) > 0 {
+			start, _ := io.ReadAll(io.LimitReader(in, maxForm))
+			in = bufio.NewReader(io.MultiReader(bytes.NewReader(r.withoutVolatile(start)), in))
+		}
 		digestContent(sum, mediaType, in)
 	}
 	if source.err != nil {
@@ -76,7 +82,7 @@ func (r Rules) digestParts(sum hash.Hash, parts *multipart.Reader) error {
 			return err
 		}
 		content := r.newHash()
-		if !secretField(part.FormName()) {
+		if !secretField(part.FormName()) && !slices.Contains(r.VolatileBodyFields, part.FormName()) {
 			in.Reset(part)
 			digestContent(content, "", in)
 		}

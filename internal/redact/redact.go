@@ -14,6 +14,8 @@ const Placeholder = "REDACTED"
 type Rules struct {
 	// VolatileQueryKeys are left out of a Key, and KeptCookies keep their values. Both are case-sensitive.
 	VolatileQueryKeys, KeptCookies []string
+	// VolatileBodyFields name the fields of a body whose values count for nothing.
+	VolatileBodyFields []string
 	// Salt is mixed into each BodyDigest.
 	Salt string
 }

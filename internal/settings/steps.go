@@ -3,6 +3,7 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,15 +16,21 @@ import (
 const maxWaitMs = 600_000
 
 var stepKinds = []string{explore.Click, explore.DoubleClick, explore.RightClick, explore.Hover, explore.Focus, explore.Type, explore.Key, explore.Drag, explore.Wheel, explore.Scroll,
-	explore.Reload, explore.Back, explore.Forward, explore.Goto}
+	explore.Fill, explore.Select, explore.Check, explore.Upload, explore.Expect, explore.Reload, explore.Back, explore.Forward, explore.Goto}
+
+// These are written as kinds of their own, and done as a check and a fill.
+const uncheck, secret = "uncheck", "secret"
 
 // stepExtras are the keys that each kind of step may have beside its own, wait and dialog.
 var stepExtras = map[string][]string{
 	explore.Type: {"selector"}, explore.Key: {"selector"}, explore.Scroll: {"selector", "x"}, explore.Drag: {"x", "y"}, explore.Wheel: {"x", "y"},
+	explore.Fill: {"selector"}, secret: {"selector"}, explore.Select: {"selector"}, explore.Upload: {"selector"}, explore.Expect: {"selector"},
 }
 
 // KeyNames are the keys that a step may press, beside single characters.
 var KeyNames = strings.Fields("Enter Escape Tab Space Backspace Delete Home End PageUp PageDown ArrowLeft ArrowUp ArrowRight ArrowDown")
+
+var modifiers = regexp.MustCompile(`^(?:(?:Control|Shift|Alt|Meta)\+)*`)
 
 func steps() kind[[]archive.Action] {
 	return kind[[]archive.Action]{
@@ -51,13 +58,22 @@ func steps() kind[[]archive.Action] {
 			}
 			return all, nil
 		},
+		paths: func(all []archive.Action) (paths []string) {
+			for _, step := range all {
+				if step.Do == explore.Upload && step.Text != "" {
+					paths = append(paths, step.Text)
+				}
+			}
+			return paths
+		},
 	}
 }
 
 func readStep(v yamlfile.Value) archive.Action {
-	values := v.Mapping(slices.Concat(stepKinds, []string{explore.Wait, "dialog", "selector", "x", "y"})...)
+	kinds := slices.Concat(stepKinds, []string{uncheck, secret})
+	values := v.Mapping(slices.Concat(kinds, []string{explore.Wait, "dialog", "selector", "x", "y"})...)
 	step := archive.Action{Do: explore.Wait}
-	if at := slices.IndexFunc(values, func(item yamlfile.Value) bool { return slices.Contains(stepKinds, item.Key) }); at >= 0 {
+	if at := slices.IndexFunc(values, func(item yamlfile.Value) bool { return slices.Contains(kinds, item.Key) }); at >= 0 {
 		step.Do = values[at].Key
 	}
 	if len(values) == 0 {
@@ -70,8 +86,12 @@ func readStep(v yamlfile.Value) archive.Action {
 		switch item.Key {
 		case explore.Wait:
 			step.WaitMs = item.Milliseconds()
-		case explore.Type, explore.Key, explore.Goto:
+		case explore.Type, explore.Key, explore.Goto, explore.Fill, explore.Select, explore.Expect:
 			step.Text = item.AnyText()
+		case explore.Upload:
+			step.Text = item.Path()
+		case secret:
+			step.Env = item.Text()
 		case explore.Reload, explore.Back, explore.Forward:
 			if !strings.EqualFold(item.AnyText(), "true") {
 				item.Fail("write this step as `%s: true`", item.Key)
@@ -86,25 +106,34 @@ func readStep(v yamlfile.Value) archive.Action {
 			step.On = &archive.Control{Selector: item.Selector()}
 		}
 	}
+	switch step.Do {
+	case uncheck:
+		step.Do, step.Text = explore.Check, explore.Off
+	case secret:
+		step.Do = explore.Fill
+	}
 	return step
 }
 
 // checkStep refuses a step that the driver could not do.
 func checkStep(step archive.Action) error {
 	needsSelector := !slices.Contains([]string{explore.Wait, explore.Scroll, explore.Key}, step.Do) && !explore.Navigates(step.Do)
+	key := modifiers.ReplaceAllString(step.Text, "")
 	switch {
 	case step.Do != explore.Wait && !slices.Contains(stepKinds, step.Do):
 		return fmt.Errorf("does %q; use %s or wait", step.Do, strings.Join(stepKinds, ", "))
 	case needsSelector && step.On == nil || step.On != nil && step.On.Selector == "":
 		return errors.New("(" + step.Do + ") needs a selector")
-	case step.Do == explore.Key && len([]rune(step.Text)) != 1 && !slices.Contains(KeyNames, step.Text):
-		return fmt.Errorf("presses %q; give one character, or one of %s", step.Text, strings.Join(KeyNames, ", "))
+	case step.Do == explore.Key && len([]rune(key)) != 1 && !slices.Contains(KeyNames, key):
+		return fmt.Errorf("presses %q; give one character, or one of %s, with Control+, Shift+, Alt+ or Meta+ before it for a chord", step.Text, strings.Join(KeyNames, ", "))
 	case step.Do == explore.Goto && !slices.ContainsFunc([]string{"/", "#", "?", "http://", "https://"}, func(start string) bool { return strings.HasPrefix(step.Text, start) }):
 		return fmt.Errorf("goes to %q; give a path such as /cart, or an http or https URL", step.Text)
 	case !slices.Contains([]string{"", explore.Accept, explore.Dismiss}, step.Dialog):
 		return fmt.Errorf("answers a dialog with %q; use accept or dismiss", step.Dialog)
 	case step.WaitMs < 0 || step.WaitMs > maxWaitMs:
 		return fmt.Errorf("waits %d ms; give from 0 to %d", step.WaitMs, maxWaitMs)
+	case step.Env != "":
+		return checkSecretVar(step.Env)
 	}
 	return nil
 }

@@ -38,6 +38,8 @@ type Driving struct {
 	AllowRequests []string
 	// Disposable lets everything through to the app's own origin, whose data may then change.
 	Disposable bool
+
+	Server
 }
 
 // Crawling says how far a capture of a whole site goes. A field that is zero has its default.

@@ -182,6 +182,10 @@ func (x *Exchange) begin(outcome archive.Outcome, stream *Stream) {
 
 // describe fills in the request's side of the record.
 func (x *Exchange) describe(r *http.Request, url string, body []byte) {
+	if x.proxy.hasPassword(body) {
+		x.proxy.secrets.LearnSent(body)
+		body = nil
+	}
 	x.record.Sent = []archive.Sent{x.proxy.sent(Outgoing{URL: url, Header: r.Header, Body: body})}
 	x.proxy.mu.Lock()
 	started := x.proxy.started

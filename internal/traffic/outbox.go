@@ -14,6 +14,8 @@ type outbox struct {
 	mu      sync.Mutex
 	inForce explore.SendRules
 	held    []archive.Held
+	// password is that of the sign-in that is in progress.
+	password string
 	// taken counts those that TakeHeld has returned.
 	taken int
 	// departures holds each frame's held-back navigation since the latest input event or run of timers.
@@ -25,7 +27,7 @@ func (o *outbox) BeginStep(step archive.Action) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.inForce.Step, o.departures = step, nil
-	o.inForce.Holding = o.inForce.Holding || explore.Operates(step.Do)
+	o.inForce.Holding = o.inForce.Holding || explore.Operates(step.Do) && !o.inForce.SigningIn
 }
 
 // SendRules returns the rules that are in force.

@@ -19,7 +19,7 @@ import (
 // RulesOf returns what a request passes through before it is matched with one of a's entries.
 func RulesOf(a *archive.Archive) redact.Rules {
 	n := a.Normalization
-	return redact.Rules{VolatileQueryKeys: n.VolatileQueryKeys, KeptCookies: n.KeptCookies, Salt: n.Salt}
+	return redact.Rules{VolatileQueryKeys: n.VolatileQueryKeys, VolatileBodyFields: n.VolatileBodyFields, KeptCookies: n.KeptCookies, Salt: n.Salt}
 }
 
 // StoredConfig says how a proxy answers from an archive.

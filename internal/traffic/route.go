@@ -52,7 +52,7 @@ func (p *Proxy) route(out Outgoing) (from source, held bool) {
 		route = explore.StoredOnly
 	}
 	// What a page sends in order to load is not sent twice, but it needs the answer each time.
-	loadsAgain := out.Kind != explore.Beacon && explore.Writes(method) && (route == explore.Hold && explore.Navigates(rules.Step.Do) || !rules.Holding && p.shared.WritesOnce)
+	loadsAgain := out.Kind != explore.Beacon && explore.Writes(method) && (route == explore.Hold && explore.Navigates(rules.Step.Do) || !rules.Holding && !rules.SigningIn && p.shared.WritesOnce)
 	once := route == explore.Send && out.Kind == explore.Request && !explore.Writes(method) && p.shared.ReadsOnce != nil && p.shared.ReadsOnce(out.URL)
 	if route == explore.StoredOnly || loadsAgain || once {
 		if stored := p.storedAnswer(out, route != explore.StoredOnly); stored != nil {

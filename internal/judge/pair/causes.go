@@ -126,7 +126,7 @@ func (in *investigation) shorten(ctx context.Context, t *Trial, lead judge.Field
 	}
 	shortest, last := t, steps[len(steps)-1]
 	holds := func(middle []archive.Action) bool {
-		try := &Trial{Journey: t.Journey, Evidence: judge.Evidence{Setup: t.Setup, Archives: t.Archives}, byCaller: t.byCaller}
+		try := &Trial{Journey: t.Journey, Evidence: judge.Evidence{Setup: t.Setup, Archives: t.Archives, Variables: t.Variables}, byCaller: t.byCaller}
 		try.Journey.Steps = explore.Renumber(slices.Concat([]archive.Action{arrive}, middle, []archive.Action{last}), steps)
 		// A shorter journey that cannot be taken is simply not the one.
 		if in.Judge(ctx, try, 1, in.patched(nil)) != nil || !shows(try.Report, lead) || !try.Live[0].DidAll() {

@@ -92,6 +92,9 @@ func (p *Pair) Judge(ctx context.Context, t *Trial, n int, changes ...change) (e
 		return p.Judge(ctx, t, n, changes...)
 	}
 	t.Report, err = judge.Passes(t.Evidence, p.Options)
+	if err == nil {
+		t.Variables = t.Report.Variables()
+	}
 	return err
 }
 

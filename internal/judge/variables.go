@@ -1,0 +1,140 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/evidence/variables"
+	"github.com/clonegate/clonegate/internal/pass"
+	"github.com/clonegate/clonegate/internal/redact"
+)
+
+// Variables says which of a journey's tokens and ids its server makes up.
+type Variables = variables.Known
+
+// Variables returns what the reference's passes showed, so that single passes of the journey can be compared later.
+func (r *Report) Variables() Variables { return r.variables }
+
+// VariablesOf learns them from live passes of one journey on one side.
+func VariablesOf(setup *pass.Setup, passes []*pass.Result) Variables {
+	hidden, _ := pass.WithoutSecrets(setup.Rules, passes...)
+	known, _ := learnVariables(hidden)
+	return known
+}
+
+// learnVariables needs two live passes. Replays of one recording all have the same tokens.
+func learnVariables(passes []*pass.Result) (known Variables, learnt bool) {
+	if len(passes) < 2 || passes[0].Replayed {
+		return known, false
+	}
+	var runs []map[variables.Token]bool
+	for _, result := range passes {
+		tokens := map[variables.Token]bool{}
+		result.ReplacingUnseen(replacing(func(t variables.Token) string {
+			tokens[t] = true
+			return ""
+		}))
+		runs = append(runs, tokens)
+	}
+	return variables.Compare(runs...), true
+}
+
+func replacing(name func(variables.Token) string) func(string) string {
+	return func(text string) string { return variables.Replace(text, name) }
+}
+
+// nameVariables puts a name in place of each made-up value. passes has the reference's, then the copy's, then any controls.
+func (found *Evidence) nameVariables(passes []*pass.Result, o *Options) {
+	live, sides := len(found.Live), len(found.Live)+len(found.Replay)
+	if known, learnt := learnVariables(passes[:live]); learnt {
+		found.Variables = known
+	}
+	if found.Variables.IsZero() && !passes[0].Replayed {
+		return
+	}
+	inReference, inCopy := found.Variables.MadeUp, found.Variables.MadeUp
+	switch own, learnt := learnVariables(passes[live:sides]); {
+	case found.Variables.IsZero() && own.IsZero():
+		return
+	case found.Variables.IsZero():
+		// An archive cannot show which of its ids were made up, but a credential is not meant to recur.
+		inReference = func(t variables.Token) bool { return own.MadeUp(t) && redact.IsStandIn(t.Text) }
+		inCopy = inReference
+	case learnt:
+		// A value that the reference makes up and the copy repeats is a difference.
+		inCopy = func(t variables.Token) bool { return own.MadeUp(t) && slices.Contains(found.Variables.Shapes, t.Shape) }
+	}
+	e := comparison{live: slices.Clone(passes[:1]), rules: found.Setup.Rules}
+	for i, result := range passes {
+		madeUp := inReference
+		if i >= live && i < sides {
+			madeUp = inCopy
+		}
+		name := replacing(variables.Names(madeUp))
+		// Only what is compared decides the numbers, or a token in an attribute that one side alone has would shift them.
+		e.eachCompared(result, o.Compare, func(text string) { name(text) })
+		passes[i] = result.ReplacingUnseen(name)
+	}
+}
+
+// eachCompared goes through the texts of a pass in an order that does not depend on its tokens.
+func (e comparison) eachCompared(result *pass.Result, mode Comparison, visit func(string)) {
+	viewer, site, seen := newViewer(mode, nil), e.siteOf(result), map[*evidence.Node]bool{}
+	var walk func(*evidence.Node)
+	walk = func(n *evidence.Node) {
+		if !seen[n] {
+			seen[n] = true
+			visit(string(n.Bags[evidence.DOM]))
+			for _, child := range n.Children {
+				walk(child)
+			}
+		}
+	}
+	blank := replacing(func(t variables.Token) string { return t.Shape })
+	for step, checkpoint := range result.Checkpoints {
+		visit(checkpoint.URL)
+		if checkpoint.Root != nil {
+			walk(viewer.Of(checkpoint.Root, site))
+		}
+		var events [][2]string
+		for _, text := range eventsAt(result, step, mode) {
+			events = append(events, [2]string{blank(text), text})
+		}
+		slices.SortStableFunc(events, func(a, b [2]string) int { return strings.Compare(a[0], b[0]) })
+		for _, event := range events {
+			visit(event[1])
+		}
+	}
+}
+
+func eventsAt(result *pass.Result, step int, mode Comparison) (texts []string) {
+	checkpoint := result.Checkpoints[step]
+	for _, fact := range checkpoint.Facts {
+		if fact.Shown || mode != Visible {
+			texts = append(texts, strings.Join([]string{fact.Kind, fact.Target, fact.Property, fact.Value}, " "))
+		}
+	}
+	if mode == Visible {
+		return texts
+	}
+	request := func(address string, all ...archive.Sent) {
+		parts := []string{result.Local(address)}
+		for _, sent := range all {
+			for _, field := range sent.Fields {
+				parts = append(parts, field.Path, field.Value)
+			}
+		}
+		texts = append(texts, strings.Join(parts, " "))
+	}
+	for _, held := range checkpoint.Held {
+		request(held.URL, held.Sent)
+	}
+	for _, record := range result.Traffic {
+		if record.Step == step && !isAsset(record) && slices.Contains([]string{"document", "fetch", "xhr", "ping", "eventsource", "websocket", "image"}, record.Resource) {
+			request(record.URL, record.Sent...)
+		}
+	}
+	return append(texts, checkpoint.Errors...)
+}
