@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/evidence/view"
 )
 
@@ -103,6 +104,26 @@ func (all allowances) covering(name string, kind Kind, marks []string) *allowanc
 		}
 	}
 	return nil
+}
+
+// noteNoise counts an entry for noise as used if what it names is on the page, since its noise may not show in every run.
+func (all allowances) noteNoise(root *evidence.Node) {
+	for _, a := range all {
+		if a.used || !a.isForNoise() {
+			continue
+		}
+		kind, target, _ := strings.Cut(a.Field, ":")
+		property := lastProperty.FindString(target)
+		visitElements(root, func(at surroundings) {
+			a.used = a.used || slices.Contains(at.marks, a.Selector) || a.pattern != nil && !Kind(kind).hasNoElement() && a.pattern.MatchString(kind+":"+at.place.label()+property)
+		})
+	}
+}
+
+var lastProperty = regexp.MustCompile(`\[[^[]*\]$`)
+
+func (a Allow) isForNoise() bool {
+	return a.Category == "time-random" || a.Category == "server-variation"
 }
 
 func (all allowances) unused() (entries []Allow) {

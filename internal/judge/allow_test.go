@@ -42,9 +42,17 @@ var _ = g.Describe("An allow entry", func() {
 		for _, field := range []string{"text:#pri", "text:#pr.ce", "style:#price", "text:#title"} {
 			report := judged(pricedEvidence("10", "99"), Allowing(allowField(field)))
 			Expect(report.Verdict).To(Equal(Fail), field)
-			Expect(report.UnusedAllows).To(HaveLen(1))
 		}
 		Expect(judged(pricedEvidence("10", "99"), Allowing(allowField("text:#pri*"))).Verdict).To(Equal(Pass))
+	})
+
+	g.It("is unused if it names nothing, and not because its noise did not show", func() {
+		unused := func(entry Allow) []Allow { return judged(pricedEvidence("10", "10"), Allowing(entry)).UnusedAllows }
+		Expect(unused(allowField("text:#price"))).To(BeEmpty())
+		Expect(unused(allowSelector("#price", Text))).To(BeEmpty())
+		Expect(unused(allowField("text:#pri"))).To(HaveLen(1))
+		Expect(unused(allowSelector("#gone", Text))).To(HaveLen(1))
+		Expect(unused(Allow{Field: "text:#price", Category: "platform", Rationale: "it differs there"})).To(HaveLen(1))
 	})
 
 	g.It("covers its kinds inside its elements, and nothing else", func() {

@@ -105,6 +105,7 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 		for i := range checkpoints {
 			checkpoints[i].Root = viewer.Of(checkpoints[i].Root, sites[i])
 		}
+		l.allows.noteNoise(checkpoints[0].Root)
 		l.summary.notePage(step, checkpoints[0])
 		(&treeWalk{ledger: l, tolerance: o.Tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
 		l.requireExpected(len(results))

@@ -83,6 +83,9 @@ func (l *ledger) weigh(r reading) (verdict outcome, side string, entry *allowanc
 	}
 	l.summary.noteReading(l.moment, r)
 	if allAgree(r.values, r.agree) {
+		if entry := l.allows.covering(r.name(), r.kind, r.marks); entry != nil && entry.isForNoise() {
+			entry.used = true
+		}
 		return l.reviewed(r, equal), "", nil
 	}
 	if r.cosmetic && r.looksAlike {

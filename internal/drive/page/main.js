@@ -33,6 +33,7 @@ import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
 import { installSheetWatch, takeStyles } from './style.js';
 import { startAt, clock, dwellSince, installTimers } from './time.js';
 import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
+import { installValidation } from './validation.js';
 import { installWebGl, showHeldFrames, webgl } from './webgl.js';
 import { installWork, pendingWork } from './work.js';
 
@@ -200,6 +201,7 @@ function install() {
     installAnimations();
     installSheetWatch();
     installQueryWatch();
+    installValidation();
   }
   if (!config.plain) installWebGl();
   if (inWindow) installShield();
