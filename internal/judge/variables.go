@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,34 +46,73 @@ func replacing(name func(variables.Token) string) func(string) string {
 	return func(text string) string { return variables.Replace(text, name) }
 }
 
+// madeUpBy returns the test for each side's made-up tokens, or nil if there are none.
+func (found *Evidence) madeUpBy(reference, copies []*pass.Result) *Both[func(variables.Token) bool] {
+	if known, learnt := learnVariables(reference); learnt {
+		found.Variables = known
+	}
+	known := found.Variables
+	if known.IsZero() && !reference[0].Replayed {
+		return nil
+	}
+	tests := &Both[func(variables.Token) bool]{known.MadeUp, known.MadeUp}
+	switch own, learnt := learnVariables(copies); {
+	case known.IsZero() && own.IsZero():
+		return nil
+	case known.IsZero():
+		// An archive cannot show which of its ids were made up, but a credential is not meant to recur.
+		tests.Live = func(t variables.Token) bool { return own.MadeUp(t) && redact.IsStandIn(t.Text) }
+		tests.Replay = tests.Live
+	case learnt:
+		// A value that the reference makes up and the copy repeats is a difference.
+		tests.Replay = func(t variables.Token) bool { return own.MadeUp(t) && slices.Contains(known.Shapes, t.Shape) }
+	}
+	return tests
+}
+
+var namesFormToken = regexp.MustCompile(`(?i)[cx]srf|(authenticity|verification|\b)_?token|nonce|sesskey`)
+
+// formTokens returns the tokens that guard forms. They last as long as a storage state's session, so its passes do not show that they are made up.
+func formTokens(passes []*pass.Result) map[variables.Token]bool {
+	tokens := map[variables.Token]bool{}
+	note := replacing(func(t variables.Token) string {
+		if redact.IsStandIn(t.Text) {
+			tokens[t] = true
+		}
+		return ""
+	})
+	for _, result := range passes {
+		evidence.Walk(result.Checkpoints, func(n *evidence.Node) {
+			if attributes := string(n.Bags[evidence.DOM]); namesFormToken.MatchString(attributes) {
+				note(attributes)
+			}
+		})
+	}
+	return tokens
+}
+
 // nameVariables puts a name in place of each made-up value. passes has the reference's, then the copy's, then any controls.
 func (found *Evidence) nameVariables(passes []*pass.Result, o *Options) {
 	live, sides := len(found.Live), len(found.Live)+len(found.Replay)
-	if known, learnt := learnVariables(passes[:live]); learnt {
-		found.Variables = known
+	tests := found.madeUpBy(passes[:live], passes[live:sides])
+	var ofSession map[variables.Token]bool
+	if found.Setup.StorageState+found.Setup.AgainstStorageState != "" {
+		ofSession = formTokens([]*pass.Result{passes[0], passes[live]})
 	}
-	if found.Variables.IsZero() && !passes[0].Replayed {
+	if tests == nil && len(ofSession) == 0 {
 		return
-	}
-	inReference, inCopy := found.Variables.MadeUp, found.Variables.MadeUp
-	switch own, learnt := learnVariables(passes[live:sides]); {
-	case found.Variables.IsZero() && own.IsZero():
-		return
-	case found.Variables.IsZero():
-		// An archive cannot show which of its ids were made up, but a credential is not meant to recur.
-		inReference = func(t variables.Token) bool { return own.MadeUp(t) && redact.IsStandIn(t.Text) }
-		inCopy = inReference
-	case learnt:
-		// A value that the reference makes up and the copy repeats is a difference.
-		inCopy = func(t variables.Token) bool { return own.MadeUp(t) && slices.Contains(found.Variables.Shapes, t.Shape) }
 	}
 	e := comparison{live: slices.Clone(passes[:1]), rules: found.Setup.Rules}
 	for i, result := range passes {
-		madeUp := inReference
-		if i >= live && i < sides {
-			madeUp = inCopy
-		}
-		name := replacing(variables.Names(madeUp))
+		name := replacing(variables.Names(func(t variables.Token) bool {
+			if ofSession[t] || tests == nil {
+				return ofSession[t]
+			}
+			if i >= live && i < sides {
+				return tests.Replay(t)
+			}
+			return tests.Live(t)
+		}))
 		// Only what is compared decides the numbers, or a token in an attribute that one side alone has would shift them.
 		e.eachCompared(result, o.Compare, func(text string) { name(text) })
 		passes[i] = result.ReplacingUnseen(name)

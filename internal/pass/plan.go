@@ -42,10 +42,12 @@ type Planner struct {
 	quiet bool
 
 	// status is that of the document that the load ended on.
-	status  int
-	last    archive.Action
-	outcome drive.Outcome
-	reach   archive.Reach
+	status int
+	// signedIn is true if the load had a sign-in, whose own request is not the page's.
+	signedIn bool
+	last     archive.Action
+	outcome  drive.Outcome
+	reach    archive.Reach
 	// exchanges are those of the last step, or of the load with its waits. seen counts all so far.
 	exchanges []traffic.Record
 	seen      int
@@ -105,7 +107,8 @@ func (p *Planner) Requests() []string { return p.dataRequests(p.exchanges) }
 
 func (p *Planner) dataRequests(records []traffic.Record) (requests []string) {
 	for _, record := range records {
-		if (record.Resource == "fetch" || record.Resource == "xhr") && record.Outcome == archive.Answered {
+		signsIn := p.signedIn && record.Step == 0 && explore.Writes(record.Method)
+		if (record.Resource == "fetch" || record.Resource == "xhr") && record.Outcome == archive.Answered && !signsIn {
 			requests = append(requests, record.Method+" "+local(p.code.origin, record.URL))
 		}
 	}

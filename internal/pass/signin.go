@@ -68,6 +68,7 @@ func (spec Spec) load(ctx context.Context, p *Planner) error {
 		p.proxy.Secrets().LearnPassword(password)
 	}
 	defer p.proxy.SignIn(password)()
+	p.signedIn = true
 	s := &signIn{spec: spec, planner: p, password: password}
 	err = p.run.LoadAfter(ctx, spec.Conditions, func(prelude drive.Prelude) error {
 		s.prelude = prelude

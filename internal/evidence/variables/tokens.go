@@ -29,7 +29,7 @@ var (
 	anyUUID        = regexp.MustCompile("(?i)" + uuid)
 	labelledHex    = regexp.MustCompile(`^((?:[A-Za-z]+[-_])*)([0-9a-f]{8,})((?:[-_][a-z]+)*)$`)
 	words          = whole(`[-_]*[A-Za-z][a-z]{1,14}(?:[-_+]+(?:[A-Za-z][a-z]{0,14}|\d{1,4})|[A-Z][a-z]{2,14})*[-_]*`)
-	pathLike       = regexp.MustCompile(`/[a-z]{3,}/|^/[a-z\d]+/|[-_]`)
+	pathLike       = regexp.MustCompile(`^/[a-z\d]+/[^/]|^[^A-Z]*$|[-_]`)
 	collection     = whole(`[a-z][a-z_-]*`)
 	padding        = regexp.MustCompile(`^(?:=|%3[Dd]){1,2}`)
 	unescaper      = strings.NewReplacer("%2B", "+", "%2b", "+", "%2F", "/", "%2f", "/", "%3D", "=", "%3d", "=")
@@ -181,6 +181,16 @@ func (k Known) MadeUp(t Token) bool {
 	}
 	_, fixed := slices.BinarySearch(k.Fixed, t.hash())
 	return !fixed
+}
+
+// Blank puts its shape in place of each made-up token.
+func (k Known) Blank(text string) string {
+	return Replace(text, func(t Token) string {
+		if k.MadeUp(t) {
+			return t.Shape
+		}
+		return ""
+	})
 }
 
 // IsZero is true if nothing is made up.

@@ -78,7 +78,7 @@ func (in *investigation) trace(ctx context.Context, group []judge.Field, tries b
 	cause := judge.NewCause(lead, group)
 	cause.Steps, cause.Film = stepsOf(short), filmOf(short)
 	if found != nil {
-		cause.Source = found.source(short.Replay[0])
+		cause.Source = found.source(short)
 	}
 	if found != nil && found.proven {
 		in.undo[cause.ID] = found.patch()

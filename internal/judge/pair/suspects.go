@@ -28,8 +28,8 @@ type suspect struct {
 
 func (s suspect) patch() pass.Patch { return pass.Patch{s.Served: s.Undo} }
 
-func (s suspect) source(served *pass.Result) *judge.Source {
-	hide := served.Secrets.Replace
+func (s suspect) source(t *Trial) *judge.Source {
+	hide := func(code string) string { return t.Live[0].Secrets.Replace(t.Replay[0].Secrets.Replace(code)) }
 	found := &judge.Source{Place: s.Place, Proven: s.proven, From: hide(clip(s.From)), To: hide(clip(s.To)), FirstLine: s.FirstLine}
 	found.Excerpt = hide(found.Excerpt)
 	for _, line := range s.Context {
@@ -46,10 +46,11 @@ func clip(code string) string {
 	return code
 }
 
-// changes lists where the files that the copy was served differ from the reference's, and have not been undone.
+// changes lists where the files that the copy was served differ from the reference's, by more than made-up values, and have not been undone.
 func (in *investigation) changes(t *Trial) []source.Change {
 	return slices.DeleteFunc(source.Changes(t.Live[0].Files, t.Replay[0].Files), func(c source.Change) bool {
-		return len(c.Undo) > 0 && slices.Contains(in.undone[c.Served], c.Undo[0])
+		isMadeUp := c.From != c.To && t.Variables.Blank(c.From) == t.Variables.Blank(c.To)
+		return isMadeUp || len(c.Undo) > 0 && slices.Contains(in.undone[c.Served], c.Undo[0])
 	})
 }
 
