@@ -1,6 +1,7 @@
 package rebuild
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,7 +103,7 @@ func Compare(ctx context.Context, dir, reference, rebuild string) (*Comparison, 
 		if found == nil {
 			continue
 		}
-		ofRoute := slices.DeleteFunc(slices.Clone(result.Residual), func(d Difference) bool { return d.Route != found.Step.Route })
+		ofRoute := slices.DeleteFunc(slices.Clone(result.Residual), func(d Difference) bool { return d.Route != cmp.Or(found.Step.Route, test.Route, "GET /*") })
 		if len(ofRoute) < differencesPerRoute && !slices.ContainsFunc(ofRoute, func(d Difference) bool {
 			return d.Field == found.Field && (d.Field != "status" || d.Live == found.Want && d.Replay == found.Got)
 		}) {
@@ -180,7 +181,7 @@ func (c *comparer) shortest(test *scenario.Scenario, found *record.Mismatch) Dif
 		found = again
 		return true
 	})
-	difference := Difference{Route: last.Route, Field: found.Field, Live: c.masker.Mask(found.Want), Replay: c.masker.Mask(found.Got)}
+	difference := Difference{Route: cmp.Or(last.Route, test.Route, "GET /*"), Field: found.Field, Live: c.masker.Mask(found.Want), Replay: c.masker.Mask(found.Got)}
 	for _, step := range append(slices.Clone(before), last) {
 		address, body, _ := found.Run.Request(step)
 		request := strings.TrimSpace(step.Method + " " + address + " " + body)

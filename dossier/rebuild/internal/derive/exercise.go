@@ -28,9 +28,7 @@ func (x *explorer) exercise(e *endpoint) {
 		// With a session, what carries it is varied as a whole.
 		carries := e.valid[nil].origin != left && (field.Place == inputs.Cookie || field.Place != inputs.Param && named(field, secretUse) && e.valid[field].origin == left)
 		if !carries && (field.Place != inputs.Query || e.members == nil) {
-			for _, variant := range x.variants(e, field) {
-				x.vary(e, variant)
-			}
+			x.varyField(e, field)
 		}
 	}
 	if e.members != nil {
@@ -41,6 +39,39 @@ func (x *explorer) exercise(e *endpoint) {
 	}
 	if !e.reads() {
 		x.twice(e)
+		x.preflight(e)
+	}
+}
+
+// preflight asks what a browser would before it sends the request from another origin.
+func (x *explorer) preflight(e *endpoint) {
+	if !e.Inputs.Mentions("cors", "Access-Control-Allow") {
+		return
+	}
+	d := x.draft()
+	step := d.build(e, e.valid, 0, nil)
+	asks := scenario.Object{{Key: "origin", Value: "https://example.com"}, {Key: "access-control-request-method", Value: e.method}}
+	// It names no route, since its success is not the route's.
+	x.keep(d, e, "a preflight", d.play(&scenario.Step{Method: "OPTIONS", Path: step.Path, Headers: asks}))
+}
+
+// varyField holds a test out only if a visible one gets the same answer, or no builder could know it.
+func (x *explorer) varyField(e *endpoint, field *inputs.Field) {
+	variants, shown := x.variants(e, field), map[string]bool{}
+	for _, heldOut := range []bool{false, true} {
+		for _, v := range variants {
+			if v.heldOut != heldOut {
+				continue
+			}
+			kept, answer := x.vary(e, v), ""
+			for _, step := range kept.Steps {
+				if response := kept.Runs[0].Responses[step]; !step.Setup && answer == "" && !response.Accepted() {
+					answer = fmt.Sprint(response.Status, varying.ReplaceAllString(scenario.Spell(response.Body), ""))
+				}
+			}
+			kept.HeldOut = heldOut && shown[answer]
+			shown[answer] = true
+		}
 	}
 }
 
@@ -87,6 +118,13 @@ func (x *explorer) bodies(e *endpoint) {
 		body, _ := d.build(e, e.valid, n, nil).Body.(scenario.Object)
 		return body.With("unexpected", "extra")
 	})}})
+	if !e.Inputs.Form && e.Inputs.Mentions("urlencoded(") {
+		d := x.draft()
+		step := d.build(e, e.valid, 0, nil)
+		step.Encoding = "form"
+		x.lookAfter(d, e, d.finish(e, d.play(step)))
+		x.keep(d, e, "a form", step)
+	}
 	if !e.Inputs.Form {
 		d := x.draft()
 		step := d.build(e, e.valid, 0, nil)

@@ -75,7 +75,7 @@ func formatOf(field *inputs.Field) string {
 
 // samples returns made-up values for a field, the likeliest to be valid first. Those of an array are its items.
 func samples(field *inputs.Field, n int) []any {
-	small, limits := numbers[n%len(numbers)], slices.Sorted(slices.Values(field.Limits))
+	small, limits := numbers[n%len(numbers)]+float64(len(field.Key())%3), slices.Sorted(slices.Values(field.Limits))
 	switch kindOf(field) {
 	case "boolean":
 		return []any{n%2 == 1, n%2 == 0}
@@ -114,7 +114,7 @@ func stringSamples(field *inputs.Field, n int) []any {
 	case isPassword(field):
 		values = append(values, scenario.Text{"Pw1!", tag}, scenario.Text{"Pw1", tag})
 	case !named(field, handleName) && field.Place != inputs.Param && field.Place != inputs.Cookie:
-		values = append(values, scenario.Text{label(n) + " ", tag})
+		values = append(values, scenario.Text{label(n) + " ", tag, " " + field.Key()[:min(2, len(field.Key()))]}) // No two fields may be swapped unnoticed.
 	}
 	values = append(values, scenario.Text{lower, tag})
 	for _, pattern := range field.Patterns {

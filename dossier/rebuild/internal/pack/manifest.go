@@ -31,6 +31,9 @@ func (p *Package) writeManifest() {
 			}
 		}
 	}
+	if p.Settings.Script+p.Settings.Command == "" {
+		scripts["start"] = map[bool]string{false: "node server.js", true: "next dev"}[app.Uses("next")]
+	}
 	var inexact []string
 	dependencies, development := p.exactVersions(app.Dependencies, &inexact), p.exactVersions(app.DevDependencies, &inexact)
 	maps.DeleteFunc(development, func(name, _ string) bool { return strings.HasPrefix(name, "@vitest/") })

@@ -46,6 +46,10 @@ func Record(ctx context.Context, app scenario.Server, scenarios []*scenario.Scen
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
+			// After a request that deletes everything, the later recordings would all see an empty app.
+			if slices.ContainsFunc(s.Steps, func(step *scenario.Step) bool { return step.Method == "DELETE" && len(step.Path) == 1 }) {
+				Fill(ctx, app, scenarios, pass)
+			}
 			if s.Runs[len(s.Runs)-1].Unanswered() {
 				if restarts++; restarts > maxRestarts {
 					return fmt.Errorf("the app stopped answering %d times, last during %q", restarts, s.Name)
