@@ -15,6 +15,8 @@ import (
 
 const (
 	maxAttempts = 200
+	// maxFruitless is how many attempts in a row may show nothing new.
+	maxFruitless = 50
 	// crashCost is how many attempts one counts for if it gets no answer.
 	crashCost = 30
 	rounds    = 4
@@ -145,15 +147,17 @@ func (x *explorer) attempt(e *endpoint, full picks, n int, changed edits) attemp
 // search climbs from refusal to refusal, until one request is accepted.
 type search struct {
 	*explorer
-	e     *endpoint
-	seen  map[string]bool
-	spent int
-	best  attempt
+	e              *endpoint
+	seen           map[string]bool
+	spent, lastNew int
+	best           attempt
 	// later holds the refusals that were new, but no step forward.
 	later []attempt
 }
 
-func (s *search) done() bool { return s.best.Accepted() || s.spent >= maxAttempts || s.stopped() }
+func (s *search) done() bool {
+	return s.best.Accepted() || s.spent >= min(maxAttempts, s.lastNew+maxFruitless) || s.stopped()
+}
 
 func (s *search) run() {
 	e := s.e
@@ -212,6 +216,9 @@ func (s *search) try(chosen picks, guesses int) (_ attempt, isNew bool) {
 	}
 	outcome := fmt.Sprint(a.Status, varying.ReplaceAllString(a.refusal, ""), a.covered)
 	isNew, s.seen[outcome] = !s.seen[outcome], true
+	if isNew {
+		s.lastNew = s.spent
+	}
 	return a, isNew
 }
 
@@ -244,10 +251,14 @@ func (s *search) climb(from attempt) {
 
 func (s *search) moves(from attempt) (moves []move) {
 	// Some values must agree, as a name and its password do. So all that one source has are tried together.
-	together, named := map[string]picks{}, picks{}
+	together, blamed := map[string]picks{}, picks{}
 	for _, field := range s.e.slots() {
 		suspect := slices.Contains(from.blamed, field) || field == nil && from.Status != 400 && from.Status != 422 ||
 			field != nil && (from.Status == 404 && field.Place == inputs.Param || from.unauthorized() && field.Place == inputs.Header)
+		// At a guard, only what tells who is asking can help.
+		if from.unauthorized() && !suspect && field.Place != inputs.Param && !named(field, secretUse) && s.e.isGuarded(from) {
+			continue
+		}
 		options := s.options(s.e, field)
 		for i, o := range options {
 			rank := i
@@ -259,7 +270,7 @@ func (s *search) moves(from attempt) (moves []move) {
 			case o.origin == left:
 				rank = 2
 			case suspect && from.full[field].origin == left && i == 0:
-				named[field] = o
+				blamed[field] = o
 			}
 			if !suspect {
 				rank += 100
@@ -275,12 +286,17 @@ func (s *search) moves(from attempt) (moves []move) {
 	for _, source := range slices.Sorted(maps.Keys(together)) {
 		moves = append(moves, move{picks: together[source], rank: -2})
 	}
-	moves = append(moves, move{picks: named, rank: 1})
+	moves = append(moves, move{picks: blamed, rank: 1})
 	for _, guesses := range []int{32, 2, 4, 3, inputs.FromAnswers} { // No field has the first.
 		moves = append(moves, move{guesses: guesses, rank: 3})
 	}
 	slices.SortStableFunc(moves, func(a, b move) int { return a.rank - b.rank })
 	return moves
+}
+
+// isGuarded reports whether a refusal is that of a guard, and not of a sign-in that reads its body.
+func (e *endpoint) isGuarded(a attempt) bool {
+	return a.Status == 403 && a.full[nil].origin != left || !slices.ContainsFunc(e.slots()[1:], func(field *inputs.Field) bool { return named(field, loginName) })
 }
 
 const triesToImprove = 14

@@ -40,6 +40,7 @@ var _ = DescribeTable("the source of POST /users gives", func(code, other string
 		"body lines array", "body lines[]", "body lines[].n number [7]"),
 	Entry("a Mongoose model", `const userSchema = new Schema({ tags: [String], team: { type: Schema.Types.ObjectId, ref: 'Team' }, tier: { type: String, enum: ['a', 'b'] } });
 		app.post('/users', () => {})`, "", "body tags array", "body team", "body tier string [a b]"),
+	Entry("a record in a wrapper", `const post = new Schema({ stars: Number }); app.post('/users', (req) => store(post, req.body.post))`, "", "body post", "body post.stars number"),
 	Entry("a Sequelize model", `db.define('user', { born: DataTypes.DATEONLY, rank: { type: DataTypes.INTEGER } }); app.post('/users', () => {})`, "",
 		"body born date", "body rank integer"),
 	Entry("a Prisma model", `app.post('/users', () => {})`, "model User {\n  age Int\n  tier Tier\n}\nenum Tier {\n  GOLD\n  TIN\n}", "body age integer", "body tier [GOLD TIN]"),

@@ -143,12 +143,17 @@ func (s *Source) Read(method, address string, registration, functions []*syntax.
 		scores[candidate] = candidate.score(route, address, near, far)
 	}
 	ranked := slices.SortedStableFunc(slices.Values(s.schemas), func(a, b *schema) int { return scores[b] - scores[a] })
+	known := route.Root(Body).Children
 	for i, candidate := range ranked[:min(3, len(ranked))] {
+		// A body may wrap its record: {"article": {...}}.
+		isWrapped := len(known) == 1 && slices.ContainsFunc(candidate.names, func(name string) bool { return Stem(name) == Stem(known[0].Key()) })
 		isQuery := slices.ContainsFunc(candidate.names, func(name string) bool { return strings.Contains(strings.ToLower(name), "query") })
 		switch {
 		case scores[candidate] < 2 || slices.Contains(candidate.names, "params"):
 		case isQuery && method == "GET":
 			s.apply(candidate, route, route.Root(Query), 1<<i)
+		case isWrapped:
+			s.apply(candidate, route, known[0], 1<<i)
 		case !isQuery && method != "GET" && method != "DELETE":
 			s.apply(candidate, route, route.Root(Body), 1<<i)
 		}
