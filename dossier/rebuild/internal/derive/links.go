@@ -168,7 +168,7 @@ func (e *endpoint) affinity(field *inputs.Field, maker *endpoint, o offer) int {
 	isPerson := maker.personal() && slices.ContainsFunc(nouns, personNoun.MatchString)
 	related := slices.Contains(nouns, about) || slices.Contains(nouns, inputs.Stem(o.within)) || isPerson ||
 		len(about) > 2 && strings.Contains(field.Rules, "ref") && strings.Contains(inputs.Stem(field.Rules), about)
-	sameKey := inputs.Stem(o.key) == inputs.Stem(field.Key()) || isPassword(field) && passwordName.MatchString(o.key)
+	sameKey := inputs.Stem(o.key) == inputs.Stem(field.Key()) || inputs.Stem(o.within+o.key) == inputs.Stem(field.Key()) || isPassword(field) && passwordName.MatchString(o.key)
 	isID := idName.MatchString(o.key) || reference.MatchString(o.key) && slices.Contains(nouns, inputs.Stem(reference.FindStringSubmatch(o.key)[1]))
 	switch {
 	case related && wantsID && sameKey:

@@ -91,7 +91,9 @@ func (a attempt) progress() int {
 
 func (a attempt) unauthorized() bool { return a.Status == 401 || a.Status == 403 || a.Status/100 == 3 }
 
-var markup = regexp.MustCompile(`(?s)^.*<pre>|<br>.*|<[^>]*>|\\n\s+at [^"]*`)
+var markup = regexp.MustCompile(`(?s)^.*<pre>|<br>.*|<[^>]*>|,?"stack":"(\\.|[^"\\])*"|(\\n|\n)\s+at [^"]*`)
+
+var unwanted = regexp.MustCompile(`(?i)not allowed|unrecogni[sz]ed|should not exist|unknown (field|key|argument)`)
 
 func (a attempt) advice() string {
 	help := `A request that it accepts, in a file under "examples"`
@@ -136,10 +138,15 @@ func (x *explorer) attempt(e *endpoint, full picks, n int, changed edits) attemp
 			place = inputs.Query
 		}
 		a.refusal = markup.ReplaceAllString(scenario.Spell(a.Body), " ")
-		if len(trace.Errors) > 0 && !strings.Contains(a.refusal, trace.Errors[0]) {
-			a.refusal += ". " + strings.Join(trace.Errors, ". ")
+		if !e.works && !a.unauthorized() && a.Status < 500 && a.Status != 404 && !unwanted.MatchString(a.refusal) {
+			e.Inputs.GuessFrom(a.refusal, place)
 		}
-		a.blamed = e.Inputs.Refused(a.refusal, place, !e.works && !a.unauthorized() && a.Status < 500 && a.Status != 404)
+		for _, message := range trace.Errors {
+			if message = markup.ReplaceAllString(message, ""); !strings.Contains(a.refusal, message) && !strings.Contains(message, "undefined") {
+				a.refusal += ". " + message
+			}
+		}
+		a.blamed = e.Inputs.Refused(a.refusal)
 	}
 	return a
 }
@@ -180,12 +187,22 @@ func (s *search) run() {
 
 var varying = regexp.MustCompile(`(?i)\w*zq[a-z]{8}|\w*\d[\w-]*`)
 
+// setByApp matches the rules of a field that a request seldom has to give.
+var setByApp = regexp.MustCompile(`ObjectId|default\b|\.optional\(|@relation|autoIncrement`)
+
+func sentAtFirst(field *inputs.Field, guesses int) bool {
+	if field == nil || field.Place != inputs.Body {
+		return field != nil && field.Place == inputs.Param
+	}
+	return field.Guess == 0 || field.Guess&guesses != 0 && !setByApp.MatchString(field.Rules)
+}
+
 // try reports whether the request's outcome is one that was not seen before.
 func (s *search) try(chosen picks, guesses int) (_ attempt, isNew bool) {
 	full, key := picks{}, ""
 	for _, field := range s.e.slots() {
 		pick, isChosen := chosen[field]
-		if wanted := field != nil && (field.Place == inputs.Param || field.Place == inputs.Body && (field.Guess == 0 || field.Guess&guesses != 0)); wanted && !isChosen {
+		if !isChosen && sentAtFirst(field, guesses) {
 			pick = s.options(s.e, field)[0]
 		}
 		if full[field] = pick; pick.origin != left {
@@ -207,7 +224,7 @@ func (s *search) try(chosen picks, guesses int) (_ attempt, isNew bool) {
 	if s.spent++; a.Status == 0 {
 		s.spent += crashCost
 	}
-	if s.best.full == nil || a.progress() >= s.best.progress() {
+	if s.best.full == nil || a.progress() > s.best.progress() {
 		s.best = a
 	}
 	// The answer may have told of more fields, or better values for these.
@@ -238,10 +255,14 @@ func (s *search) climb(from attempt) {
 		chosen := maps.Clone(from.chosen)
 		maps.Copy(chosen, m.picks)
 		next, isNew := s.try(chosen, cmp.Or(m.guesses, from.guesses))
+		// Another complaint about the value that was just changed is no step forward.
+		stuck := slices.ContainsFunc(next.blamed, func(field *inputs.Field) bool {
+			return m.picks[field].origin != left && from.full[field].origin != left
+		})
 		switch gain := next.progress() - from.progress(); {
 		case s.done():
 			return
-		case isNew && (gain > 0 || gain == 0 && m.rank < 100):
+		case isNew && (gain > 0 || gain == 0 && m.rank < 100 && !stuck):
 			s.climb(next)
 		case isNew:
 			s.later = append(s.later, next)
@@ -251,7 +272,7 @@ func (s *search) climb(from attempt) {
 
 func (s *search) moves(from attempt) (moves []move) {
 	// Some values must agree, as a name and its password do. So all that one source has are tried together.
-	together, blamed := map[string]picks{}, picks{}
+	together, withBlamed, withoutBlamed := map[string]picks{}, picks{}, picks{}
 	for _, field := range s.e.slots() {
 		suspect := slices.Contains(from.blamed, field) || field == nil && from.Status != 400 && from.Status != 422 ||
 			field != nil && (from.Status == 404 && field.Place == inputs.Param || from.unauthorized() && field.Place == inputs.Header)
@@ -267,10 +288,12 @@ func (s *search) moves(from attempt) (moves []move) {
 				rank = -1
 			case field == nil && suspect:
 				rank = 5 + i
+			case o.origin == left && suspect && field.Guess != 0:
+				rank, withoutBlamed[field] = 2, o
 			case o.origin == left:
 				rank = 2
 			case suspect && from.full[field].origin == left && i == 0:
-				blamed[field] = o
+				withBlamed[field] = o
 			}
 			if !suspect {
 				rank += 100
@@ -278,7 +301,7 @@ func (s *search) moves(from attempt) (moves []move) {
 			if field == nil || field.Guess == 0 || suspect || from.full[field].origin != left {
 				moves = append(moves, move{picks: picks{field: o}, rank: rank})
 			}
-			if _, taken := together[o.source][field]; o.source != "" && !taken && field.Guess != inputs.FromAnswers {
+			if _, taken := together[o.source][field]; o.source != "" && !taken && (field.Guess == 0 || from.full[field].origin != left) {
 				together[o.source] = together[o.source].with(field, o)
 			}
 		}
@@ -286,7 +309,7 @@ func (s *search) moves(from attempt) (moves []move) {
 	for _, source := range slices.Sorted(maps.Keys(together)) {
 		moves = append(moves, move{picks: together[source], rank: -2})
 	}
-	moves = append(moves, move{picks: blamed, rank: 1})
+	moves = append(moves, move{picks: withBlamed, rank: 1}, move{picks: withoutBlamed, rank: 1})
 	for _, guesses := range []int{32, 2, 4, 3, inputs.FromAnswers} { // No field has the first.
 		moves = append(moves, move{guesses: guesses, rank: 3})
 	}

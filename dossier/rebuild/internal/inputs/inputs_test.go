@@ -41,6 +41,7 @@ var _ = DescribeTable("the source of POST /users gives", func(code, other string
 	Entry("a Mongoose model", `const userSchema = new Schema({ tags: [String], team: { type: Schema.Types.ObjectId, ref: 'Team' }, tier: { type: String, enum: ['a', 'b'] } });
 		app.post('/users', () => {})`, "", "body tags array", "body team", "body tier string [a b]"),
 	Entry("a record in a wrapper", `const post = new Schema({ stars: Number }); app.post('/users', (req) => store(post, req.body.post))`, "", "body post", "body post.stars number"),
+	Entry("a field with its schema's name", `const token = Joi.object({ token: Joi.string() }); app.post('/users', check(token), (req) => req.body.token)`, "", "body token string"),
 	Entry("a Sequelize model", `db.define('user', { born: DataTypes.DATEONLY, rank: { type: DataTypes.INTEGER } }); app.post('/users', () => {})`, "",
 		"body born date", "body rank integer"),
 	Entry("a Prisma model", `app.post('/users', () => {})`, "model User {\n  age Int\n  tier Tier\n}\nenum Tier {\n  GOLD\n  TIN\n}", "body age integer", "body tier [GOLD TIN]"),
@@ -50,8 +51,10 @@ var _ = DescribeTable("the source of POST /users gives", func(code, other string
 
 var _ = It("a refusal gives fields, kinds, limits and choices", func() {
 	route := &inputs.Route{}
-	Expect(route.Refused(`{"error":"Berth must be a number of at least 12"}`, inputs.Body, true)).To(ConsistOf(HaveField("Name()", "berth")))
-	route.Refused(`{"error":"\"tide\" must be one of [ebb, flood]"}`, inputs.Body, true)
+	for _, refusal := range []string{`{"error":"Berth must be a number of at least 12"}`, `{"error":"\"tide\" must be one of [ebb, flood]"}`} {
+		route.GuessFrom(refusal, inputs.Body)
+		Expect(route.Refused(refusal)).NotTo(BeEmpty())
+	}
 	Expect(described(route)).To(ContainElements("body berth number [12]", "body tide [ebb flood]"))
 })
 

@@ -146,11 +146,12 @@ func (s *Source) Read(method, address string, registration, functions []*syntax.
 	known := route.Root(Body).Children
 	for i, candidate := range ranked[:min(3, len(ranked))] {
 		// A body may wrap its record: {"article": {...}}.
-		isWrapped := len(known) == 1 && slices.ContainsFunc(candidate.names, func(name string) bool { return Stem(name) == Stem(known[0].Key()) })
+		isWrapped := len(known) == 1 && slices.ContainsFunc(candidate.names, func(name string) bool { return Stem(name) == Stem(known[0].Key()) }) &&
+			!slices.ContainsFunc(candidate.rules, func(r rule) bool { return r.key == known[0].Key() })
 		isQuery := slices.ContainsFunc(candidate.names, func(name string) bool { return strings.Contains(strings.ToLower(name), "query") })
 		switch {
 		case scores[candidate] < 2 || slices.Contains(candidate.names, "params"):
-		case isQuery && method == "GET":
+		case isQuery && (method == "GET" || i == 0):
 			s.apply(candidate, route, route.Root(Query), 1<<i)
 		case isWrapped:
 			s.apply(candidate, route, known[0], 1<<i)

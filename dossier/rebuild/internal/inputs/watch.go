@@ -162,14 +162,17 @@ var (
 		`empty|least|most|found|exists?|already|errors?|message|msg|status|code|success|false|true|null|fields?|path|value|body|string|number|validation|failed|bad|request|zq.*|.*zq\w{8})$`)
 )
 
-// Refused takes hints from the words of a refusal, and returns the fields that it names. With guess, any word in it may be a field.
-func (r *Route) Refused(refusal string, place Place, guess bool) (named []*Field) {
-	words := word.FindAllString(refusal, 40)
-	for _, name := range words {
-		if guess && !plainWords.MatchString(name) && len(r.Root(place).Children) < 40 {
+// GuessFrom takes each word of a refusal for a field that the route may want.
+func (r *Route) GuessFrom(refusal string, place Place) {
+	for _, name := range word.FindAllString(refusal, 40) {
+		if !plainWords.MatchString(name) && len(r.Root(place).Children) < 40 {
 			r.Root(place).Child(strings.ToLower(name[:1])+name[1:], FromRefusal)
 		}
 	}
+}
+
+// Refused takes hints from a refusal, and returns the fields that it names.
+func (r *Route) Refused(refusal string) (named []*Field) {
 	for _, field := range r.Fields() {
 		mention := regexp.MustCompile(`(?i)\b` + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSuffix(field.Key(), "s")), "_", ".?") + `s?\b`)
 		at := mention.FindStringIndex(refusal)
