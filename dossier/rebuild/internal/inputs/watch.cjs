@@ -73,7 +73,7 @@ http.Server.prototype.emit = function (...args) {
     /** @type {any} */
     let given;
     const get = () => given ?? watched(Reflect.get(Object.getPrototypeOf(request), name, request), [place]);
-    Object.defineProperty(request, name, { configurable: true, enumerable: true, get, set: (value) => (given = watched(value, [place])) });
+    Object.defineProperty(request, name, { configurable: true, enumerable: true, get, set(value) { given = watched(value, [place]); } });
   }
   const { writeHead } = response;
   response.writeHead = function (/** @type {any[]} */ ...head) {
