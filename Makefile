@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.tools/node/bin:$(PATH)
 # The packages whose goroutines share state. gate's specs drive a browser through all of them.
 RACED := ./internal/chromium/... ./internal/traffic/... ./internal/pass/... ./internal/sys/procgroup ./gate
 
-.PHONY: build setup demo test mutate lint bench dist
+.PHONY: build setup demo test test-orders mutate lint bench dist
 
 build:
 	@command -v go >/dev/null || { echo "Install Go 1.26 or later from go.dev/dl, and put it on PATH." >&2; exit 1; }
@@ -35,6 +35,9 @@ test: setup node_modules fixtures/apps/node_modules
 	go test -timeout 30m ./...
 	go test -race -timeout 30m $(RACED)
 	bin/mutate check --corpus mutate/corpus
+
+test-orders: setup
+	cd fixtures/orders && npm ci --no-audit --no-fund && go test -timeout 30m .
 
 mutate: setup node_modules
 	bin/mutate --corpus mutate/corpus

@@ -3,25 +3,41 @@ package pass
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/evidence"
+	"github.com/clonegate/clonegate/internal/evidence/variables"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/explore/search"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
+// counted is an address with a plain number, which a reset gives out again.
+var counted = regexp.MustCompile(`/\d+(/|$)`)
+
 // Visit lets a search take journeys, with no digests and no screenshots.
 func Visit(ctx context.Context, spec Spec) search.Visit {
+	// gone holds the kinds of address whose ids did not outlast a reset. Each visit would show new ones to try.
+	var gone sync.Map
 	return func(journey archive.Journey, use func(search.Session) error) error {
+		kind := variables.Replace(journey.Start, func(t variables.Token) string { return t.Shape })
+		if _, isGone := gone.Load(kind); isGone {
+			return search.ErrDeadEnd
+		}
 		var failure error
 		spec := spec.Planning(journey, func(ctx context.Context, p *Planner) error {
+			if p.status == http.StatusNotFound && kind != journey.Start && spec.Setup.Resets() && !counted.MatchString(journey.Start) {
+				gone.Store(kind, true)
+			}
 			s := &session{ctx: ctx, planner: p, setup: spec.Setup}
 			if failure = s.look(archive.Action{}); failure == nil {
 				failure = use(s)
