@@ -51,6 +51,7 @@ func CheckHandlers(ctx context.Context, reference, copy func() http.Handler, opt
 		if report.Verdict == gate.Incomplete {
 			report.Notes = slices.Compact(append(report.Notes, recording.Notes...))
 		}
+		report.Notes = append(report.Notes, searchNotes(recording)...)
 		return report, nil
 	})
 }
@@ -65,8 +66,9 @@ func CheckHandlerGolden(ctx context.Context, handler func() http.Handler, golden
 		}
 		covered := testing.Coverage()
 		records, err := mustRecord("baseline", golden)
+		var recording *baseline.Recording
 		if err == nil && records {
-			_, err = recordHandler(ctx, handler, golden, opts)
+			recording, err = recordHandler(ctx, handler, golden, opts)
 		}
 		if err == nil && records {
 			err = refuseInCI(golden)
@@ -76,10 +78,17 @@ func CheckHandlerGolden(ctx context.Context, handler func() http.Handler, golden
 		}
 		report, err := checkHandler(ctx, handler, golden, covered, opts)
 		if err == nil && records {
-			report.Notes = slices.Insert(report.Notes, 0, golden+" was recorded; review and commit it")
+			report.Notes = slices.Concat([]string{golden + " was recorded; review and commit it"}, searchNotes(recording), report.Notes)
 		}
 		return report, err
 	})
+}
+
+func searchNotes(recording *baseline.Recording) []string {
+	if !recording.BudgetSpent {
+		return nil
+	}
+	return []string{fmt.Sprintf("the search was still finding something new after %d steps; raise baseline.Budget for more", recording.Searched)}
 }
 
 // handlerOptions gives a command its share of the options, and refuses one that neither recording nor checking takes.

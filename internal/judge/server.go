@@ -24,13 +24,17 @@ func (found Evidence) adviseOnServer(report *Report, o *Options) {
 			settings.ResetURL, settings.ResetCommand))
 		return
 	}
+	// A mask works on what the server sends, and a script may have put a text together.
+	var sent strings.Builder
+	for _, file := range found.Replay[0].Files {
+		if report.Verdict != Pass && (file.Language == source.Markup || file.Language == source.Data) {
+			sent.WriteString(file.Content)
+		}
+	}
 	suggest := func(patterns []string, why string) {
 		for _, pattern := range patterns {
-			// A mask works on what the server sends, and a script may have put the text together.
-			isServed := func(file *source.File) bool {
-				return (file.Language == source.Markup || file.Language == source.Data) && regexp.MustCompile(pattern).MatchString(file.Content)
-			}
-			if slices.ContainsFunc(found.Replay[0].Files, isServed) && !slices.Contains(report.SuggestedMasks, Mask{Pattern: pattern}) && len(report.SuggestedMasks) < maxSuggestions {
+			served := found.Replay[0].Secrets.Replace(pattern) == pattern && regexp.MustCompile(pattern).MatchString(sent.String())
+			if served && !slices.Contains(report.SuggestedMasks, Mask{Pattern: pattern}) && len(report.SuggestedMasks) < maxSuggestions {
 				report.SuggestedMasks = append(report.SuggestedMasks, Mask{Pattern: pattern})
 				report.Notes = append(report.Notes, why+", a mask hides only that part and leaves the rest compared: "+o.spellMask(pattern))
 			}
@@ -38,7 +42,7 @@ func (found Evidence) adviseOnServer(report *Report, o *Options) {
 	}
 	for _, f := range report.Unstable {
 		if f.Kind == Text && f.Passes != nil {
-			suggest(mask.Suggest(slices.Concat(f.Passes.Live, f.Passes.Replay)), "if the text may vary")
+			suggest(mask.Suggest(slices.Concat(f.Passes.Replay, f.Passes.Live), sent.String()), "if the text may vary")
 		}
 	}
 	for _, f := range report.Residual {
@@ -52,5 +56,5 @@ func (o *Options) spellMask(pattern string) string {
 	if name := o.terms.Sprintf("%v", settings.Masks); strings.HasPrefix(name, "gate.") {
 		return fmt.Sprintf("%s(%#q, \"WHY\")", name, pattern)
 	}
-	return fmt.Sprintf("masks: [{pattern: '%s', rationale: WHY}]", pattern)
+	return fmt.Sprintf("masks: [{pattern: '%s', rationale: WHY}]", strings.ReplaceAll(pattern, "'", "''"))
 }

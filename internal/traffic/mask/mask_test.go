@@ -50,7 +50,7 @@ var _ = Describe("A mask", func() {
 	})
 
 	DescribeTable("is suggested", func(first, second string, want ...string) {
-		patterns := mask.Suggest([]string{first, second})
+		patterns := mask.Suggest([]string{first, second}, "")
 		Expect(patterns).To(HaveExactElements(want))
 		if set := compiled(patterns...); len(want) > 0 {
 			Expect(set.Apply([]byte(first))).To(Equal(set.Apply([]byte(second))))
@@ -62,6 +62,14 @@ var _ = Describe("A mask", func() {
 		Entry("never for a bare value", "17", "9"),
 		Entry("never for another sentence", "Sold out", "3 lamps are left"),
 	)
+
+	It("is suggested by the markup before a value that has an element to itself", func() {
+		const page = `Page: <b>42ms</b> <i class=n>7</i> <td>5</td> <i class=a>3</i> <i class=b>3</i>`
+		Expect(mask.Suggest([]string{"42ms", "2ms"}, page)).To(ConsistOf(`Page: <b>(\d+ms)<`))
+		Expect(mask.Suggest([]string{"7", "8"}, page)).To(ConsistOf(`<i class=n>(\d+)<`))
+		Expect(mask.Suggest([]string{"5", "6"}, page)).To(BeEmpty())
+		Expect(mask.Suggest([]string{"3", "4"}, page)).To(BeEmpty())
+	})
 
 	It("is suggested for a steady difference only if that is a date", func() {
 		Expect(mask.SuggestForDates([]string{"As of Mar 9, 2031: 3", "As of Mar 10, 2031: 3"})).To(HaveLen(1))
