@@ -27,7 +27,7 @@ const handlerURL = pass.HandlerOrigin + "/"
 // Each journey gets a new handler, which its writes reach, so each handler needs data of its own. The functions are
 // called from several goroutines at once. A handler that is an io.Closer is closed after its journey.
 // It takes the options of baseline.Record and baseline.Check, and reports as Check does.
-func CheckHandlers(ctx context.Context, reference, copy func() http.Handler, opts ...gate.Option) *gate.Report { //nolint:revive,predeclared,gocritic // The sides' own names.
+func CheckHandlers(ctx context.Context, reference, copy func() http.Handler, opts ...gate.Option) *gate.Report {
 	ginkgo.GinkgoHelper()
 	return hosted(ctx, handlerURL, func(ctx context.Context) (*gate.Report, error) {
 		if reference == nil || copy == nil {

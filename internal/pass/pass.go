@@ -155,6 +155,9 @@ func run(ctx context.Context, spec Spec) (_ *Result, err error) {
 	if spec.Archive == nil && spec.Setup.inheritsUpload {
 		return nil, fatal{wording.Errorf("a step of the archive uploads a file of this machine; if you trust that, give it again in %v", settings.Steps)}
 	}
+	if spec.variant().Name != spec.Variant {
+		return nil, fatal{spec.Setup.RequireVariants(append(spec.Setup.VariantNames(), spec.Variant))}
+	}
 	endTurn, err := spec.takeTurn(ctx)
 	if err != nil {
 		return nil, err

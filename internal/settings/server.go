@@ -54,7 +54,7 @@ const goOnly = AsArgument << 1
 
 // A server with state.
 var (
-	User = add(Setting{Key: "user", For: driven | judging, As: everywhere, Help: "sign in with this `name`, and the password in " + PasswordVar},
+	User = add(Setting{Key: "user", For: judging | Record, As: everywhere, Help: "sign in with this `name`, and the password in " + PasswordVar},
 		text(), func(v *Values) *string { return &v.User })
 	AgainstStorageState = add(Setting{Key: "againstStorageState", For: Gate, As: everywhere, Help: "the copy's own sign-in, as a `file` that Playwright saved"},
 		file(), func(v *Values) *string { return &v.AgainstStorageState })
@@ -66,13 +66,18 @@ var (
 		kind[func(context.Context, string) error]{}, func(v *Values) *func(context.Context, string) error { return &v.Reset })
 	Handler = add(Setting{Key: "handler", For: Record | Check | Accept, As: goOnly},
 		kind[func() http.Handler]{}, func(v *Values) *func() http.Handler { return &v.Handler })
-	Masks = add(Setting{Key: "masks", Go: "Mask", For: driven | judging | Audit, As: AsKey, Adds: true, Help: "text that varies, and that gets one fixed value on both sides"},
+	Masks = add(Setting{Key: "masks", Go: "Mask", For: judging | Record | Audit, As: AsKey, Adds: true, Help: "text that varies, and that gets one fixed value on both sides"},
 		masks(), func(v *Values) *[]mask.Mask { return &v.Masks })
 	Variants = add(Setting{Key: "variants", For: judging | Record | Audit, As: AsKey, Adds: true, Help: "other states of the app, each explored and checked as well"},
 		variants(), func(v *Values) *[]Variant { return &v.Variants })
 	VolatileBodyFields = add(Setting{Key: "volatileBodyFields", Flag: "volatile-body-field", For: driven, As: everywhere, Adds: true, Help: "ignore the value of the `field` with this name in what is sent"},
 		names(), func(v *Values) *[]string { return &v.VolatileBodyFields })
 )
+
+// inServer is true for the settings that Server holds.
+func inServer(s *Setting) bool {
+	return slices.Contains([]string{"user", "againstStorageState", "resetUrl", "resetCommand", "reset", "handler", "masks", "variants"}, s.Key)
+}
 
 // secretVar keeps a config, a baseline or an archive from having any other variable typed into a page.
 var secretVar = regexp.MustCompile(`^CLONEGATE_\w+$`)

@@ -111,6 +111,7 @@ var _ = Describe("Options", func() {
 		Entry("with no time", "gate.MaxTime is", gate.MaxTime(time.Microsecond)),
 		Entry("with an unknown word", `gate.Compare is "loose"`, gate.Compare("loose")),
 		Entry("that would be undone", "put it first", gate.RealClock(), gate.Driving(capture.Options{})),
+		Entry("that would lose a reset", "put it first", gate.ResetURL("/reset"), gate.Driving(capture.Options{})),
 		Entry("that are another command's", "would have no effect", settings.Like.To("old.archive")),
 		Entry("that do not go together", "gate.Out and gate.Against do not go together", gate.Out("a"), gate.Against("b")),
 	)

@@ -126,7 +126,7 @@ var wholeDriving = &Setting{For: Any}
 func Whole(d Driving) Option {
 	return func(v *Values) {
 		undone := func(a assignment) bool {
-			return a.setting.For&Capture != 0 && a.setting != Out.Setting && a.setting != wholeDriving
+			return inServer(a.setting) || a.setting.For&Capture != 0 && a.setting != Out.Setting && a.setting != wholeDriving
 		}
 		if slices.ContainsFunc(v.given, undone) {
 			v.Refuse(errors.New("gate.Driving would undo the options before it, such as Steps or Viewport; put it first"))
