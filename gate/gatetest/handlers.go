@@ -120,7 +120,9 @@ func checkHandler(ctx context.Context, handler func() http.Handler, dir string, 
 		return nil, err
 	}
 	if testing.CoverMode() != "" {
-		report.Notes = append(report.Notes, fmt.Sprintf("of the Go statements that -cover counts, %.0f%% had run before these journeys, and %.0f%% after", 100*covered, 100*testing.Coverage()))
+		note := fmt.Sprintf("of the Go statements that -cover counts, %.0f%% had run before these journeys, and %.0f%% after", 100*covered, 100*testing.Coverage())
+		report.Notes = append(report.Notes, note)
+		hostOf(ctx).log(note)
 	}
 	if len(report.SuggestedMasks) == 0 {
 		for _, entry := range report.SuggestedAllows {

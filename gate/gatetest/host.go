@@ -89,6 +89,15 @@ func (h host) attach(check suite.Check) {
 	}
 }
 
+// log adds a line that go test -v shows.
+func (h host) log(line string) {
+	if h.t != nil {
+		h.t.Log(line)
+	} else if h.inSpec {
+		ginkgo.GinkgoWriter.Println(line)
+	}
+}
+
 // fail ends the spec or test with no verdict. It returns only for the zero host.
 func (h host) fail(err error) {
 	if h.t != nil {
