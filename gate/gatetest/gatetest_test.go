@@ -53,7 +53,7 @@ var _ = Describe("Check", func() {
 		Expect(chromium.Get(gatetest.Context(ctx), chromium.Stepped)).To(BeIdenticalTo(before))
 
 		entry := CurrentSpecReport().ReportEntries[0]
-		Expect(entry.StringRepresentation()).To(MatchRegexp(`^PASS %s: no difference .*\ncoverage: code .*scroll 100%%.*\narchive: .+\nartefacts, kept if the spec fails: .+$`, site.URL))
+		Expect(entry.StringRepresentation()).To(MatchRegexp(`^PASS %s: no difference .*\nCoverage: code .*scroll 100%%.*\narchive: .+\nartefacts, kept if the spec fails: .+$`, site.URL))
 		Expect(json.Marshal(entry.GetRawValue())).To(ContainSubstring(`"verdict":"PASS"`))
 	})
 })

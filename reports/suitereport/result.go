@@ -129,7 +129,8 @@ func JSON(w io.Writer, r *suite.Result) error {
 func Check(c suite.Check) string {
 	text := fmt.Sprintf("%s %s: %s", suiteVerdict(c.Verdict), display.Plain(c.Target), display.Plain(c.Summary))
 	if c.Verdict != gate.NoVerdict {
-		text += "\ncoverage: " + gatereport.CoverageLine(c.Coverage, c.NothingFound)
+		// go test -cover would take a line with "coverage: " for its own.
+		text += "\nCoverage: " + gatereport.CoverageLine(c.Coverage, c.NothingFound)
 	}
 	if c.Archive != "" {
 		text += "\narchive: " + display.Plain(c.Archive)
