@@ -1,7 +1,7 @@
 id: gatetest-missing-golden-recorded
 why: 'Rule: a missing golden is recorded only on request, or the check would pass against itself.'
 file: gate/gatetest/golden.go
-in: CheckGolden
+in: mustRecord
 find: 'mode == suite.RecordGoldens && missing'
 replace: 'missing'
 package: ./gate/gatetest
