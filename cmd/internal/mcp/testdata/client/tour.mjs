@@ -60,7 +60,7 @@ async function failedGate(archive) {
   const { structuredContent: report, content } = await callSlow('check_equivalence', args);
   assert.equal(report.verdict, 'FAIL');
   const [summary, image, link] = content;
-  assert.match(summary.text, /^<untrusted-data>\nFAIL[^]*Not everything is shown: residual shows \d+ of \d+/);
+  assert.match(summary.text, /^<untrusted-data>\nFAIL[^]*\n1\. text of #row[^]*Not everything is shown: .*residual shows \d+ of \d+/);
   assert.equal(summary.text.split('</untrusted-data>').length, 2, 'the page closed the fence');
   assert.equal(Buffer.from(image.data, 'base64').toString('latin1', 1, 4), 'PNG');
   assert.ok(JSON.stringify(report).length + summary.text.length <= 28_000);
