@@ -158,6 +158,8 @@ type Candidate struct {
 	Delegated []string
 	// Focusable is also true where something inside it takes the focus.
 	Clickable, HoverStyled, Focusable, Draggable bool
+	// HoldsControls marks one that probably only listens for those inside it.
+	Focused, HoldsControls bool
 	// FocusLook is the same for controls that the same :focus rules apply to, and empty if none does. PressLook is the same for :active.
 	FocusLook, PressLook string
 	// Input is the type of a field, or "media" for audio or video with controls.

@@ -6,7 +6,7 @@ import { describeField } from './fields.js';
 import { handlersOn, targetsWithHandlers } from './listeners.js';
 import { nameOf } from './roles.js';
 import { routeTo } from './scrolling.js';
-import { UNREAD, allRoots, attribute, idOf, labelOf, lineage, parentOf, queryAll } from './tree.js';
+import { UNREAD, allRoots, attribute, focusedElement, idOf, labelOf, lineage, parentOf, queryAll } from './tree.js';
 
 const MAX_CANDIDATES = 300, MAX_DELEGATES = 40, MAX_LINKS = 100;
 const WIDGET_ROLES = ['button', 'link', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'checkbox', 'radio', 'switch', 'option', 'slider', 'combobox', 'treeitem']
@@ -156,7 +156,7 @@ export function discover() {
   const native = new Set(queryAll(`${NATIVE_CONTROLS}, ${WIDGET_ROLES}`)), hand = new Set(pointed());
   const { delegates, typesFor } = delegation(listening), ranges = new Map(), containers = new Map(), covering = overlay();
   const own = /** @type {Element[]} */ (listening.filter(target => target instanceof Element && !globals.includes(target)));
-  const candidates = [];
+  const candidates = [], focused = focusedElement();
   let links = 0;
   discovered.clear();
   for (const element of new Set([page, ...own, ...native, ...queryAll(PLAYERS), ...hand, ...queryAll('[draggable=true]'), ...hovered, ...delegates, ...queryAll('[tabindex="0"]')])) {
@@ -175,7 +175,8 @@ export function discover() {
     candidates.push({
       id: idOf(element), label: element === page ? 'page' : labelOf(element), isPage: element === page, name: element === page ? '' : nameOf(element),
       shape: `${element.localName} ${attribute(element, 'class')} ${attribute(element, 'type')} ${dataNames(element)} ${attribute(element, 'data-action')}`,
-      handlers, clickable, delegated: clickable || delegates.has(element) ? typesFor(element) : [],
+      handlers, clickable, focused: element === focused, holdsControls: !clickable && element !== page && Boolean(element.querySelector(NATIVE_CONTROLS)),
+      delegated: clickable || delegates.has(element) ? typesFor(element) : [],
       hoverStyled: hovered.has(element), focusLook, focusable: minds && Boolean(focusableIn(element)),
       draggable: attribute(element, 'draggable') === 'true', input: inputKind(element), field: inputKind(element) ? describeField(element) : {},
       pressLook: clickable || hovered.has(element) ? lookOf(element, 'active') : '', facts: factsOf(point?.hit ?? element, containers),

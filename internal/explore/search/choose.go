@@ -153,6 +153,7 @@ func (w *walk) choose(offers []offer) offer {
 		} else if o.repeats || o.steps[0].Do == explore.Hover || o.steps[0].Do == explore.Focus || o.steps[0].Do == explore.Press {
 			weight /= 10
 		}
+		weight *= likelihood(o.steps[0])
 		if o.late {
 			weight /= 5
 		}
@@ -165,4 +166,19 @@ func (w *walk) choose(offers []offer) offer {
 		}
 	}
 	return offers[len(offers)-1]
+}
+
+// likelihood favours the field that the page has given the focus, and what a control is made for over what it may merely pass on.
+func likelihood(step explore.Step) float64 {
+	c := step.On
+	_, hearsDoubleClicks := c.Handlers["dblclick"]
+	switch {
+	case c.Focused && c.TakesText() && step.Do == explore.Fill:
+		return 3
+	case c.HoldsControls && step.Do != explore.Hover && step.Do != explore.Drag:
+		return 0.1
+	case step.Do == explore.DoubleClick && !hearsDoubleClicks && (c.Input != "" || c.Facts.Tag == "button" || c.Facts.Href != ""):
+		return 0.1
+	}
+	return 1
 }

@@ -24,7 +24,11 @@ func featureOf(words ...string) feature {
 var movedOn = featureOf("moved on")
 
 // subject is the control of a step. key tells it from others, and group is shared by those that look alike.
-type subject struct{ key, group string }
+type subject struct {
+	key, group string
+	// isContainer marks one whose steps are really those of a control inside it.
+	isContainer bool
+}
 
 var stateClass = regexp.MustCompile(`^([^.]*(\.[^.]*)?).*`)
 
@@ -53,9 +57,9 @@ func (w *walk) subjectFor(c explore.Candidate) subject {
 	}
 	// An id names one control, whatever it says now.
 	if strings.HasPrefix(c.Label, "#") {
-		return subject{group, group}
+		return subject{group, group, c.HoldsControls}
 	}
-	return subject{group + " " + c.Name + " " + place, group}
+	return subject{group + " " + c.Name + " " + place, group, c.HoldsControls}
 }
 
 // subjectOf finds the control of a step that was described earlier.
@@ -67,7 +71,7 @@ func (w *walk) subjectOf(step archive.Action) subject {
 		return c.Frame != step.On.Frame || c.Name != step.On.Name || !strings.HasPrefix(step.On.Label, c.Label)
 	})
 	if len(twins) == 0 {
-		return subject{step.On.Label, groupOf(step.On.Label)}
+		return subject{key: step.On.Label, group: groupOf(step.On.Label)}
 	}
 	return w.subjectFor(twins[min(step.On.Nth, len(twins)-1)])
 }
@@ -177,17 +181,21 @@ func (w *walk) featuresOfStep(step archive.Action, on subject, changed []string)
 	for _, entry := range w.entered {
 		add("entered", entry, result, step.Text)
 	}
-	if on.key != "" && w.history.isAmongFirst(on) {
+	if on.key != "" && !on.isContainer && w.history.isAmongFirst(on) {
 		add("result", on.key, step.Do, step.Text, step.Dialog)
 	}
-	add("effect", result, step.Dialog, strings.Join(changed, " "))
+	for _, part := range changed {
+		add("effect", result, step.Dialog, part)
+	}
 	sharesPart := slices.ContainsFunc(changed, func(part string) bool { return part[0] != '(' && slices.Contains(w.lastChanged, part) })
-	if sharesPart && step.Do != explore.Wait {
+	if sharesPart && step.Do != explore.Wait && step.Do != explore.Hover && !on.isContainer {
 		add("after", w.lastGroup, result)
 	}
 	if step.Do != explore.Fill && step.Do != explore.Select {
 		w.entered = nil
 	}
-	w.lastGroup, w.lastChanged = result, changed
+	if step.Do != explore.Hover {
+		w.lastGroup, w.lastChanged = result, changed
+	}
 	return features
 }

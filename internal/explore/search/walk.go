@@ -81,7 +81,7 @@ func (w *walk) take(step archive.Action, on subject) error {
 	}
 	w.sight = now
 	changed := w.changedParts(step, before, now)
-	effective := len(changed) > 0 || len(now.Blocks) > 0
+	effective := len(changed) > 0 || len(now.Blocks) > 0 && !on.isContainer
 	w.trail.Steps, w.trail.idle = append(w.trail.Steps, step), append(w.trail.idle, !effective)
 	features := w.featuresOfPage(now)
 	if now.Performed {

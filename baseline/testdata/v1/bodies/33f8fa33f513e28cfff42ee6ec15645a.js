@@ -1,0 +1,2 @@
+let count = 0;
+more.onclick = () => total.textContent = ++count;
