@@ -55,7 +55,7 @@ func (a *app) isThirdParty(address string) bool { return !pass.SameSite(address,
 // live returns the pass that takes a journey on the running build. stored, which may be nil, answers for its backend and for third parties.
 func (a *app) live(j archive.Journey, stored *archive.Archive) pass.Spec {
 	spec := a.base.Taking(j)
-	spec.URL, spec.Start, spec.Album = a.address, a.rebase(j.Start), &evidence.Album{}
+	spec.URL, spec.Start, spec.Screenshots = a.address, a.rebase(j.Start), &evidence.Screenshots{}
 	if stored == nil {
 		return spec
 	}
@@ -70,7 +70,7 @@ func (a *app) live(j archive.Journey, stored *archive.Archive) pass.Spec {
 // stored returns the pass that takes a journey on the responses that were recorded.
 func (a *app) stored(j archive.Journey, responses *archive.Archive) pass.Spec {
 	spec := a.base.Taking(j)
-	spec.Archive, spec.Album, spec.Responses = responses, &evidence.Album{}, &traffic.Store{}
+	spec.Archive, spec.Screenshots, spec.Responses = responses, &evidence.Screenshots{}, &traffic.Store{}
 	spec.Responses.Seal(a.base.Responses.Sealed()...)
 	// A backend's answers are given whatever the rules, as they are to the running build.
 	spec.Backend = &pass.Backend{Archive: responses, Answers: backendOf(a.Baseline.Backend, a.origin)}

@@ -27,6 +27,20 @@ func Budget(steps int) gate.Option { return settings.SearchBudget.To(steps) }
 // Backend has the baseline answer the requests whose addresses fit these patterns, such as /api/*, so that a check needs no server for them.
 func Backend(patterns ...string) gate.Option { return settings.Backend.To(patterns) }
 
+// Journey adds a journey of your own, from package step or gatetest.WriteJourney. Record keeps it, and searches on from its end.
+func Journey(steps ...archive.Action) gate.Option {
+	return settings.WrittenJourneys.To([][]archive.Action{steps})
+}
+
+// Harden has Record also search for journeys that notice the faults that an audit would not.
+func Harden() gate.Option { return settings.Harden.To(true) }
+
+// Mutants is how many faults Audit or Harden tries. The defaults are 100 and 300.
+func Mutants(count int) gate.Option { return settings.Mutants.To(count) }
+
+// MutantSeed chooses which faults Audit tries. The default is 1.
+func MutantSeed(seed uint32) gate.Option { return settings.MutantSeed.To(seed) }
+
 // Changed has Check skip the journeys whose responses are all as they were recorded.
 func Changed() gate.Option { return settings.Changed.To(true) }
 

@@ -27,9 +27,9 @@ func TestBaseline(t *testing.T) {
 }
 
 var shop = map[string]string{
-	"/": testsite.Page(`<p class="offer_a1">Free delivery</p><a href="/help">Help</a> <a href="/logout">Log out</a>
-		<button id="more">One more</button><p id="total"></p><script src="/cart.js"></script>`, ""),
-	"/help": testsite.Page(`<p id="days">Return it within 30 days</p>`, ""),
+	"/": `<!doctype html><p class="offer_a1">Free delivery</p><a href="/help">Help</a> <a href="/logout">Log out</a>
+		<button id="more">One more</button><p id="total"></p><script src="/cart.js"></script>`,
+	"/help": `<!doctype html><p id="days">Return it within 30 days</p>`,
 	"/cart.js": `let count = 0;
 more.onclick = () => {
   count++;

@@ -24,12 +24,16 @@ import (
 
 // each calls take for n journeys, several side by side.
 func each(ctx context.Context, n int, doing string, take func(ctx context.Context, i int) error) error {
+	return eachOf(ctx, "journey", n, doing, take)
+}
+
+func eachOf(ctx context.Context, what string, n int, doing string, take func(ctx context.Context, i int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(pair.Workers())
 	var done atomic.Int32
 	for i := range n {
 		group.Go(func() error {
-			progress.Report(ctx, "%s: journey %d of %d", doing, done.Add(1), n)
+			progress.Report(ctx, "%s: %s %d of %d", doing, what, done.Add(1), n)
 			return take(ctx, i)
 		})
 	}
@@ -189,12 +193,18 @@ func (r *recorder) evidenceFor(ctx context.Context, j archive.Journey, old *jour
 			return nil, nil, nil, err
 		}
 	}
+	var controls []*judge.ControlPass
+	if load := len(judge.LoadOf(j.Steps)); j.Start+j.Variant == "" && len(j.Conditions) == 0 && load >= len(explore.LoadMoments) && first.result.MayBeDisturbed(load) {
+		controls = append(controls, pair.ControlPass(ctx, judge.ClockControl, r.live(j, r.replay(r.origin, first.responses, first.bodies)), live))
+	}
 	judgeAgainst := func(responses []response, bodies map[string][]byte) (*gate.Report, error) {
 		replayed, err := pass.Run(ctx, r.stored(first.Journey, r.replay(r.origin, responses, bodies)))
 		if err != nil {
 			return nil, err
 		}
-		return judge.Passes(r.evidenceOf(live, replayed), r.Options)
+		found := r.evidenceOf(live, replayed)
+		found.Controls = controls
+		return judge.Passes(found, r.Options)
 	}
 	// Only what the server makes up anew each time is unlike the old responses.
 	if mayStay && len(varied) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(differing(old.responses, first.responses))), func(request string) bool { return !varied[request] }) {

@@ -40,6 +40,8 @@ type manifest struct {
 	Backend    []string `json:"backend,omitempty"`
 	Budget     int      `json:"budget"`
 	SignedIn   bool     `json:"signedIn,omitempty"`
+	// StorageState is what the app's scripts could read of a saved sign-in, with stand-ins for its secrets.
+	StorageState json.RawMessage `json:"storageState,omitempty"`
 	// User is the name for its sign-in form, and Variants are the names of those that it was explored in.
 	User     string   `json:"user,omitempty"`
 	Variants []string `json:"variants,omitempty"`

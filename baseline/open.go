@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,7 +31,10 @@ func Open(dir string) (*Baseline, error) {
 	if _, isNewer := errors.AsType[*newerError](damage); damage != nil && !isNewer {
 		return nil, wording.Errorf("%w; restore it, or mend the baseline with %v", damage, wording.Command("clonegate record"))
 	}
-	return b, damage
+	if damage != nil {
+		return nil, damage
+	}
+	return b, nil
 }
 
 // isBaseline is true of a damaged one too.
@@ -166,13 +170,13 @@ func checkJourney(j archive.Journey) error {
 	return nil
 }
 
-// sortJourneys puts the short ones first, which are the quickest to show a difference.
+// sortJourneys puts the plain and short ones first, which are the quickest to show a difference.
 func sortJourneys(journeys []*journey) {
 	slices.SortFunc(journeys, func(a, b *journey) int {
 		if n := len(a.Start) - len(b.Start); a.Start == "" != (b.Start == "") {
 			return n
 		}
-		if n := len(a.Steps) - len(b.Steps); n != 0 {
+		if n := cmp.Or(len(a.Variant)-len(b.Variant), len(a.Conditions)-len(b.Conditions), len(a.Steps)-len(b.Steps)); n != 0 {
 			return n
 		}
 		return strings.Compare(a.Name, b.Name)

@@ -40,6 +40,7 @@ type Recording struct {
 	Gaps            []gate.Field `json:"gaps"`
 	SuggestedAllows []gate.Allow `json:"suggestedAllows,omitempty"`
 	Notes           []string     `json:"notes,omitempty"`
+	Hardening       *Hardening   `json:"hardening,omitempty"`
 	// Report has the control passes, which the gaps are from.
 	Report *gate.Report `json:"-"`
 }
@@ -63,13 +64,14 @@ func Record(ctx context.Context, url, dir string, opts ...gate.Option) (_ *Recor
 type recorder struct {
 	*app
 	// old is what was in the folder, and whole is false if that was damaged or made with other settings.
-	old   *Baseline
-	whole bool
-	found search.Result
-	seen  seenResponses
+	old       *Baseline
+	whole     bool
+	found     search.Result
+	hardening *Hardening
+	seen      seenResponses
 }
 
-func record(ctx context.Context, url, dir string, o *judge.Options, written ...archive.Journey) (*Recording, error) {
+func record(ctx context.Context, url, dir string, o *judge.Options) (*Recording, error) {
 	if err := checkWritable(dir); err != nil {
 		return nil, err
 	}
@@ -92,11 +94,17 @@ func record(ctx context.Context, url, dir string, o *judge.Options, written ...a
 	if err := r.settle(ctx); err != nil {
 		return nil, err
 	}
-	known := r.knownJourneys(written)
+	known, err := r.knownJourneys()
+	if err != nil {
+		return nil, err
+	}
 	r.whole = damage == nil && bytes.Equal(encode(old.manifest, 0), encode(r.manifest, 0)) && len(known) == len(old.journeys)
 	reports, unchanged, err := r.confirmOld(ctx)
 	if err == nil && !unchanged {
 		reports, err = r.explore(ctx, known)
+	}
+	if err == nil && o.Harden {
+		reports, err = r.harden(ctx, reports)
 	}
 	if err != nil {
 		return nil, err
@@ -115,6 +123,7 @@ func (r *recorder) settle(ctx context.Context) error {
 	r.setup.Settings.UserAgent = cmp.Or(r.setup.Settings.UserAgent, browser.UserAgent)
 	m, rules := &r.manifest, r.setup.Rules
 	m.Version, m.Start, m.Settings, m.SignedIn = formatVersion, (&pass.Result{Address: r.origin}).Local(pass.Source{URL: r.address}.Address()), r.setup.Settings, r.setup.StorageState+r.setup.User != ""
+	m.StorageState = movedState(r.setup.StoredState(r.address), storedOrigin)
 	m.User, m.Variants = r.setup.User, r.setup.VariantNames()
 	m.Normalization = archive.Normalization{VolatileQueryKeys: rules.VolatileQueryKeys, VolatileBodyFields: rules.VolatileBodyFields, KeptCookies: rules.KeptCookies, Salt: rules.Salt}
 	m.OnlyHosts, m.BlockHosts, m.Budget = r.setup.Hosts.Only, r.setup.Hosts.Block, cmp.Or(r.SearchBudget, m.Budget, defaultBudget)
@@ -124,15 +133,19 @@ func (r *recorder) settle(ctx context.Context) error {
 }
 
 // knownJourneys returns the old journeys, and those that the user has written.
-func (r *recorder) knownJourneys(written []archive.Journey) (known []archive.Journey) {
+func (r *recorder) knownJourneys() (known []archive.Journey, err error) {
 	for _, j := range r.old.journeys {
 		known = append(known, j.Journey)
 	}
-	if steps := r.setup.Intent.Steps; len(steps) > 0 {
-		written = append(written, archive.Journey{Steps: steps})
-	}
-	for _, j := range written {
-		j.Written, j.Steps = true, slices.Concat([]archive.Action{{Do: explore.Wait, WaitMs: explore.LoadMoments[len(explore.LoadMoments)-1]}}, j.Steps)
+	for _, steps := range append([][]archive.Action{r.setup.Intent.Steps}, r.WrittenJourneys...) {
+		if len(steps) == 0 {
+			continue
+		}
+		steps, err := pass.WithStandIns(steps)
+		if err != nil {
+			return nil, err
+		}
+		j := archive.Journey{Written: true, Steps: slices.Concat([]archive.Action{explore.WholeLoad}, steps)}
 		for i := range j.Steps {
 			step := &j.Steps[i]
 			step.N, step.Scripted, step.WaitMs = i+1, i > 0, cmp.Or(step.WaitMs, explore.ActionMs)
@@ -141,7 +154,7 @@ func (r *recorder) knownJourneys(written []archive.Journey) (known []archive.Jou
 			known = append(known, j)
 		}
 	}
-	return known
+	return known, nil
 }
 
 // explore searches the app, and takes the evidence of the journeys that it keeps.
@@ -177,7 +190,7 @@ func (r *recorder) finish(reports []*gate.Report) (*Recording, error) {
 	sortJourneys(r.journeys)
 	changed, err := r.write()
 	result := &Recording{
-		Baseline: r.dir, Changed: changed, Journeys: len(r.journeys), Searched: r.found.Steps, BudgetSpent: r.found.Spent, Report: report,
+		Baseline: r.dir, Changed: changed, Journeys: len(r.journeys), Searched: r.found.Steps, BudgetSpent: r.found.Spent, Report: report, Hardening: r.hardening,
 		Coverage: report.Coverage, NothingFound: report.NothingFound, CodeNotRun: report.CodeNotRun, SuggestedAllows: report.SuggestedAllows,
 		Gaps: append([]gate.Field{}, slices.Concat(report.Unobserved, report.Unstable, report.Residual)...), Notes: r.setup.StorageNotes(r.address),
 	}

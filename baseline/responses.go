@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io"
 	"mime"
@@ -15,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/settings/storagestate"
 )
 
 // storedOrigin stands for the app's own, whose port may be another in each run.
@@ -159,11 +161,21 @@ func sameResponses(a, b []response) bool {
 	return bytes.Equal(encode(withoutCookies(a), 0), encode(withoutCookies(b), 0))
 }
 
+// movedState returns a storage state, which may be nil, as if it had been saved at an origin.
+func movedState(stored json.RawMessage, origin string) json.RawMessage {
+	state := storagestate.FromArchive(stored)
+	address, err := url.Parse(origin)
+	if state == nil || err != nil {
+		return nil
+	}
+	return bytes.TrimSpace(encode(state.MovedTo(address), 0))
+}
+
 // records returns what a replay at an origin goes by.
 func (b *Baseline) records(origin string) archive.Records {
 	return archive.Records{
 		URL: origin + b.Start, Normalization: b.Normalization, Transcript: archive.Transcript{Interact: true},
-		Environment: archive.Environment{Replay: b.Settings, OnlyHosts: b.OnlyHosts, BlockHosts: b.BlockHosts, LoggedIn: b.SignedIn, User: b.User},
+		Environment: archive.Environment{Replay: b.Settings, OnlyHosts: b.OnlyHosts, BlockHosts: b.BlockHosts, LoggedIn: b.SignedIn, User: b.User, StorageState: movedState(b.StorageState, origin)},
 	}
 }
 

@@ -27,6 +27,8 @@ type File struct {
 	// Shared holds the settings at the top of the file, and Pages each page's, the shared ones included.
 	Shared Page
 	Pages  []Page
+	// WebServer is nil if the app is started by someone else.
+	WebServer *WebServer
 
 	path   string
 	digest [sha256.Size]byte

@@ -28,9 +28,12 @@ func parse(path string, data []byte) (*File, error) {
 	root.CheckVersion(formatVersion, "clonegate")
 	file := &File{}
 	var pages []yamlfile.Value
-	for _, v := range root.Mapping(settingKeys("version", "pages")...) {
+	for _, v := range root.Mapping(settingKeys("version", "pages", "webServer")...) {
 		if v.Key == "pages" {
 			pages = v.List()
+		}
+		if v.Key == "webServer" {
+			file.WebServer = readWebServer(v)
 		}
 		file.Shared.set(v)
 	}

@@ -5,12 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/judge"
 	"github.com/clonegate/clonegate/internal/judge/pair"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/pass/observe"
-	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/sys/progress"
 )
 
@@ -26,15 +24,9 @@ func (r *run) driveControls(ctx context.Context, first *pair.Trial) error {
 	progress.Report(ctx, "measuring perturbation")
 	var group sync.WaitGroup
 	start := func(kind Control, spec pass.Spec, plain []*pass.Result) {
-		c := &judge.ControlPass{Kind: kind, Plain: plain}
+		c := &judge.ControlPass{}
 		first.Controls = append(first.Controls, c)
-		group.Go(func() {
-			var err error
-			// A control that breaks down leaves a gap, and must not cost the gate its evidence.
-			if c.Result, err = pass.Run(ctx, spec); err != nil {
-				c.Result = &pass.Result{Address: spec.Address(), Stopped: err, Secrets: redact.NewSecrets(nil)}
-			}
-		})
+		group.Go(func() { *c = *pair.ControlPass(ctx, kind, spec, plain) })
 	}
 	base := r.base.Taking(first.Journey)
 	e, hooked := first.Evidence, base
@@ -50,7 +42,7 @@ func (r *run) driveControls(ctx context.Context, first *pair.Trial) error {
 	}
 
 	alone := base
-	alone.Source, alone.Plain, alone.StreamTimes, alone.Journey = r.sides.Live, true, nil, drive.RecordedJourney(judge.LoadOf(e.Live[0].Actions))
+	alone.Source = r.sides.Live
 	start(ClockControl, alone, e.Live)
 	// A copy that only moves when it is left alone would otherwise match a reference that never does.
 	if r.Against != "" {

@@ -39,7 +39,7 @@ func (r *run) drive(ctx context.Context) ([]*pair.Trial, error) {
 		tell(recorded.Entries)
 		tell = func([]archive.Entry) {}
 	}
-	r.base = pass.Spec{Setup: r.setup, StreamTimes: streamTimes, Album: &evidence.Album{}, Code: &pass.Code{}}
+	r.base = pass.Spec{Setup: r.setup, StreamTimes: streamTimes, Screenshots: &evidence.Screenshots{}, Code: &pass.Code{}}
 	r.pair = &pair.Pair{Options: r.Options, Setup: r.setup, Reference: r.side(&r.sides.Live), Copy: r.side(&r.sides.Replay)}
 	trials, err := r.takeFirst(ctx, tell)
 	if err != nil {

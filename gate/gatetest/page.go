@@ -28,10 +28,11 @@ const settleEvery = 15 * time.Millisecond
 type Page struct {
 	playwright.Page
 
-	advances chan advance
-	finish   context.CancelFunc
-	done     chan struct{}
-	nowMs    atomic.Int64
+	transcriber *pass.Transcriber
+	advances    chan advance
+	finish      context.CancelFunc
+	done        chan struct{}
+	nowMs       atomic.Int64
 
 	driver        *playwright.Playwright
 	disconnect    func()
@@ -82,6 +83,12 @@ func openArchive(ctx context.Context, dir string) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	spec.Journey = drive.RecordedJourney(nil)
+	return openPage(ctx, spec, &pass.Transcriber{})
+}
+
+// openPage hands a pass's page to Playwright once its journey is over.
+func openPage(ctx context.Context, spec pass.Spec, transcriber *pass.Transcriber) (*Page, error) {
 	driver, err := sharedPlaywright(ctx)
 	if err != nil {
 		return nil, err
@@ -94,9 +101,9 @@ func openArchive(ctx context.Context, dir string) (*Page, error) {
 		}
 	})
 	open, finish := context.WithCancel(running)
-	p := &Page{driver: driver, advances: make(chan advance), finish: finish, done: make(chan struct{})}
+	p := &Page{transcriber: transcriber, driver: driver, advances: make(chan advance), finish: finish, done: make(chan struct{})}
 	loaded := make(chan string, 1)
-	spec.Mode, spec.Journey = chromium.Attachable, drive.RecordedJourney(nil)
+	spec.Mode = chromium.Attachable
 	spec.Then = func(ctx context.Context, page *drive.Page) error {
 		loaded <- page.TargetID()
 		return p.serve(ctx, page, open.Done())
@@ -136,7 +143,7 @@ func (p *Page) serve(ctx context.Context, page *drive.Page, finished <-chan stru
 		case asked = <-p.advances:
 		case <-time.After(settleEvery):
 		}
-		if err := page.Advance(ctx, asked.ms); err != nil {
+		if err := page.Advance(ctx, p.transcriber.TakeOwed()+asked.ms); err != nil {
 			return err
 		}
 		p.nowMs.Store(page.Now())

@@ -2,7 +2,6 @@
 package chromium
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -194,25 +193,14 @@ func (b *Browser) Close() {
 
 // tail keeps the end of the browser's diagnostics, to explain a failed start.
 type tail struct {
-	mu   sync.Mutex
-	text []byte
+	procgroup.Tail
 	// lostNetwork stays set once the browser has said that it replaced its network process.
 	lostNetwork atomic.Bool
 }
 
 func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, p...)
-	if bytes.Contains(t.text, []byte("Network service crashed")) {
+	if strings.Contains(t.String()+string(p), "Network service crashed") {
 		t.lostNetwork.Store(true)
 	}
-	t.text = t.text[max(0, len(t.text)-1500):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return string(t.text)
+	return t.Tail.Write(p)
 }

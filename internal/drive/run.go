@@ -21,8 +21,10 @@ type Run struct {
 	Unread bool
 	// After, if set, is called after each checkpoint, with page time standing still.
 	After func(context.Context, *Page, archive.Action, evidence.Checkpoint) error
-	// Album, if set, is shared with other runs.
-	Album *evidence.Album
+	// Until, if set, ends a journey that is repeated at the first checkpoint of which it is true.
+	Until func(evidence.Checkpoint) bool
+	// Screenshots, if set, is shared with other runs.
+	Screenshots *evidence.Screenshots
 	// Secret, if set, gives the value of the environment variable that a step names. Otherwise its stand-in is typed.
 	Secret func(variable string) (string, error)
 
@@ -73,7 +75,7 @@ func (r *Run) Take(ctx context.Context, action archive.Action) (Outcome, error) 
 // Repeat takes each step of a journey, waiting for its planner where it must.
 func (r *Run) Repeat(ctx context.Context, journey *Journey) error {
 	defer phases.Enter(ctx, "following")()
-	for i := 0; ; i++ {
+	for i := 0; r.Until == nil || !r.Until(r.Checkpoints[i]); i++ {
 		waitingSince := time.Now()
 		action, ok := journey.at(ctx, i)
 		r.Page.budget.excuse(waitingSince)
@@ -84,6 +86,7 @@ func (r *Run) Repeat(ctx context.Context, journey *Journey) error {
 			return err
 		}
 	}
+	return nil
 }
 
 // Refuse notes, once, that a control was declined after the step with the given number.
@@ -113,7 +116,7 @@ func (r *Run) read(ctx context.Context, action archive.Action, outcome string) (
 		checkpoint = withEventsOf(r.early, checkpoint)
 	}
 	checkpoint.Name, checkpoint.Action, checkpoint.Outcome = checkpointName(action, checkpoint.AtMs), action.N, outcome
-	checkpoint.Screenshot = r.Album.Keep(checkpoint.Screenshot)
+	checkpoint.Screenshot = r.Screenshots.Keep(checkpoint.Screenshot)
 	r.Checkpoints = append(r.Checkpoints, checkpoint)
 	if r.After != nil {
 		return r.After(ctx, r.Page, action, checkpoint)

@@ -67,6 +67,8 @@ type Node struct {
 	// Detail has the element's role, name and resolved addresses, and Flow its children with the boxes of its texts.
 	// Views are made from them, and they are not compared themselves.
 	Detail, Flow Bag
+	// Element is the one that a node of a view comes from.
+	Element *Node
 	// Marks are the selectors of allow entries that the node matches.
 	Marks []string
 	// Cosmetic marks a node of a view that is nothing but paint, and Unordered one whose children's order means nothing.

@@ -7,12 +7,12 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Album keeps one copy of each screenshot. The passes of a gate mostly take the same ones, which can be megabytes each.
-// The zero Album is ready to use, and a nil one keeps nothing.
-type Album struct{ byHash sync.Map }
+// Screenshots keeps one copy of each screenshot. The passes of a gate mostly take the same ones, which can be megabytes each.
+// The zero Screenshots is ready to use, and a nil one keeps nothing.
+type Screenshots struct{ byHash sync.Map }
 
 // Keep returns shot, or an earlier one with the same bytes.
-func (a *Album) Keep(shot []byte) []byte {
+func (a *Screenshots) Keep(shot []byte) []byte {
 	if a == nil {
 		return shot
 	}

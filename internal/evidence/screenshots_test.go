@@ -9,8 +9,8 @@ import (
 )
 
 func TestAlbumKeepsOneCopyOfEqualShots(t *testing.T) {
-	g, album, first := NewWithT(t), &evidence.Album{}, []byte("one")
-	album.Keep(first)
-	g.Expect(&album.Keep([]byte("one"))[0]).To(BeIdenticalTo(&first[0]))
-	g.Expect(album.Keep([]byte("two"))).To(Equal([]byte("two")))
+	g, shots, first := NewWithT(t), &evidence.Screenshots{}, []byte("one")
+	shots.Keep(first)
+	g.Expect(&shots.Keep([]byte("one"))[0]).To(BeIdenticalTo(&first[0]))
+	g.Expect(shots.Keep([]byte("two"))).To(Equal([]byte("two")))
 }

@@ -11,7 +11,9 @@ var _ = Describe("A sign-in form", func() {
 	field := func(input, names string, submitter int) explore.Candidate {
 		return explore.Candidate{Input: input, Field: explore.Field{Names: names, Submitter: submitter}, Facts: explore.Facts{Page: "http://shop.test/"}}
 	}
-	button := func(id int, name string) explore.Candidate { return explore.Candidate{ID: id, Name: name, Clickable: true} }
+	button := func(id int, name string) explore.Candidate {
+		return explore.Candidate{ID: id, Name: name, Clickable: true}
+	}
 
 	It("is told from a search box and a form that makes an account", func() {
 		form, _ := explore.FindSignIn([]explore.Candidate{

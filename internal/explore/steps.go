@@ -92,6 +92,9 @@ const (
 // LoadMoments are the checkpoints after the one at 0, before anything is touched.
 var LoadMoments = []int64{300, 1000, 3000, 8000}
 
+// WholeLoad is the one wait that leads to the last of them.
+var WholeLoad = archive.Action{N: 1, Do: Wait, WaitMs: LoadMoments[len(LoadMoments)-1]}
+
 // LoadSteps are the waits that lead to them.
 func LoadSteps() (steps []archive.Action) {
 	before := int64(0)

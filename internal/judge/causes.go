@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/clonegate/clonegate/internal/evidence/view"
 	"github.com/clonegate/clonegate/internal/source"
 )
 
@@ -23,6 +24,8 @@ type Cause struct {
 	// Steps is the shortest way that was found to see it, without the load.
 	Steps  []string `json:"steps"`
 	Source *Source  `json:"source,omitempty"`
+	// Hints gives the box and the main styles of the reference's element, when a rebuild is compared by what is visible.
+	Hints string `json:"hints,omitempty"`
 	// Lead is the field that shows it best.
 	Lead Field `json:"lead"`
 	// Film has a checkpoint for the load and for each of Steps, where they were taken by themselves.
@@ -49,7 +52,7 @@ type Source struct {
 func Group(fields []Field, loads map[string]int) (groups [][]Field) {
 	byName, bySignature, lastInJourney := map[string]int{}, map[string]int{}, map[string]int{}
 	for _, f := range fields {
-		signature := strings.Join([]string{string(f.Kind), f.Property, f.Live, f.Replay}, "\x00")
+		signature := signatureOf(f)
 		afterLoad := f.Step > loads[f.Journey]
 		at, known := byName[f.Journey+"\x00"+cmp.Or(f.Follows, f.Field)]
 		if !known {
@@ -69,6 +72,26 @@ func Group(fields []Field, loads map[string]int) (groups [][]Field) {
 	}
 	slices.SortStableFunc(groups, func(a, b []Field) int { return LeadOf(a).Step - LeadOf(b).Step })
 	return groups
+}
+
+// signatureOf is the same for fields that differ in the same way, such as rows in which one word has become another.
+func signatureOf(f Field) string {
+	live, replay := strings.Fields(f.Live), strings.Fields(f.Replay)
+	for f.Kind == Text && min(len(live), len(replay)) > 0 && live[0] == replay[0] {
+		live, replay = live[1:], replay[1:]
+	}
+	for f.Kind == Text && min(len(live), len(replay)) > 0 && live[len(live)-1] == replay[len(replay)-1] {
+		live, replay = live[:len(live)-1], replay[:len(replay)-1]
+	}
+	return fmt.Sprintf("%s %q %q %q", f.Kind, f.Property, live, replay)
+}
+
+// Hint describes the reference's element, if it has one.
+func (f Field) Hint() string {
+	if f.element == nil {
+		return ""
+	}
+	return view.Hint(f.element)
 }
 
 // leadingKinds say most plainly what a visitor meets.

@@ -43,7 +43,7 @@ func (e comparison) passName(i int) string {
 	return fmt.Sprintf("%s pass %d", e.names.Replay, i-len(e.live)+1)
 }
 
-// judgeAll goes through every checkpoint of the course, and fills in a report's fields and verdict.
+// judgeAll goes through every checkpoint of the journey, and fills in a report's fields and verdict.
 func judgeAll(e comparison, o *Options) *Report {
 	viewer, lookAlikes := newViewer(o.Compare, o.allows), map[string]bool{}
 	report := judgeOnce(e, o, viewer, lookAlikes)
@@ -102,12 +102,13 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 			l.noteScriptedWrites(results[0].Actions[step-1], checkpoints, local)
 		}
 		l.compareFacts(checkpoints, sides, o.Compare)
+		walk := &treeWalk{ledger: l, tolerance: o.Tolerance, addresses: addresses, reading: checkpoints[0].Root}
 		for i := range checkpoints {
 			checkpoints[i].Root = viewer.Of(checkpoints[i].Root, sites[i])
 		}
 		l.allows.noteNoise(checkpoints[0].Root)
 		l.summary.notePage(step, checkpoints[0])
-		(&treeWalk{ledger: l, tolerance: o.Tolerance, addresses: addresses}).comparePage(checkpoints, results[0].Used.Scale)
+		walk.comparePage(checkpoints, results[0].Used.Scale)
 		l.requireExpected(len(results))
 	}
 	l.noteLostRequests(results, local, e.lost)

@@ -84,6 +84,9 @@ func (found Evidence) judge(o *Options, summary *summariser) (*Report, error) {
 	report.exercised = exerciseOf(e, found.Transcript)
 	report.exercised.stable = stable
 	report.nameJourney(found.Live[0])
+	if found.Doubts.Disturbed {
+		report.Withhold(DOM, "document", o.terms.Sprintf("clonegate's virtual clock or hooks changed the page that was recorded; hold it to its original with %v and %v", wording.Command("clonegate gate"), settings.Clock.Is("real")))
+	}
 	report.Sides = Both[Side]{sideOf(e.names.Live, e.live), sideOf(e.names.Replay, e.replay)}
 	report.noteDevServers(found.Live[0], found.Replay[0])
 	report.variables = found.Variables

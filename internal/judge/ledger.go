@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 )
@@ -67,6 +68,8 @@ type reading struct {
 	note             string
 	// cosmetic marks a difference that screenshots would show, and looksAlike one that this checkpoint's do not.
 	cosmetic, looksAlike bool
+	// element is the reference's, in a view.
+	element *evidence.Node
 }
 
 func (r reading) name() string {
@@ -143,7 +146,7 @@ func (l *ledger) list(verdict outcome, r reading, side string, entry *allowance)
 	l.order++
 	f := &Field{
 		Field: name, Kind: r.kind, Target: r.target, Property: r.property, Checkpoint: l.checkpoint, Checkpoints: []string{l.checkpoint},
-		Side: side, Note: r.note, moment: l.moment, order: l.order,
+		Side: side, Note: r.note, moment: l.moment, order: l.order, element: r.element,
 	}
 	if len(r.values) > l.livePasses {
 		f.Live, f.Replay = r.values[0], r.values[l.livePasses]

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"image"
 	"image/color"
@@ -129,7 +128,7 @@ func pricedEvidence(prices ...string) comparison {
 type Option = settings.Option
 
 func gather(all []Option) (*Options, error) {
-	return Gather(settings.Gate, settings.TermsOf(context.Background()), all...)
+	return Gather(settings.Gate, settings.ArgumentTerms, all...)
 }
 
 func Tolerate(t Tolerance) Option { return settings.Tolerances.To(t) }

@@ -14,18 +14,19 @@ import (
 const noiseTile = 32
 
 // These bound the unstable points that are kept to find the elements behind them.
-const specksPerCheckpoint, maxSpecks = 8, 400
+const pointsPerCheckpoint, maxNoisePoints = 8, 400
 
 // pixelFinding is the pixels of one checkpoint that have one verdict.
 type pixelFinding struct {
 	count int
 	area  image.Rectangle
 	// live and replay are the colours at the first of them.
+	first        image.Point
 	live, replay string
 	side         string
 	entry        *allowance
-	// specks are some of the unstable ones, at most one from a tile.
-	specks []image.Point
+	// noisePoints are some of the unstable ones, at most one from a tile.
+	noisePoints []image.Point
 }
 
 func decodeShots(shots [][]byte) ([]*image.RGBA, error) {
@@ -72,7 +73,7 @@ func judgePixels(pictures []*image.RGBA, livePasses, slack int, noisy []image.Re
 				c := picture.RGBAAt(p.X, p.Y)
 				return fmt.Sprintf("#%02x%02x%02x at %d, %d", c.R, c.G, c.B, p.X, p.Y)
 			}
-			f.live, f.replay = colour(first), colour(pictures[livePasses])
+			f.first, f.live, f.replay = p, colour(first), colour(pictures[livePasses])
 		}
 		f.area = f.area.Union(image.Rectangle{p, p.Add(image.Pt(1, 1))})
 		return f
@@ -96,7 +97,7 @@ func judgePixels(pictures []*image.RGBA, livePasses, slack int, noisy []image.Re
 			live, replay := pixelsDiffer(pictures[:livePasses], at, slack), pixelsDiffer(pictures[livePasses:], at, slack)
 			if live || replay {
 				if f := add(unstable, p); !noisyTiles[p.Div(noiseTile)] {
-					f.specks = append(f.specks, p)
+					f.noisePoints = append(f.noisePoints, p)
 				}
 				noisyTiles[p.Div(noiseTile)], noisySides = true, [2]bool{noisySides[0] || live, noisySides[1] || replay}
 			} else {
@@ -176,10 +177,11 @@ func (w *treeWalk) comparePixels(shots [][]byte, scale float64, allows func() []
 		field := w.list(verdict, reading{kind: Pixels, target: "viewport", note: note}, "", f.entry)
 		if field.moment == w.moment {
 			field.Live, field.Replay, field.Side = f.live, f.replay, f.side
+			field.element = elementAt(w.reading, scaleBox(image.Rectangle{f.first, f.first}, 1/scale).Min)
 		}
 		// Tiles come row by row, so a few from all over stand for the rest.
-		for k := 0; k < len(f.specks) && len(field.specks) < maxSpecks; k += 1 + len(f.specks)/specksPerCheckpoint {
-			field.specks = append(field.specks, speck{w.moment, scaleBox(image.Rectangle{f.specks[k], f.specks[k]}, 1/scale).Min})
+		for k := 0; k < len(f.noisePoints) && len(field.noisePoints) < maxNoisePoints; k += 1 + len(f.noisePoints)/pointsPerCheckpoint {
+			field.noisePoints = append(field.noisePoints, noisePoint{w.moment, scaleBox(image.Rectangle{f.noisePoints[k], f.noisePoints[k]}, 1/scale).Min})
 		}
 	}
 	w.count(worst, 1)

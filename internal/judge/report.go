@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"github.com/clonegate/clonegate/internal/evidence"
 	"slices"
 
 	"github.com/clonegate/clonegate/internal/source"
@@ -199,7 +200,9 @@ type Field struct {
 	Control Control `json:"control,omitempty"`
 
 	moment, order int
-	specks        []speck
+	noisePoints   []noisePoint
+	// element is the reference's, in a view.
+	element *evidence.Node
 }
 
 // Control is an extra pass that checks clonegate's own effect on a page.

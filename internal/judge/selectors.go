@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"image"
+	"math"
 	"slices"
 	"strings"
 
@@ -35,6 +36,17 @@ func visitElements(root *evidence.Node, visit func(surroundings)) {
 		}
 	}
 	descend(surroundings{place: &place{node: root}})
+}
+
+// elementAt returns the smallest element around a point of the viewport, or nil.
+func elementAt(root *evidence.Node, p image.Point) (found *evidence.Node) {
+	least := math.MaxInt
+	visitElements(root, func(at surroundings) {
+		if box := viewportBox(at.place.node, at.origin); p.In(box) && box.Dx()*box.Dy() <= least {
+			found, least = at.place.node, box.Dx()*box.Dy()
+		}
+	})
+	return found
 }
 
 // wholesaleShare is the percentage of a page's content from which an entry counts as covering the page.

@@ -9,6 +9,8 @@ type Doubts struct {
 	// Unsteady fields varied on the reference itself, and Unreplayable ones are not given back by its stored responses.
 	Unsteady     []string `json:"unsteady,omitempty"`
 	Unreplayable []string `json:"unreplayable,omitempty"`
+	// Disturbed is true if the reference loaded otherwise on the real clock.
+	Disturbed bool `json:"disturbed,omitempty"`
 }
 
 // Doubts reads them from the report on a reference against its own replay.
@@ -19,6 +21,7 @@ func (r *Report) Doubts() (d Doubts) {
 	for _, f := range r.Residual {
 		d.Unreplayable = append(d.Unreplayable, f.Field)
 	}
+	d.Disturbed = len(r.Perturbed) > 0
 	slices.Sort(d.Unsteady)
 	slices.Sort(d.Unreplayable)
 	return d
@@ -29,7 +32,7 @@ func (d Doubts) IsEmpty() bool { return d.Equal(Doubts{}) }
 
 // Equal is true if both name the same fields.
 func (d Doubts) Equal(other Doubts) bool {
-	return slices.Equal(d.Unsteady, other.Unsteady) && slices.Equal(d.Unreplayable, other.Unreplayable)
+	return slices.Equal(d.Unsteady, other.Unsteady) && slices.Equal(d.Unreplayable, other.Unreplayable) && d.Disturbed == other.Disturbed
 }
 
 // Expected is a difference from the reference that has been accepted. The copy must then have just that value.

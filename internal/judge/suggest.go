@@ -14,8 +14,8 @@ const (
 	suggestionRounds = 4
 )
 
-// speck is a point, in CSS pixels of the viewport, at which the screenshots of one checkpoint were unstable.
-type speck struct {
+// noisePoint is a point, in CSS pixels of the viewport, at which the screenshots of one checkpoint were unstable.
+type noisePoint struct {
 	moment int
 	at     image.Point
 }
@@ -71,7 +71,7 @@ func (a *adviser) coverFields(unstable []Field) {
 // coverPixels finds what is behind noise that shows in screenshots alone, such as a picture that the server picks.
 func (a *adviser) coverPixels(unstable []Field) {
 	for _, f := range unstable {
-		for _, s := range f.specks {
+		for _, s := range f.noisePoints {
 			var smallest *place
 			least := 0
 			visitElements(a.live[0].Checkpoints[s.moment].Root, func(at surroundings) {

@@ -110,19 +110,19 @@ func readPath(path string) (points []pathPoint) {
 }
 
 func pathSummary(subject string, was, is []pathPoint, f Field) string {
-	course := func(points []pathPoint) string {
+	route := func(points []pathPoint) string {
 		first, last := points[0], points[len(points)-1]
 		return fmt.Sprintf("from %s at %s ms to %s at %s ms", quoteValue(first.value), first.ms, quoteValue(last.value), last.ms)
 	}
 	switch {
 	case was != nil && f.Replay == "":
-		return fmt.Sprintf("%s no longer moves: it went %s", subject, course(was))
+		return fmt.Sprintf("%s no longer moves: it went %s", subject, route(was))
 	case is != nil && f.Live == "":
-		return fmt.Sprintf("%s did not move, and goes %s", subject, course(is))
+		return fmt.Sprintf("%s did not move, and goes %s", subject, route(is))
 	case was == nil || is == nil:
 		return ""
-	case course(was) != course(is):
-		return fmt.Sprintf("%s moves differently: it went %s, and goes %s", subject, course(was), course(is))
+	case route(was) != route(is):
+		return fmt.Sprintf("%s moves differently: it went %s, and goes %s", subject, route(was), route(is))
 	}
 	for _, point := range was {
 		if at := slices.IndexFunc(is, func(other pathPoint) bool { return other.ms == point.ms }); at >= 0 && is[at] != point {

@@ -34,6 +34,8 @@ type treeWalk struct {
 	noisy []image.Rectangle
 	// viewport is set in a view whose paint counts only if it shows, at a checkpoint whose screenshots are all the same.
 	viewport image.Rectangle
+	// reading is the reference's tree as it was read.
+	reading *evidence.Node
 	// lack is the latest element that some pass did not have.
 	lack *cause
 }
@@ -187,6 +189,9 @@ func (w *treeWalk) compareLack(slot evidence.Slot, around surroundings) *cause {
 		}
 	}
 	r.cosmetic, r.looksAlike = n.Cosmetic, viewportBox(n, around.origin).Overlaps(w.viewport)
+	if slot.Nodes[0] != nil {
+		r.element = n.Element
+	}
 	if slot.Ambiguous {
 		r.note = "it may have a counterpart among elements that cannot be told apart"
 	}
@@ -272,6 +277,7 @@ func (w *treeWalk) readings(nodes []*evidence.Node, aspect evidence.Aspect, arou
 	}
 	inView := nodes[0].Label != ""
 	for i, r := range all {
+		all[i].element = nodes[0].Element
 		all[i].cosmetic = nodes[0].Cosmetic || inView && aspect == evidence.Style && view.Paints(r.property)
 		all[i].looksAlike = all[i].cosmetic && viewportBox(nodes[0], around.origin).Overlaps(w.viewport)
 		if aspect == evidence.Layout && inView {

@@ -57,7 +57,7 @@ func NewSetup(options settings.Driving, like *archive.Archive) (s *Setup, err er
 		return nil, wording.Errorf("%v and a storage state are two ways to sign in; give one", settings.User)
 	}
 	s.Intent.Interact = !hasState
-	if s.Intent.Steps, err = withStandIns(options.Steps); err != nil {
+	if s.Intent.Steps, err = WithStandIns(options.Steps); err != nil {
 		return nil, err
 	}
 	if like != nil {

@@ -78,10 +78,11 @@ type Spec struct {
 	Unread, Coverage, RandomByCaller bool
 	NoScreenshots                    bool
 	Scripts                          []string
-	Album                            *evidence.Album
+	Screenshots                      *evidence.Screenshots
 	Prepare                          func(context.Context, *cdp.Session) error
 	Events                           cdp.Handler
 	After                            func(context.Context, *drive.Page, archive.Action, evidence.Checkpoint) error
+	Until                            func(evidence.Checkpoint) bool
 	// Then, if set, gets the page once the drive is over.
 	Then func(context.Context, *drive.Page) error
 }
@@ -292,7 +293,7 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, code *serve
 			err = page.ExplainHang(ctx)
 		}
 	}()
-	run := &drive.Run{Page: page, Album: spec.Album, Unread: spec.Unread}
+	run := &drive.Run{Page: page, Screenshots: spec.Screenshots, Unread: spec.Unread, Until: spec.Until}
 	if spec.Archive == nil {
 		run.Secret = secretReader(result.Secrets)
 	}

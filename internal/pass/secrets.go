@@ -1,7 +1,9 @@
 package pass
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -23,8 +25,18 @@ func (spec Spec) learnGiven(secrets *redact.Secrets) {
 	}
 }
 
-// withStandIns gives each step that types a secret the text that is stored, and that a replay types.
-func withStandIns(steps []archive.Action) ([]archive.Action, error) {
+// StoredState returns what a replay of a page needs of the storage state, with no credential in it, or nil.
+func (s *Setup) StoredState(page *url.URL) json.RawMessage {
+	if s.storage == nil {
+		return nil
+	}
+	secrets := redact.NewSecrets(s.Rules.KeptCookies)
+	s.storage.Teach(secrets)
+	return s.storage.ForArchive([]*url.URL{page}, secrets, s.Rules)
+}
+
+// WithStandIns gives each step that types a secret the text that is stored, and that a replay types.
+func WithStandIns(steps []archive.Action) ([]archive.Action, error) {
 	steps = slices.Clone(steps)
 	for i, step := range steps {
 		if step.Env == "" {

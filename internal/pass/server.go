@@ -9,8 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"os/exec"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -99,10 +97,7 @@ func (spec Spec) reset(ctx context.Context) error {
 }
 
 func runReset(ctx context.Context, line, address string) error {
-	cmd := exec.Command("sh", "-c", line)
-	if runtime.GOOS == "windows" {
-		cmd = exec.Command("cmd", "/C", line)
-	}
+	cmd := procgroup.Shell(line)
 	var output bytes.Buffer
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), "CLONEGATE_URL="+address), &output, &output
 	err := procgroup.Run(ctx, cmd)

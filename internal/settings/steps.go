@@ -69,6 +69,31 @@ func steps() kind[[]archive.Action] {
 	}
 }
 
+func stepLists() kind[[][]archive.Action] {
+	one := steps()
+	return kind[[][]archive.Action]{
+		read: func(v yamlfile.Value) (all [][]archive.Action) {
+			for _, item := range v.List() {
+				all = append(all, one.read(item.Called("a journey")))
+			}
+			return all
+		},
+		check: func(name wording.Term, all [][]archive.Action) (_ [][]archive.Action, err error) {
+			all = slices.Clone(all)
+			for i := range all {
+				if len(all[i]) == 0 {
+					return nil, wording.Errorf("%v has a journey with no step; give it one", name)
+				}
+				if all[i], err = one.check(name, all[i]); err != nil {
+					return nil, fmt.Errorf("in journey %d, %w", i+1, err)
+				}
+			}
+			return all, nil
+		},
+		paths: func(all [][]archive.Action) []string { return one.paths(slices.Concat(all...)) },
+	}
+}
+
 func readStep(v yamlfile.Value) archive.Action {
 	kinds := slices.Concat(stepKinds, []string{uncheck, secret})
 	values := v.Mapping(slices.Concat(kinds, []string{explore.Wait, "dialog", "selector", "x", "y"})...)
@@ -122,7 +147,7 @@ func checkStep(step archive.Action) error {
 	switch {
 	case step.Do != explore.Wait && !slices.Contains(stepKinds, step.Do):
 		return fmt.Errorf("does %q; use %s or wait", step.Do, strings.Join(stepKinds, ", "))
-	case needsSelector && step.On == nil || step.On != nil && step.On.Selector == "":
+	case needsSelector && step.On == nil || step.On != nil && step.On.Selector+step.On.Tag == "":
 		return errors.New("(" + step.Do + ") needs a selector")
 	case step.Do == explore.Key && len([]rune(key)) != 1 && !slices.Contains(KeyNames, key):
 		return fmt.Errorf("presses %q; give one character, or one of %s, with Control+, Shift+, Alt+ or Meta+ before it for a chord", step.Text, strings.Join(KeyNames, ", "))

@@ -48,6 +48,14 @@ var (
 		number[int](1, 1e6), func(v *Values) *int { return &v.SearchBudget })
 	Backend = add(Setting{Key: "backend", For: Record, As: everywhere, Adds: true, Help: "have the baseline answer the requests that fit this `pattern`, such as /api/*"},
 		addressPatterns(), func(v *Values) *[]string { return &v.Backend })
+	WrittenJourneys = add(Setting{Key: "journeys", Go: "Journey", For: Record, As: AsKey, Adds: true, Help: "lists of steps, each of which becomes a journey that the search goes on from"},
+		stepLists(), func(v *Values) *[][]archive.Action { return &v.WrittenJourneys })
+	Harden = add(Setting{Key: "harden", For: Record, As: everywhere, Help: "also search for journeys that notice the faults that an audit would not"},
+		onOff(), func(v *Values) *bool { return &v.Harden })
+	Mutants = add(Setting{Key: "mutants", For: Audit | Record, As: AsFlag, Default: "100", DefaultFor: map[Command]string{Record: "300"}, Help: "the `number` of faults to try, in an audit or for hardening"},
+		number[int](1, 1e6), func(v *Values) *int { return &v.Mutants })
+	MutantSeed = add(Setting{Key: "mutantSeed", Flag: "seed", For: Audit, As: AsFlag, Default: "1", Help: "the `seed` by which the faults are chosen"},
+		number[uint32](1, math.MaxUint32), func(v *Values) *uint32 { return &v.MutantSeed })
 	Changed = add(Setting{Key: "changed", For: Check, As: everywhere, Help: "skip the journeys that would be served just what they were"},
 		onOff(), func(v *Values) *bool { return &v.Changed })
 	Shard = add(Setting{Key: "shard", For: Check, As: AsFlag, Help: "take only every N-th journey, from the I-th, given as `I/N`"},

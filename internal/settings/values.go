@@ -86,6 +86,10 @@ type Values struct {
 	SearchBudget          int
 	Backend, OnlyJourneys []string
 	Changed, PartialOK    bool
+	WrittenJourneys       [][]archive.Action
+	Harden                bool
+	Mutants               int
+	MutantSeed            uint32
 
 	given   []assignment
 	refused error
@@ -184,6 +188,9 @@ func Gather(command Command, options ...Option) (*Values, error) {
 	}
 	if s := v.firstOf(Scope.Setting, Exclude.Setting, MaxDepth.Setting, MaxPages.Setting, Delay.Setting, Sitemaps.Setting, IgnoreRobots.Setting); s != nil && !v.WholeSite {
 		v.Refuse(wording.Errorf("%v applies only to a crawl; add %v, or leave it out", s, WholeSite))
+	}
+	if v.firstOf(Mutants.Setting) != nil && command == Record && !v.Harden {
+		v.Refuse(wording.Errorf("%v applies only to hardening; add %v, or leave it out", Mutants, Harden))
 	}
 	v.check()
 	driving := v.Driving

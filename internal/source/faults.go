@@ -21,6 +21,34 @@ func (f Fault) Edit() Edit {
 	return Edit{f.Served.tokens[f.Token].Start, f.Served.tokens[f.Token].End, f.To}
 }
 
+// IsReached is true if the fault's token ran, or the one before it, since a fault may decide whether its own block runs. A style always is.
+func (f Fault) IsReached(c *Coverage) bool {
+	return c.Ran(f.Served, f.Token) || f.Token > 0 && f.Served.tokens[f.Token-1].Language == Script && c.Ran(f.Served, f.Token-1)
+}
+
+var statesAndParts = regexp.MustCompile(`(^|[^\\])::?(hover|active|focus[\w-]*|before|after|placeholder|marker|selection|-[\w-]+)`)
+
+// Selector finds the elements that a style's fault is about, in whatever state. It is empty for a script, and * where no element is named.
+func (f Fault) Selector() string {
+	file := f.Served
+	if file.tokens[f.Token].Language != Style {
+		return ""
+	}
+	open := f.Token
+	for open > 0 && file.textOf(open) != "{" {
+		open--
+	}
+	first := open
+	for first > 0 && file.tokens[first-1].Language == Style && !strings.Contains("{};", file.textOf(first-1)) {
+		first--
+	}
+	selector := strings.TrimSpace(file.Content[file.tokens[first].Start:file.tokens[open].Start])
+	if selector == "" || selector == "from" || selector == "to" || strings.HasSuffix(selector, "%") || strings.ContainsAny(selector[:1], "@&") {
+		return "*"
+	}
+	return statesAndParts.ReplaceAllString(statesAndParts.ReplaceAllString(selector, "$1:is(*)"), "$1:is(*)")
+}
+
 var opposites = map[string]string{
 	"===": "!==", "!==": "===", "==": "!=", "!=": "==", "<": "<=", "<=": "<", ">": ">=", ">=": ">", "&&": "||", "||": "&&",
 	"+": "-", "-": "+", "*": "/", "/": "*", "+=": "-=", "-=": "+=", "++": "--", "--": "++", "true": "false", "false": "true", "!": " ",
@@ -41,7 +69,7 @@ func Faults(file *File) (faults []Fault) {
 			to = scriptFault(file, i)
 		case Style:
 			inValue = from == ":" || inValue && !strings.Contains("{};", from)
-			if inValue {
+			if inValue && endsDeclaration(file, i) {
 				to = styleFault(from, token.kind)
 			}
 		}
@@ -50,6 +78,14 @@ func Faults(file *File) (faults []Fault) {
 		}
 	}
 	return faults
+}
+
+// endsDeclaration tells a value from a selector or a media query, which have colons too.
+func endsDeclaration(file *File, i int) bool {
+	for i < len(file.tokens) && !strings.Contains("{};", file.textOf(i)) {
+		i++
+	}
+	return i == len(file.tokens) || file.textOf(i) != "{"
 }
 
 func scriptFault(file *File, i int) string {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"sort"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -94,12 +93,6 @@ func unitsIn(text string) (n int) {
 }
 
 func (f *File) textOf(token int) string { return f.Content[f.tokens[token].Start:f.tokens[token].End] }
-
-// tokenAt returns the index of the first token that ends after offset.
-func (f *File) tokenAt(offset int) int {
-	tokens := f.Tokens()
-	return sort.Search(len(tokens), func(i int) bool { return tokens[i].End > offset })
-}
 
 // originOf returns where a token was written. Its Source is nil if no map says.
 func (f *File) originOf(token int) sourcemap.Position {

@@ -1,7 +1,7 @@
 id: digest-album-keeps-copies
 why: "Fixed bug: a gate held every pass's copy of each screenshot, six times what it needed."
 file: internal/evidence/screenshots.go
-in: "(*Album).Keep"
+in: "(*Screenshots).Keep"
 find: |-
   return earlier
 replace: |-

@@ -68,6 +68,7 @@ func CauseText(r *gate.Report, number int, c gate.Cause) string {
 		row("change", changeOf(s, inBackticks))
 	}
 	row("note", noteOf(c))
+	row("hints", display.Clip(c.Hints, maxSummaryShown))
 	row("also", extentOf(c))
 	if command := acceptCommand(r, c); command != "" {
 		row("accept", command)

@@ -36,7 +36,7 @@ func benchSites(b *testing.B) []benchSite {
 		b.Fatal(err)
 	}
 	b.Cleanup(own.Close)
-	sites := []benchSite{{name: "demo", url: demo.Original}, {name: "motion", url: own.Motion}}
+	sites := []benchSite{{name: "demo", url: demo.Page}, {name: "motion", url: own.Motion}}
 	for _, npm := range [][2]string{{"reveal.js", "/demo.html"}, {"impress.js", "/index.html"}, {"particles.js", "/demo/index.html"}} {
 		served := testsite.Serve(b, testsite.Config{Dir: "../../../node_modules/" + npm[0], Latency: testsite.Latency{Max: 80 * time.Millisecond, Seed: 1}})
 		sites = append(sites, benchSite{name: npm[0], url: served.URL + npm[1]})

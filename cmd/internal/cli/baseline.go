@@ -2,7 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -20,6 +22,7 @@ func init() {
 	register(recordCommand)
 	register(checkCommand)
 	register(acceptCommand)
+	register(auditCommand)
 }
 
 // project is what a command on a baseline has been told, by its flags and by the config.
@@ -27,6 +30,8 @@ type project struct {
 	config.Page
 	command settings.Command
 	path    string
+	file    *config.File
+	flags   *settings.Values
 }
 
 // addProject gives cmd its settings and --config. With no argument, ./clonegate.yaml is read if it is there.
@@ -38,16 +43,15 @@ func addProject(cmd *cobra.Command, taken settings.Command) func(args []string) 
 		if err != nil {
 			return nil, err
 		}
-		p := &project{command: taken, path: *path}
+		p := &project{command: taken, path: *path, file: &config.File{}, flags: given}
 		if _, missing := os.Stat(defaultConfig); len(args) == 0 && missing == nil {
 			p.path = cmp.Or(p.path, defaultConfig)
 		}
 		if p.path != "" {
-			file, err := config.Load(p.path)
-			if err != nil {
+			if p.file, err = config.Load(p.path); err != nil {
 				return nil, err
 			}
-			p.Page = file.Shared
+			p.Page = p.file.Shared
 		}
 		p.Apply(given.For(taken)...)
 		return p, nil
@@ -56,11 +60,44 @@ func addProject(cmd *cobra.Command, taken settings.Command) func(args []string) 
 
 func (p *project) options() []gate.Option { return p.For(p.command) }
 
-// baseline returns the folder, and has the config's own target checked if no other build is named.
-func (p *project) baseline(args []string) (string, error) {
-	if p.Against == "" && p.Target != "" {
-		p.Apply(gate.Against(p.Target))
+// withBuild calls use with the options for the build that a flag names, or else for the config's own, which it starts.
+func withBuild[R any](ctx context.Context, p *project, use func(...gate.Option) (R, error)) (none R, err error) {
+	if p.flags.Against != "" {
+		return use(p.options()...)
 	}
+	url, stop, err := p.file.Serve(ctx, cmp.Or(p.Against, p.Target))
+	if err != nil {
+		return none, err
+	}
+	defer stop()
+	if url != "" {
+		p.Apply(gate.Against(url))
+	}
+	return use(p.options()...)
+}
+
+// check holds the build to the baseline in dir, or with a ref to that of the merge base.
+func (p *project) check(ctx context.Context, dir, ref string) (*gate.Report, error) {
+	name := dir
+	if ref != "" {
+		base, err := p.file.RecordBase(ctx, ref, p.flags.For(settings.Check)...)
+		if err != nil {
+			return nil, err
+		}
+		dir, name = base.Baseline, fmt.Sprintf("%.12s, the merge base with %s", base.Commit, ref)
+	}
+	// A baseline that cannot be read is no reason to build.
+	if _, err := baseline.Open(dir); err != nil {
+		return nil, err
+	}
+	report, err := withBuild(ctx, p, func(options ...gate.Option) (*gate.Report, error) { return baseline.Check(ctx, dir, options...) })
+	if err == nil {
+		report.Sides.Live.URL = name
+	}
+	return report, err
+}
+
+func (p *project) baseline(args []string) (string, error) {
 	dir := cmp.Or(slices.Concat(args, []string{p.Baseline})...)
 	if dir == "" {
 		return "", errors.New("there is no baseline; name its folder, or set baseline in " + defaultConfig)
@@ -88,8 +125,15 @@ Exit codes: 0 written, 2 written with gaps, 3 nothing written.`,
 			return err
 		}
 		url, dir := cmp.Or(slices.Concat(args, []string{p.Target})...), cmp.Or(p.Out, p.Baseline)
-		if url == "" || dir == "" {
-			return errors.New("give the app's URL and a folder with --out, or set target and baseline in " + defaultConfig)
+		if url == "" && p.file.WebServer == nil || dir == "" {
+			return errors.New("give the app's URL and a folder with --out, or write a " + defaultConfig + " with `clonegate init`")
+		}
+		if len(args) == 0 {
+			var stop func()
+			if url, stop, err = p.file.Serve(cmd.Context(), url); err != nil {
+				return err
+			}
+			defer stop()
 		}
 		recording, err := baseline.Record(cmd.Context(), url, dir, p.options()...)
 		if err == nil {
@@ -113,24 +157,29 @@ With no DIR, everything is taken from ./clonegate.yaml.
 
 Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 		Example: `  clonegate check baseline --against http://localhost:3000 --allow-private-network
-  clonegate check --html report.html`,
+  clonegate check --html report.html
+  clonegate check --base main --markdown summary.md`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	read, files := addProject(cmd, settings.Check), addReportFlags(cmd)
+	ref := cmd.Flags().String("base", "", "use no stored baseline: build and record the merge base with this `branch`, and cache that")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p, err := read(args)
 		if err != nil {
 			return err
 		}
 		dir, err := p.baseline(args)
-		if err != nil {
+		if *ref != "" && len(args) > 0 {
+			return errors.New("--base records a baseline of its own; leave it out, or the folder")
+		}
+		if err != nil && *ref == "" {
 			return err
 		}
 		if err := files.begin(dir, cmp.Or(p.path, defaultConfig), p.StorageState, p.CAFile); err != nil {
 			return err
 		}
-		report, err := baseline.Check(cmd.Context(), dir, p.options()...)
-		return files.publishOne(cmd, dir, report, err)
+		report, err := p.check(cmd.Context(), dir, *ref)
+		return files.publishOne(cmd, cmp.Or(*ref, dir), report, err)
 	}
 	return cmd
 }
@@ -162,11 +211,43 @@ Exit codes: 0 accepted, 3 nothing changed.`,
 		if err != nil {
 			return err
 		}
-		acceptance, err := baseline.Accept(cmd.Context(), dir, *ids, p.options()...)
+		acceptance, err := withBuild(cmd.Context(), p, func(options ...gate.Option) (*baseline.Acceptance, error) {
+			return baseline.Accept(cmd.Context(), dir, *ids, options...)
+		})
 		if err != nil {
 			return err
 		}
 		return command.Print(cmd, acceptance, output.Acceptance)
+	}
+	return cmd
+}
+
+func auditCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "audit [DIR]",
+		Short: "Measure how many faults a baseline would notice",
+		Long: `Changes one token at a time in the baseline's own scripts and styles, and takes the journeys that reach it.
+It needs no server, and writes nothing. With no DIR, everything is taken from ./clonegate.yaml.
+
+Exit codes: 0 all noticed, 1 some were not, 2 not all measured, 3 no verdict.`,
+		Example: "  clonegate audit\n  clonegate audit baseline --mutants 300 --seed 2",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	read := addProject(cmd, settings.Audit)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		p, err := read(args)
+		if err != nil {
+			return err
+		}
+		dir, err := p.baseline(args)
+		if err != nil {
+			return err
+		}
+		report, err := baseline.Audit(cmd.Context(), dir, p.options()...)
+		if err != nil {
+			return err
+		}
+		return publishVerdict(cmd, report, report.Verdict, output.Audit, nil)
 	}
 	return cmd
 }

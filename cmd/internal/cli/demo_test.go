@@ -19,7 +19,7 @@ func TestDemoPassesAndThenFails(t *testing.T) {
 	testsite.Slow(t)
 	g := NewWithT(t)
 	code, stdout := runForOutput("demo")
-	g.Expect(stdout).To(MatchRegexp(`(?s)\nPASS .*\nFAIL .*\n1\. #lamp animates differently: its easing was "ease-in-out", and is "linear"`))
+	g.Expect(stdout).To(MatchRegexp(`(?s)\nPASS .*\nFAIL .*was "Free", and is "7 EUR".*click #more → click #more\n.*basket.js:10, proven`))
 	g.Expect(code).To(BeZero())
 }
 

@@ -25,11 +25,12 @@ func Root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "clonegate",
 		Short: "Does this copy of a web app behave like the original?",
-		Long: `clonegate archives a live page so that it replays offline, and checks with
-evidence whether a copy behaves like its original.
+		Long: `clonegate explores a web app with no test written, holds later builds to what it found,
+and names the line behind each difference. It also archives pages, so that they replay offline.
 
-Exit codes of a gate: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
+Exit codes of a check or a gate: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 		Example: `  clonegate demo
+  clonegate init && clonegate record && clonegate check
   clonegate gate https://example.com --out example.archive
   clonegate gate https://example.com --against https://staging.example.com`,
 	}

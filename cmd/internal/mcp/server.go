@@ -24,6 +24,7 @@ import (
 
 const instructions = `clonegate answers with evidence: does this copy of a web app behave like the original?
 
+To guard a whole app: record_baseline before a change, and check_baseline after it. view_page shows what a baseline or an archive holds.
 To compare two pages, call check_equivalence with target (the original) and against (the copy). FAIL is a result, and INCOMPLETE is not a pass.
 To archive a page: capture_page, inspect_archive, then replay_page or extract_behaviour. check_equivalence with a URL and outDir captures and proves an archive in one call.
 To specify a rebuild of an Express or Next.js app, in this order: ingest_repo; crawl_site if the app is running; flag_known_bug for each bug that the person knows of; get_case_queue; resolve_case with the person's answers, never your own; generate_spec once no case is open; seal_package; and verify_rebuild once it is rebuilt.

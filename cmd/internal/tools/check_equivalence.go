@@ -51,16 +51,21 @@ func init() {
 
 func checkEquivalence(ctx context.Context, in checkInput) (*checkResult, error) {
 	report, err := gate.Check(ctx, in.Target, in.given.For(settings.Gate)...)
-	if err != nil {
-		return nil, err
+	return illustrated(report, in.DifferenceImage), err
+}
+
+// illustrated is nil if report is.
+func illustrated(report *gate.Report, wantsImage bool) *checkResult {
+	if report == nil {
+		return nil
 	}
 	result := &checkResult{Report: *report}
-	if in.DifferenceImage && report.Verdict == gate.Fail {
+	if wantsImage && report.Verdict == gate.Fail {
 		var checkpoint string
 		result.ImageNote = "there is no image, because no failing checkpoint has screenshots"
 		if result.png, checkpoint = gatereport.DiffPNG(report); result.png != nil {
 			result.ImageNote = "at " + checkpoint + ": the reference on the left, and the copy on the right with the pixels that differ marked"
 		}
 	}
-	return result, nil
+	return result
 }

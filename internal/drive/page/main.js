@@ -1,6 +1,6 @@
 // Installs the hooks before any of the page's own code, and gives the driver its handle.
 import { RealPromise, config, defineProperty, hook, hookConstructor, hookProperty, idle, inWindow, listen, realStringify, realm, scriptless } from './base.js';
-import { elementAt, focusTarget, pointOn, resolveControl } from './aiming.js';
+import { elementAt, focusTarget, isShown, pointOn, resolveControl } from './aiming.js';
 import { animationWatchers, installAnimations } from './animations.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
 import { installCookies } from './cookies.js';
@@ -32,7 +32,8 @@ import { readDocument } from './snapshot.js';
 import { advanceTo, installStepping, poll, run, survey } from './stepping.js';
 import { installSheetWatch, takeStyles } from './style.js';
 import { startAt, clock, dwellSince, installTimers } from './time.js';
-import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, rootWatchers, seen } from './tree.js';
+import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineage, queryAll, rootWatchers, seen } from './tree.js';
+import { transcribe } from './transcribe.js';
 import { installValidation } from './validation.js';
 import { installWebGl, showHeldFrames, webgl } from './webgl.js';
 import { installWork, pendingWork } from './work.js';
@@ -101,11 +102,13 @@ const handle = {
   lent,
   begin, poll, run, advanceTo, reportHandlers, adoptRoot, holdStill, releaseStill, skipSnapshot, holdGestures,
   noteRefreshHeader, showHeldFrames, showMedia, interceptedFacts, releaseIntercepted,
-  restoreStorage, dwellSince, newLinks: reading(newLinks),
+  restoreStorage, transcribe, dwellSince, newLinks: reading(newLinks),
   objectsToLeaving, storedHash, readOffscreen: reading(readOffscreen),
   snapshot: reading(snapshot), discover: reading(discover), describeDiscovered: reading(describeDiscovered),
   /** @returns {string} what may have held the thread until the driver ended it */
   suspect: () => (isReading ? 'reading' : document.scripts.length || hasHandlerAttribute() ? 'script' : ''),
+  /** @param {string[]} selectors @returns {boolean[]} whether each has a match that is shown */
+  findsAny: selectors => selectors.map(selector => CSS.supports(`selector(:is(${selector}))`) && selector !== '' && queryAll(`:is(${selector})`).some(isShown)),
   size: () => [innerWidth, innerHeight],
   glance: reading(() => ({ ...glance(), stored: storedHash() })),
   now: () => clock.now,

@@ -182,7 +182,7 @@ func (b *builder) meaningOf(n *evidence.Node, at, outer context) *evidence.Node 
 	default:
 		states = b.shownStates(n, role, outer)
 	}
-	node := &evidence.Node{Tag: role, Marks: at.marks}
+	node := &evidence.Node{Tag: role, Element: n, Marks: at.marks}
 	for _, name := range slices.Sorted(maps.Keys(states)) {
 		node.Bags[evidence.DOM] += packed(name, states[name])
 	}

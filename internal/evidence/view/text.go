@@ -61,7 +61,7 @@ func (b *builder) addText(p part, at context) {
 	}
 	if !joins {
 		b.endRun()
-		node := &evidence.Node{Tag: "text", Label: labelOf(at.owner)}
+		node := &evidence.Node{Tag: "text", Label: labelOf(at.owner), Element: at.owner}
 		node.Bags[evidence.Style] = look
 		at.parent.Children = append(at.parent.Children, node)
 		b.run, between = &run{node: node, parent: at.parent, whole: p.whole}, ""

@@ -32,7 +32,7 @@ func (s *searcher) keep() (journeys []archive.Journey, err error) {
 		}
 	}
 	for i, t := range s.trails {
-		if t.known || i == 0 {
+		if t.known || i == 0 || s.KeepsAll {
 			add(t, len(t.Steps))
 		}
 	}

@@ -63,6 +63,8 @@ type Config struct {
 	Budget int
 	// Known are journeys that are kept as far as they can still be taken. The search goes on from their ends.
 	Known []archive.Journey
+	// KeepsAll returns every journey that was taken, and not a small set.
+	KeepsAll bool
 	// Progress, if set, is called after each step.
 	Progress func(Progress)
 }

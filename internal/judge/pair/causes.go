@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/judge"
@@ -38,7 +40,7 @@ func (p *Pair) Causes(ctx context.Context, trials []*Trial, quick bool) (causes 
 	for _, t := range trials {
 		if t.Report.Verdict == judge.Fail {
 			name := t.Report.Journeys[0].Name
-			in.trials[name], loads[name], in.open = t, len(judge.LoadOf(t.Journey.Steps)), append(in.open, t.Report.Residual...)
+			in.trials[name], loads[name], in.open = new(*t), len(judge.LoadOf(t.Journey.Steps)), append(in.open, t.Report.Residual...)
 		}
 	}
 	for tried := 0; len(in.open) > 0; tried++ {
@@ -70,13 +72,17 @@ func (in *investigation) trace(ctx context.Context, group []judge.Field, tries b
 		found = cmp.Or(in.prove(ctx, short, lead, suspects), found)
 	}
 	if found != nil && found.proven {
-		if group, err = in.explainedBy(ctx, *found, group); err != nil {
+		if group, err = in.takeOut(ctx, *found, lead); err != nil {
 			return err
 		}
+	} else {
+		in.open = slices.DeleteFunc(in.open, func(f judge.Field) bool { return slices.ContainsFunc(group, sameField(f)) })
 	}
-	in.open = slices.DeleteFunc(in.open, func(f judge.Field) bool { return slices.ContainsFunc(group, sameField(f)) })
 	cause := judge.NewCause(lead, group)
 	cause.Steps, cause.Film = stepsOf(short), filmOf(short)
+	if in.Compare == judge.Visible {
+		cause.Hints = lead.Hint()
+	}
 	if found != nil {
 		cause.Source = found.source(short)
 	}
@@ -117,7 +123,7 @@ func (in *investigation) patched(more pass.Patch) change {
 // shorten takes steps out of a journey for as long as its last checkpoint shows the difference.
 func (in *investigation) shorten(ctx context.Context, t *Trial, lead judge.Field) *Trial {
 	steps, load := t.Journey.Steps, judge.LoadOf(t.Journey.Steps)
-	if len(steps)-len(load) < 2 {
+	if len(steps) == len(load) {
 		return t
 	}
 	arrive := archive.Action{Do: explore.Wait}
@@ -125,8 +131,9 @@ func (in *investigation) shorten(ctx context.Context, t *Trial, lead judge.Field
 		arrive.WaitMs += step.WaitMs
 	}
 	shortest, last := t, steps[len(steps)-1]
-	holds := func(middle []archive.Action) bool {
+	holds := func(middle, conditions []archive.Action) bool {
 		try := &Trial{Journey: t.Journey, Evidence: judge.Evidence{Setup: t.Setup, Archives: t.Archives, Variables: t.Variables}, byCaller: t.byCaller}
+		try.Journey.Conditions = conditions
 		try.Journey.Steps = explore.Renumber(slices.Concat([]archive.Action{arrive}, middle, []archive.Action{last}), steps)
 		// A shorter journey that cannot be taken is simply not the one.
 		if in.Judge(ctx, try, 1, in.patched(nil)) != nil || !shows(try.Report, lead) || !try.Live[0].DidAll() {
@@ -135,8 +142,12 @@ func (in *investigation) shorten(ctx context.Context, t *Trial, lead judge.Field
 		shortest = try
 		return true
 	}
-	if middle := steps[len(load) : len(steps)-1]; !holds(nil) {
-		explore.Shorten(middle, shortenTries, func(kept []archive.Action) bool { return len(kept) > 0 && holds(kept) })
+	middle, conditions := steps[len(load):len(steps)-1], t.Journey.Conditions
+	if len(conditions) > 0 && holds(middle, nil) {
+		conditions = nil
+	}
+	if len(middle) > 0 && !holds(nil, conditions) {
+		explore.Shorten(middle, shortenTries, func(kept []archive.Action) bool { return len(kept) > 0 && holds(kept, conditions) })
 	}
 	return shortest
 }
@@ -157,28 +168,42 @@ func filmOf(t *Trial) []judge.Moment {
 	return t.Report.Timeline[min(len(judge.LoadOf(t.Journey.Steps)), max(0, len(t.Report.Timeline)-1)):min(len(t.Journey.Steps)+1, len(t.Report.Timeline))]
 }
 
-// explainedBy returns the open differences that go away when a proven change is undone.
-func (in *investigation) explainedBy(ctx context.Context, found suspect, group []judge.Field) ([]judge.Field, error) {
+// takeOut undoes a proven change, and returns the differences that go with it. Those that stay open are read anew, so that they owe nothing to it.
+func (in *investigation) takeOut(ctx context.Context, found suspect, lead judge.Field) (gone []judge.Field, err error) {
 	in.undone = in.undone.With(found.patch())
-	gone := slices.DeleteFunc(slices.Clone(group), func(f judge.Field) bool {
-		return f.Journey != judge.LeadOf(group).Journey || f.Field != judge.LeadOf(group).Field
-	})
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(Workers())
 	for name, t := range in.trials {
-		own := slices.DeleteFunc(slices.Clone(in.open), func(f judge.Field) bool { return f.Journey != name })
-		if len(own) == 0 || !slices.Contains(t.Replay[0].Files, found.Served) {
-			continue
+		isOpen := slices.ContainsFunc(in.open, func(f judge.Field) bool { return f.Journey == name })
+		switch {
+		case !isOpen || !slices.Contains(t.Replay[0].Files, found.Served):
+		case len(in.changes(t)) == 0 && !pass.OtherResponsesDiffer(t.Live[0], t.Replay[0]):
+			t.Report = &judge.Report{}
+		default:
+			group.Go(func() error {
+				again := *t
+				again.Live, again.Replay, again.Controls = t.Live[:1], nil, nil
+				err := in.Judge(ctx, &again, 1, in.patched(nil))
+				t.Report = again.Report
+				return err
+			})
 		}
-		if len(in.changes(t)) == 0 && !pass.OtherResponsesDiffer(t.Live[0], t.Replay[0]) {
-			gone = append(gone, own...)
-			continue
-		}
-		again := *t
-		again.Live, again.Replay, again.Controls = t.Live[:1], nil, nil
-		if err := in.Judge(ctx, &again, 1, in.patched(nil)); err != nil {
-			return nil, err
-		}
-		gone = append(gone, slices.DeleteFunc(own, func(f judge.Field) bool { return slices.ContainsFunc(again.Report.Residual, sameField(f)) })...)
 	}
-	// The journeys were gone through in no order.
-	return slices.DeleteFunc(slices.Clone(in.open), func(f judge.Field) bool { return !slices.ContainsFunc(gone, sameField(f)) }), nil
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	open := in.open
+	in.open = nil
+	for _, f := range open {
+		left := in.trials[f.Journey].Report.Residual
+		at := slices.IndexFunc(left, sameField(f))
+		isAsBefore := at >= 0 && left[at].Step == f.Step && left[at].Replay == f.Replay
+		if !isAsBefore || sameField(lead)(f) {
+			gone = append(gone, f)
+		}
+		if at >= 0 && (!isAsBefore || !sameField(lead)(f)) {
+			in.open = append(in.open, left[at])
+		}
+	}
+	return gone, nil
 }
