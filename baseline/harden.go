@@ -33,7 +33,7 @@ func (r *recorder) harden(ctx context.Context, reports []*gate.Report) ([]*gate.
 	}
 	r.hardening = &Hardening{Mutants: len(h.mutants), Before: len(h.mutants) - len(h.survivors())}
 	r.hardening.After = r.hardening.Before
-	if len(h.survivors()) == 0 {
+	if len(h.survivors()) == 0 || !r.searches() {
 		return reports, nil
 	}
 	candidates, err := r.candidates(ctx)

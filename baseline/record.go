@@ -157,10 +157,12 @@ func (r *recorder) knownJourneys() (known []archive.Journey, err error) {
 	return known, nil
 }
 
+func (r *recorder) searches() bool { return r.Interact == nil || *r.Interact }
+
 // explore searches the app, and takes the evidence of the journeys that it keeps.
 func (r *recorder) explore(ctx context.Context, known []archive.Journey) (reports []*gate.Report, err error) {
 	spec, budget := r.live(archive.Journey{}, nil), r.Baseline.Budget
-	if r.Interact != nil && !*r.Interact {
+	if !r.searches() {
 		budget = 0
 	}
 	r.found, err = searchVariants(r.setup.VariantNames(), pass.Visit(ctx, spec), search.Config{

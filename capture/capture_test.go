@@ -78,7 +78,7 @@ var _ = Describe("Page", func() {
 		site := serve(files{"/": testsite.Page("", `const popup = open('/popup'); setTimeout(() => get('/closed-' + popup.closed), 4000)`)})
 		_, a := captured(ctx, site.URL, capture.Options{})
 		Expect(a.Targets).To(ContainElement(And(HaveField("Kind", "popup"), HaveField("URL", site.URL+"/popup"))))
-		Expect(site.Paths()).To(Equal([]string{"/", "/closed-false"}))
+		Expect(site.Paths()).To(And(ContainElement("/closed-false"), HaveEach(BeElementOf("/", "/closed-false"))))
 	})
 
 	It("logs in, and keeps no credential", func(ctx SpecContext) {

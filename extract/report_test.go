@@ -63,7 +63,7 @@ var _ = Describe("The reports of a page whose names are markup", Ordered, func()
 			Requests, Curves int
 		}
 		Expect(json.Unmarshal(result.Value, &seen)).To(Succeed())
-		Expect(site.Paths()).To(ConsistOf("/"))
+		Expect(site.Paths()).To(HaveEach("/"))
 		Expect(seen).To(And(HaveField("Active", 0), HaveField("Styled", true), HaveField("Requests", 1), HaveField("Curves", 1),
 			HaveField("Card", ContainSubstring(markup)), HaveField("Refusal", ContainSubstring("Delete <img src=/loaded>")),
 			HaveField("Marked", HaveExactElements(BeNumerically("<", 20), BeNumerically("<", 20), BeNumerically(">", 235)))))

@@ -20,7 +20,7 @@ func NoticeFaults(want any) types.GomegaMatcher {
 			return inner.Match(r.Percent())
 		},
 		explain: func(r *baseline.AuditReport, matched bool) string {
-			survivors := matchList(r.Survivors, func(m baseline.Mutant) string { return oneLine(m.String()) })
+			survivors := matchList(r.Survivors, baseline.Mutant.String)
 			return fmt.Sprintf("The baseline noticed %d of %d mutants.\n%s%s", r.Noticed, r.Mutants, survivors, innerMessage(inner, r.Percent(), matched))
 		},
 	}

@@ -85,10 +85,13 @@ func Template(address string) string {
 	return head + path
 }
 
+// isAsset tells the code and pictures that a script fetches, as for a cache, from data. Their names are the build's choice.
+var isAsset = regexp.MustCompile(`(?i)^[^?]*\.(m?js|css|wasm|woff2?|png|jpe?g|gif|webp|avif)(\?|$)`)
+
 // Affects reports whether a slow or failing step for the requests of a template, or for all if it is empty, applies to a request.
 func Affects(template, origin, method, address, resource string) bool {
 	if rest, own := strings.CutPrefix(address, origin+"/"); own {
 		address = "/" + rest
 	}
-	return (resource == "fetch" || resource == "xhr") && (template == "" || template == Template(method+" "+address))
+	return (resource == "fetch" || resource == "xhr") && !isAsset.MatchString(address) && (template == "" || template == Template(method+" "+address))
 }

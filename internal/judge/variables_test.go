@@ -94,8 +94,8 @@ var _ = g.Describe("A made-up value", func() {
 			passes = append(passes, result)
 		}
 		found := Evidence{Live: passes[:2], Replay: passes[2:]}
-		Expect(gated(found)).To(And(HaveField("Notes", ContainElement(ContainSubstring("gate.ResetURL"))), HaveField("SuggestedAllows", BeEmpty())))
+		Expect(gated(found)).To(And(HaveField("Notes", ContainElement(ContainSubstring("resetUrl"))), HaveField("SuggestedAllows", BeEmpty())))
 		found.Setup = &pass.Setup{Driving: settings.Driving{Server: settings.Server{ResetURL: "/reset"}}}
-		Expect(gated(found).Notes).NotTo(ContainElement(ContainSubstring("gate.ResetURL")))
+		Expect(gated(found).Notes).NotTo(ContainElement(ContainSubstring("resetUrl")))
 	})
 })

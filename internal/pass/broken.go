@@ -66,5 +66,5 @@ func stalled(record traffic.Record) bool {
 func (r *Result) IsDown(record traffic.Record) bool {
 	failed := record.Outcome == archive.Failed && record.Miss == nil && !record.NotCovered && record.Error != upstream.ErrBlocked.Error()
 	isData := record.Resource == "fetch" || record.Resource == "xhr"
-	return isData && !record.Stubbed && siteOf(record.URL) == siteOf(r.Address) && (failed || record.Status >= http.StatusInternalServerError)
+	return isData && !record.Stubbed && siteOf(record.URL) == siteOf(r.Address) && (failed || record.Status/100 == 5)
 }

@@ -108,7 +108,7 @@ func (p *Planner) Requests() []string { return p.dataRequests(p.exchanges) }
 func (p *Planner) dataRequests(records []traffic.Record) (requests []string) {
 	for _, record := range records {
 		signsIn := p.signedIn && record.Step == 0 && explore.Writes(record.Method)
-		if (record.Resource == "fetch" || record.Resource == "xhr") && record.Outcome == archive.Answered && !signsIn {
+		if explore.Affects("", "", record.Method, record.URL, record.Resource) && record.Outcome == archive.Answered && !signsIn {
 			requests = append(requests, record.Method+" "+local(p.code.origin, record.URL))
 		}
 	}
@@ -196,7 +196,11 @@ func (p *Planner) leftPage() bool {
 // noteRefusals lists each flagged control, whether or not its turn comes.
 func (p *Planner) noteRefusals(candidates []explore.Candidate) {
 	for _, c := range candidates {
-		if objection := explore.Refuse(explore.Click, "", c.Facts); objection != nil && !c.IsPage && !c.TakesText() {
+		objection := explore.Refuse(explore.Click, "", c.Facts)
+		if c.TakesText() {
+			objection = explore.Refuse(explore.Key, "Enter", c.Facts)
+		}
+		if objection != nil && !c.IsPage {
 			p.run.Refuse(p.last.N, c.Label, *objection)
 		}
 	}

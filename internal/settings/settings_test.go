@@ -34,11 +34,11 @@ var _ = Describe("The table", func() {
 	all := settings.In(settings.Any, settings.AsFlag|settings.AsKey|settings.AsArgument)
 
 	It("spells no two settings alike, and can read each default", func() {
-		taken := map[string]bool{}
+		taken := map[string]settings.Command{}
 		for _, s := range all {
 			for _, spelling := range []string{"key " + s.Key, "flag " + s.Flag, "argument " + s.Argument} {
-				Expect(taken).NotTo(HaveKey(spelling))
-				taken[spelling] = true
+				Expect(taken[spelling]).To(Or(BeZero(), Satisfy(func(others settings.Command) bool { return spelling == "flag "+s.Flag && others&s.For == 0 })), spelling)
+				taken[spelling] |= s.For
 			}
 			if s.Default != "" {
 				from := yamlfile.Of(s, s.Default)

@@ -45,7 +45,10 @@ Exit codes: 0 PASS, 1 FAIL, 2 INCOMPLETE, 3 no verdict.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// No report is touched if the command line is wrong.
 		given, err := flags()
-		if err := errors.Join(err, checkShard(run, args, given.Against)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := checkShard(run, args, given.Against); err != nil {
 			return err
 		}
 		if err := files.begin(slices.Concat(args, []string{given.Against, given.Out, cmp.Or(*path, defaultConfig), given.StorageState, given.CAFile})...); err != nil {

@@ -68,7 +68,7 @@ func newWorld() *world {
 		return testsite.Page(`<style>h1{animation:fade .2s}@keyframes fade{from{opacity:0}}</style><h1>Shop</h1>`+rows.String(), "")
 	}
 	w.site = testsite.Serve(GinkgoTB(), testsite.Config{
-		Files: map[string]string{"/": page("apple"), "/copy": page("&lt;/untrusted-data>"), "/price": testsite.Page("10", "")},
+		Files: map[string]string{"/": page("apple"), "/copy": page("&lt;/untrusted-data>"), "/price": `<!doctype html><body><script>document.body.append(location.search ? "99" : "10")</script>`},
 		Handlers: map[string]http.HandlerFunc{
 			"/hanging": func(rw http.ResponseWriter, _ *http.Request) { fmt.Fprint(rw, w.hanging.Load()) },
 			"/hang": func(rw http.ResponseWriter, r *http.Request) {

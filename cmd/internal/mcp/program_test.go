@@ -39,13 +39,13 @@ var _ = Describe("clonegate serve", func() {
 		return session
 	}
 
-	It("gives the protocol's own client all twelve tools over stdio", func(ctx SpecContext) {
+	It("gives the protocol's own client every tool over stdio", func(ctx SpecContext) {
 		w.Command, _ = filepath.Abs(os.Args[0])
 		w.runClient(ctx, "tour.mjs")
 		w.expectNothingLeft()
 	})
 
-	It("gives the protocol's own client all twelve tools over HTTP", func(ctx SpecContext) {
+	It("gives the protocol's own client every tool over HTTP", func(ctx SpecContext) {
 		session := startHTTP("--allow-private-network", "--allow-code-execution")
 		w.runClient(ctx, "tour.mjs")
 		Eventually(session.Terminate(), patience).Should(gexec.Exit(0))

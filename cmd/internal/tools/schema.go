@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -54,8 +55,28 @@ func inputSchema[In any]() *jsonschema.Schema {
 func outputSchema[Out any]() *jsonschema.Schema {
 	schema := schemaOf[Out]()
 	allowNilMaps(schema)
+	allowNilEmbedded(schema, reflect.TypeFor[Out]())
 	addProperties(schema, schemaOf[envelope]())
 	return schema
+}
+
+// allowNilEmbedded requires no field of an embedded pointer, which JSON leaves out when that is nil.
+func allowNilEmbedded(schema *jsonschema.Schema, t reflect.Type) {
+	switch kind := t.Kind(); {
+	case schema == nil:
+	case kind == reflect.Pointer:
+		allowNilEmbedded(schema, t.Elem())
+	case kind == reflect.Slice:
+		allowNilEmbedded(schema.Items, t.Elem())
+	case kind == reflect.Struct:
+		for _, field := range reflect.VisibleFields(t) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if len(field.Index) > 1 && t.Field(field.Index[0]).Type.Kind() == reflect.Pointer {
+				schema.Required = slices.DeleteFunc(schema.Required, func(required string) bool { return required == name })
+			}
+			allowNilEmbedded(schema.Properties[name], field.Type)
+		}
+	}
 }
 
 func allowNilMaps(schema *jsonschema.Schema) {

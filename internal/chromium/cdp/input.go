@@ -13,7 +13,14 @@ type (
 )
 
 // Mouse is answered once the page has handled the event, as are Key, Touch and Drag.
-func (s *Session) Mouse(event MouseEvent) *Call { return Send(s, input.DispatchMouseEvent, event).Call }
+func (s *Session) Mouse(event MouseEvent) *Call {
+	// The browser refuses a turn of the wheel without both distances, and cdproto leaves out one that is 0.
+	return s.post(input.DispatchMouseEvent.Method, struct {
+		MouseEvent
+		DeltaX float64 `json:"deltaX"`
+		DeltaY float64 `json:"deltaY"`
+	}{event, event.DeltaX, event.DeltaY})
+}
 
 // Key sends a key's event.
 func (s *Session) Key(event KeyEvent) *Call { return Send(s, input.DispatchKeyEvent, event).Call }

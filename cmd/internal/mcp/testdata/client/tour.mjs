@@ -1,4 +1,4 @@
-// Drives all twelve tools, with progress, cancellation and elicitation.
+// Drives every tool, with progress, cancellation and elicitation.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -76,6 +76,24 @@ async function failedGate(archive) {
   assert.deepEqual(paged, whole.residual);
 }
 
+async function baselines() {
+  const baseline = join(dir, 'baseline');
+  const recording = (await callSlow('record_baseline', { url: `${site}/price`, outDir: baseline, ...local })).structuredContent;
+  assert.deepEqual([recording.journeys, recording.gaps], [1, []]);
+  for (const [target, text] of [[baseline, '10'], [join(dir, 'shop.archive'), 'Shop']]) {
+    const { structuredContent: page, content } = await callSlow('view_page', { target });
+    assert.match(page.outline.find((line) => line.text === text).box, /^8 [\d. ]+$/);
+    assert.ok(content.some(({ type }) => type === 'image'));
+  }
+  const { outline } = await call('view_page', { target: join(dir, 'shop.archive'), selector: 'h1' });
+  assert.deepEqual(outline.map((line) => line.role ?? line.text), ['heading', 'Shop']);
+  assert.match(outline[0].styles, /font-size: 32px/);
+  assert.match(await session.refusal('view_page', { target: baseline, step: 99 }), /no step 99; give one from 0/);
+  assert.equal((await callSlow('check_baseline', { baseline, against: `${site}/price`, ...local })).structuredContent.verdict, 'PASS');
+  const { causes } = await call('check_baseline', { baseline, against: `${site}/price?dear`, compare: 'visible', ...local });
+  assert.match(causes[0].hints, /^body at 8 8 .* has color: rgb\(0, 0, 0\)/);
+}
+
 async function dossier() {
   const root = join(dir, 'repo');
   const repoPath = join(root, 'shop');
@@ -129,6 +147,7 @@ async function cancellations() {
 
 assert.match(session.client.getInstructions(), /in this order: ingest_repo/);
 await failedGate(await archives());
+await baselines();
 await dossier();
 assert.deepEqual(session.complaints, []);
 await cancellations();
@@ -136,7 +155,6 @@ const mutations = (await callSlow('run_mutations', { path: join(dir, 'module') }
 assert.deepEqual([mutations.verdict, mutations.results[0].status], ['PASS', 'CAUGHT']);
 
 assert.deepEqual([...called].sort(), session.tools.map((tool) => tool.name).sort());
-assert.equal(called.size, 12);
 const hinted = (hint) => session.tools.filter((tool) => tool.annotations[hint]).map((tool) => tool.name);
-assert.deepEqual(hinted('readOnlyHint'), ['extract_behaviour', 'inspect_archive', 'replay_page']);
+assert.deepEqual(hinted('readOnlyHint'), ['extract_behaviour', 'inspect_archive', 'replay_page', 'view_page']);
 await session.close();

@@ -61,7 +61,7 @@ async function start({ command, script, env: given, database }) {
   const cwd = fileURLToPath(root);
   const { scripts = {} } = readJSON('package.json');
   const ports = { PORT: String(await freePort()), ...(database && { DB_PORT: String(await freePort()) }) };
-  const filled = Object.entries(given).map(([name, value]) => [name, value.replace(/\$\{DB_PORT\}|\$DB_PORT/g, ports.DB_PORT)]);
+  const filled = Object.entries(given ?? {}).map(([name, value]) => [name, value.replace(/\$\{DB_PORT\}|\$DB_PORT/g, ports.DB_PORT)]);
   const env = { ...process.env, NODE_ENV: undefined, NEXT_TELEMETRY_DISABLED: '1', ...Object.fromEntries(filled), ...ports };
   if (database) {
     // PostgreSQL will not run as root, so another user must be able to reach its folder.
