@@ -59,12 +59,16 @@ func (a *app) live(j archive.Journey, stored *archive.Archive) pass.Spec {
 	if stored == nil {
 		return spec
 	}
+	spec.Backend, spec.StreamTimes = a.backend(stored), pass.TimesOf(a.setup.Rules, stored.Entries)
+	return spec
+}
+
+// backend answers for the servers that a check does not ask, under a seal too. Both sides must have the same.
+func (a *app) backend(stored *archive.Archive) *pass.Backend {
 	isBackend := backendOf(a.Baseline.Backend, a.origin)
-	spec.Backend = &pass.Backend{Archive: stored, Answers: func(method, address string) bool {
+	return &pass.Backend{Archive: stored, Answers: func(method, address string) bool {
 		return isBackend(method, address) || a.isThirdParty(address) && slices.ContainsFunc(stored.Entries, func(e archive.Entry) bool { return e.URL == address && e.Method == method })
 	}}
-	spec.StreamTimes = pass.TimesOf(a.setup.Rules, stored.Entries)
-	return spec
 }
 
 // stored returns the pass that takes a journey on the responses that were recorded.
@@ -72,8 +76,7 @@ func (a *app) stored(j archive.Journey, responses *archive.Archive) pass.Spec {
 	spec := a.base.Taking(j)
 	spec.Archive, spec.Screenshots, spec.Responses = responses, &evidence.Screenshots{}, &traffic.Store{}
 	spec.Responses.Seal(a.base.Responses.Sealed()...)
-	// A backend's answers are given whatever the rules, as they are to the running build.
-	spec.Backend = &pass.Backend{Archive: responses, Answers: backendOf(a.Baseline.Backend, a.origin)}
+	spec.Backend = a.backend(responses)
 	return spec
 }
 

@@ -183,3 +183,18 @@ var _ = Describe("The stored sample of version 1", func() {
 		Expect(baseline.Record(ctx, "http://127.0.0.1:1/", "testdata")).Error().To(MatchError(ContainSubstring("is no baseline, so it is not replaced")))
 	})
 })
+
+var _ = DescribeTable("A third party that gives no answer fails no unchanged app, when a page is loaded again under a seal:", func(ctx SpecContext, more ...gate.Option) {
+	third := testsite.Serve(GinkgoTB(), testsite.Config{Handlers: map[string]http.HandlerFunc{"/font.css": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }}})
+	gone := strings.Replace(third.URL, "127.0.0.1", "localhost", 1)
+	site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{
+		"/": `<!doctype html><link rel="stylesheet" href="` + gone + `/font.css"><button onclick="this.textContent = localStorage.gone = 'Deleted'">Delete</button>`,
+	}})
+	dir := filepath.Join(GinkgoT().TempDir(), "baseline")
+	Expect(baseline.Record(gatetest.Context(ctx), site.URL, dir, append(more, gate.AllowPrivateNetwork(), baseline.Budget(12), gate.Viewport(400, 300))...)).NotTo(BeNil())
+	Expect(baseline.Open(dir)).To(HaveField("Journeys()", ContainElement(HaveField("Steps", ContainElement(ContainSubstring("reload"))))))
+	Expect(check(ctx, dir, site, more...).Residual).To(BeEmpty())
+},
+	Entry("one that is down"),
+	Entry("one that is blocked", gate.OnlyHosts("127.0.0.1")),
+)

@@ -153,9 +153,11 @@ func (a *actor) act(ctx context.Context, action archive.Action) error {
 		return a.call(ctx, r, nil, "scroll", control.Tag != "html", action.X, action.Y)
 	case explore.Play:
 		return a.call(ctx, r, nil, "play")
+	case explore.OtherTab:
+		return a.call(ctx, r, nil, "emptyStorageElsewhere")
 	case explore.Leave:
 		return errors.Join(a.call(ctx, r, nil, "focus"), a.input.mouse(ctx, mouseMove, offPage))
-	case explore.Focus, explore.Key, explore.Type, explore.Fill, explore.Select, explore.Upload:
+	case explore.Focus, explore.Key, explore.Type, explore.Fill, explore.Select, explore.Upload, explore.Paste, explore.Compose:
 		err = a.actWithKeys(ctx, r, action)
 	default:
 		err = a.actWithPointer(ctx, r, origin, action)
@@ -211,7 +213,11 @@ func (a *actor) focus(ctx context.Context, r *realm, action archive.Action) erro
 		if err := a.call(ctx, r, &facts, "focusFacts", itself); err != nil {
 			return err
 		}
-		if err := a.decline(action, explore.Refuse(explore.Focus, "", facts)); err != nil {
+		touch := explore.Focus
+		if action.Do == explore.Compose {
+			touch = action.Do
+		}
+		if err := a.decline(action, explore.Refuse(touch, "", facts)); err != nil {
 			return err
 		}
 		return a.call(ctx, r, nil, "focus", itself)
@@ -234,6 +240,10 @@ func (a *actor) actWithKeys(ctx context.Context, r *realm, action archive.Action
 	switch action.Do {
 	case explore.Upload:
 		return a.upload(ctx, r, action)
+	case explore.Paste:
+		return a.paste(ctx, r, action.Text)
+	case explore.Compose:
+		return a.compose(ctx, action.Text)
 	case explore.Type:
 		keys = strings.Split(action.Text, "")
 	case explore.Fill, explore.Select:
@@ -293,7 +303,7 @@ func (a *actor) actWithPointer(ctx context.Context, r *realm, origin point, acti
 	checkPointer := func() error { return a.checkSpot(ctx, action, a.input.pointer) }
 	switch action.Do {
 	case explore.Click:
-		return a.input.click(ctx, cdp.MouseEvent{Button: "left"}, 1, checkPointer)
+		return a.input.click(ctx, cdp.MouseEvent{Button: "left", Modifiers: int64(modifierBits[action.Text])}, 1, checkPointer)
 	case explore.Press:
 		a.input.pressed = true
 		return a.input.mouse(ctx, leftDown, at)

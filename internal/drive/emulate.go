@@ -22,6 +22,8 @@ type emulator struct {
 
 func (e *emulator) set(ctx context.Context, step archive.Action) error {
 	switch step.Do {
+	case explore.Succeeding:
+		return nil
 	case explore.Slow:
 		e.network.slowDown(step.Text)
 		return nil
@@ -46,6 +48,10 @@ func (e *emulator) set(ctx context.Context, step archive.Action) error {
 	calls := []*cdp.Call{setMedia(e.session, e.config.Settings, step.Text), e.session.SetViewport(viewport)}
 	if touch := step.Text == explore.Touch; touch != e.touch {
 		e.touch, calls = touch, append(calls, e.session.SetTouch(touch))
+	}
+	if step.Text == explore.Elsewhere {
+		// West of Greenwich, a date that is read as UTC is the day before.
+		calls = append(calls, e.session.SetTimeZone(map[bool]string{false: "America/Los_Angeles", true: "Asia/Tokyo"}[strings.HasPrefix(e.config.Settings.TimeZone, "America/")]))
 	}
 	err := e.wait(ctx, calls...)
 	top := e.targets.top()

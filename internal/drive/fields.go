@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/explore"
 )
 
@@ -31,6 +32,25 @@ func (a *actor) enter(ctx context.Context, r *realm, value string) (keys []strin
 		err = a.input.send(ctx, pasted(letters[:len(letters)-1]))
 	}
 	return []string{string(letters[len(letters)-1])}, err
+}
+
+// paste leaves the browser's clipboard alone, since passes share it.
+func (a *actor) paste(ctx context.Context, r *realm, text string) error {
+	var isLeftToBrowser bool
+	if err := a.call(ctx, r, &isLeftToBrowser, "offerPaste", text); err != nil || !isLeftToBrowser {
+		return err
+	}
+	return a.input.send(ctx, pasted(text))
+}
+
+func (a *actor) compose(ctx context.Context, text string) error {
+	const inComposition = 229
+	for _, event := range []any{composed(text), cdp.KeyEvent{Type: "rawKeyDown", Key: "Enter", Code: "Enter", WindowsVirtualKeyCode: inComposition}, pasted(text)} {
+		if err := a.input.send(ctx, event); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // upload gives a file field the file that a step names, or else a small one of a kind that it takes.

@@ -77,8 +77,11 @@ type input struct {
 	dragged *cdp.DragData
 }
 
-// pasted is text that is entered with no keys.
-type pasted string
+// pasted is text that is entered with no keys, and composed text that an input method has yet to confirm.
+type (
+	pasted   string
+	composed string
+)
 
 // send sends one trusted event, and lets the page finish with it.
 func (in *input) send(ctx context.Context, event any) error {
@@ -98,6 +101,8 @@ func (in *input) send(ctx context.Context, event any) error {
 		reply = in.session.Key(event)
 	case pasted:
 		reply = in.session.InsertText(string(event))
+	case composed:
+		reply = in.session.Compose(string(event))
 	case cdp.DragEvent:
 		reply = in.session.Drag(event)
 	}

@@ -29,6 +29,8 @@ type eventLog struct {
 	step    archive.Action
 	targets []*archive.Target
 	dialogs []archive.Dialog
+	// writesSucceed is set once held-back writes get a made-up answer.
+	writesSucceed bool
 	// events counts requests, messages and dialogs, for the budget.
 	events int64
 
@@ -45,7 +47,7 @@ type pageError struct {
 func (l *eventLog) beginStep(action archive.Action) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.step = action
+	l.step, l.writesSucceed = action, l.writesSucceed || action.Do == explore.Succeeding
 }
 
 func (l *eventLog) hear(event any) {
@@ -119,6 +121,10 @@ var stackLine = regexp.MustCompile(`\n\s+at [^\n]*`)
 func (l *eventLog) addError(id int64, text string) {
 	// Where a script stands is not behaviour, so stacks are left out.
 	text = strings.ReplaceAll(stackLine.ReplaceAllString(text, ""), l.origin+"/", "/")
+	// How code stumbles over an answer that no server gives is no behaviour.
+	if l.writesSucceed && strings.Contains(text, "TypeError") {
+		text = "a TypeError after a made-up answer"
+	}
 	if len(l.newErrors) < maxListed {
 		l.newErrors = append(l.newErrors, pageError{id, clip(text)})
 	}

@@ -258,9 +258,12 @@ func (n *network) paused(s *cdp.Session, paused cdp.RequestPaused) {
 		// The browser fetches a tab's icon when it likes, and the page cannot tell.
 		s.Abort(paused)
 	case n.isHeld(paused, navigates):
-		if navigates {
+		switch {
+		case navigates:
 			s.Abort(paused)
-		} else {
+		case n.log.writesSucceed:
+			s.Succeed(paused)
+		default:
 			s.Block(paused)
 		}
 	case paused.NetworkID == "" || header.Get("Access-Control-Request-Method") != "":

@@ -34,6 +34,7 @@ var preferences = [][2]string{
 	{"resolution", Dense},
 	{"pixel-ratio", Dense},
 	{"print", Print},
+	{"time zone", Elsewhere},
 }
 
 // ConditionsFor returns the steps under which a page's media queries get other answers than they do with its own settings:

@@ -35,7 +35,13 @@ func Describe(step archive.Action) string {
 		return "go " + step.Do
 	case Goto:
 		return "go to " + step.Text
-	case Type, Fill, Select:
+	case Click:
+		return strings.TrimPrefix(step.Text+"+click ", "+") + target
+	case OtherTab:
+		return "empty the storage in another tab"
+	case Succeeding:
+		return "let held-back writes seem to succeed"
+	case Type, Fill, Select, Paste, Compose:
 		if step.Scripted && step.Do != Select || step.Masked {
 			return "type in " + target
 		}

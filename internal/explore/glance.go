@@ -15,6 +15,9 @@ type Glance struct {
 	Timers Timers
 }
 
+// Modal is among a page's looks while a dialog or a popover is open.
+const Modal = ":modal"
+
 // Timers says what a page is waiting for.
 type Timers struct {
 	// NextMs is how long it is until a slow timer is due, or 0. Ticking is true if any timer is set, and Drawing if it runs at the rate of frames.

@@ -47,12 +47,17 @@ func (o *Objection) IsPlainLink() bool { return o != nil && o.Rule == ruleNaviga
 // Refuse applies the refusal rules to an action, with its key or text. It returns nil if the action needs no seal.
 func Refuse(do, text string, f Facts) *Objection {
 	switch do {
-	case Scroll, Resize, Wait, Leave, Play, Emulate, Slow, Failing, Expect:
+	case Scroll, Resize, Wait, Leave, Play, Emulate, Slow, Failing, Succeeding, OtherTab, Expect:
 		return nil
-	case Hover, Focus, Wheel, Type, Fill, Select:
+	case Hover, Focus, Wheel, Type, Fill, Select, Paste:
 		return refuseTouch(f)
 	case Key:
 		return refuseKey(text, f)
+	case Compose:
+		return refuseKey("Enter", f)
+	}
+	if objection := refuseActivation(f); do == Click && text != "" && f.Href != "" && (objection == nil || objection.IsPlainLink()) {
+		return &Objection{ruleNewContext, "a link that is clicked with a key held down"}
 	}
 	return refuseActivation(f)
 }

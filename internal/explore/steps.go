@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
@@ -8,10 +9,11 @@ import (
 
 // The things that an action can do.
 const (
-	Wait        = "wait"
-	Scroll      = "scroll"
-	Hover       = "hover"
-	Focus       = "focus"
+	Wait   = "wait"
+	Scroll = "scroll"
+	Hover  = "hover"
+	Focus  = "focus"
+	// The text of a Click is a key that is held down meanwhile.
 	Click       = "click"
 	DoubleClick = "double-click"
 	RightClick  = "right-click"
@@ -41,6 +43,13 @@ const (
 	// From Slow on, requests for data take SlowMs, and from Failing on they get an error. Their text is a Template, or empty for all.
 	Slow    = "slow"
 	Failing = "failing"
+	// From Succeeding on, a write that is held back gets a made-up success, and no error.
+	Succeeding = "succeeding"
+	// Paste pastes its text. Compose enters its text through an input method, and confirms that with Enter.
+	Paste   = "paste"
+	Compose = "compose"
+	// OtherTab has local storage emptied as if by another tab.
+	OtherTab = "other-tab"
 	// Leave takes the pointer and the focus off the page.
 	Leave = "leave"
 	// These are the browser's own buttons. Goto opens its text, which is an address or a path on the side's own origin.
@@ -61,7 +70,7 @@ func Operates(do string) bool { return do != Wait && do != Scroll && do != Expec
 
 // IsCondition is true for the steps that change the page's surroundings.
 func IsCondition(do string) bool {
-	return slices.Contains([]string{Resize, Emulate, Slow, Failing}, do)
+	return slices.Contains([]string{Resize, Emulate, Slow, Failing, Succeeding}, do)
 }
 
 // AltersAnswers is true for the conditions under which requests for data are slow or fail.
@@ -78,6 +87,7 @@ const (
 	Print     = "print"
 	Touch     = "a touch screen"
 	Dense     = "a dense screen"
+	Elsewhere = "another time zone"
 )
 
 // Page time, in milliseconds.
@@ -91,6 +101,9 @@ const (
 
 // LoadMoments are the checkpoints after the one at 0, before anything is touched.
 var LoadMoments = []int64{300, 1000, 3000, 8000}
+
+// LastWait ends a journey, for the timers that its steps have set on either side.
+var LastWait = archive.Action{Do: Wait, WaitMs: 10_000}
 
 // WholeLoad is the one wait that leads to the last of them.
 var WholeLoad = archive.Action{N: 1, Do: Wait, WaitMs: LoadMoments[len(LoadMoments)-1]}
@@ -193,7 +206,7 @@ func (s Step) Action() archive.Action {
 	action := archive.Action{Do: s.Do, Text: s.Text, Y: s.Y, Dialog: s.Dialog, WaitMs: ActionMs}
 	switch s.Do {
 	case Drag:
-		action.X, action.Y = 90, 30
+		action.X, action.Y = 90, cmp.Or(s.Y, 30)
 	case Swipe:
 		action.X = -90
 	case Wheel:

@@ -25,8 +25,18 @@ type Field struct {
 
 // Vocabulary is what a page and its code offer as values.
 type Vocabulary struct {
-	// Shown are words on the page. Words and Numbers are what its code compares values with.
-	Shown, Words, Numbers []string
+	// Shown are words on the page. The others are what its code compares values with.
+	Shown, Words, Numbers, Lengths []string
+}
+
+// BoundaryTexts returns texts that are just as long as each limit, one shorter and one longer.
+func (v Vocabulary) BoundaryTexts() (texts []string) {
+	for _, literal := range v.Lengths {
+		if n, _ := strconv.Atoi(literal); n >= 2 && n <= 500 && len(texts) < 12 {
+			texts = append(texts, strings.Repeat("w", n-1), strings.Repeat("w", n), strings.Repeat("w", n+1))
+		}
+	}
+	return distinct(texts)
 }
 
 // byName gives a plausible value for a field's names. The first that fits counts.

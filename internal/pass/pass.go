@@ -240,7 +240,7 @@ func (spec Spec) config() drive.Config {
 }
 
 func (spec Spec) startProxy(config drive.Config, code *servedCode, fail func(error)) (*traffic.Proxy, func(), error) {
-	proxy := traffic.Config{Certificate: config.Browser.Certificate, Rules: spec.Setup.Rules, Exemptions: spec.Setup.exemptions, Shared: spec.Responses}
+	proxy := traffic.Config{Certificate: config.Browser.Certificate, Rules: spec.Setup.Rules, Exemptions: spec.Setup.exemptions, Shared: spec.Responses, Hosts: spec.Setup.Hosts}
 	proxy.Edit, proxy.Stubs = spec.editor(code, fail), spec.Setup.stubs[spec.Variant]
 	if spec.Setup.Disposable {
 		proxy.Disposable = code.origin
@@ -249,10 +249,10 @@ func (spec Spec) startProxy(config drive.Config, code *servedCode, fail func(err
 		proxy.Follows = code.origin
 	}
 	if backend := spec.Backend; backend != nil {
-		proxy.Stored = &traffic.StoredConfig{Archive: backend.Archive, Answers: backend.Answers, Hosts: spec.Setup.Hosts, AnyBody: true}
+		proxy.Stored = &traffic.StoredConfig{Archive: backend.Archive, Answers: backend.Answers, AnyBody: true}
 	}
 	if spec.Archive != nil {
-		proxy.Stored = &traffic.StoredConfig{Archive: spec.Archive, Hosts: spec.Setup.Hosts, OnSchedule: spec.OnSchedule, Journey: spec.Number, AnyBody: spec.Setup.FollowsLinks}
+		proxy.Stored = &traffic.StoredConfig{Archive: spec.Archive, OnSchedule: spec.OnSchedule, Journey: spec.Number, AnyBody: spec.Setup.FollowsLinks}
 		if spec.Backend != nil {
 			proxy.Stored.Answers = spec.Backend.Answers
 		}
@@ -306,7 +306,7 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, code *serve
 		}
 		return spec.After(ctx, page, step, checkpoint)
 	}
-	planner := &Planner{run: run, finder: page.Finder, journey: spec.Journey, proxy: config.Proxy, code: code, settings: spec.Setup.Settings, quiet: spec.Unread}
+	planner := &Planner{run: run, finder: page.Finder, journey: spec.Journey, proxy: config.Proxy, code: code, settings: spec.Setup.Settings, quiet: spec.Unread, realClock: config.RealClock}
 	err = spec.takeJourney(ctx, planner)
 	result.Reach, result.Files = planner.reach, code.files
 	if spec.Coverage {

@@ -19,8 +19,6 @@ import (
 const (
 	maxNestedScrollers = 12
 	maxNestedSteps     = 24
-	// maxToastMs is the longest wait for what the last steps have set off.
-	maxToastMs = 10_000
 )
 
 // Intent is what a planning pass sets out to do after the load and the sweep.
@@ -39,7 +37,7 @@ type Planner struct {
 	code     *servedCode
 	settings archive.Settings
 	// quiet leaves it to the plan to report progress.
-	quiet bool
+	quiet, realClock bool
 
 	// status is that of the document that the load ended on.
 	status int
@@ -135,7 +133,7 @@ func asks(checkpoint evidence.Checkpoint) bool {
 }
 
 // interact operates controls until the interaction has nothing left to do here. taken hears of each step.
-func (p *Planner) interact(ctx context.Context, interaction *explore.Interaction, taken func(archive.Action)) error {
+func (p *Planner) interact(ctx context.Context, interaction *explore.Interaction, taken func(archive.Action) error) error {
 	before, done := p.last.N, map[string]bool{}
 	defer func() {
 		p.reach.Controls, p.reach.Operated = interaction.Controls()
@@ -172,7 +170,9 @@ func (p *Planner) interact(ctx context.Context, interaction *explore.Interaction
 		if err := p.Take(ctx, action); err != nil {
 			return err
 		}
-		taken(p.last)
+		if err := taken(p.last); err != nil {
+			return err
+		}
 		if p.outcome.Objection != nil {
 			interaction.Decline(p.outcome.Objection.Rule)
 		} else if asks(p.run.Checkpoints[len(p.run.Checkpoints)-1]) {
@@ -212,8 +212,8 @@ func (p *Planner) leave(ctx context.Context) error {
 		return err
 	}
 	now, err := p.finder.Glance(ctx)
-	if due := now.Timers.NextMs; err == nil && due > 0 && due <= maxToastMs && !now.Timers.Drawing {
-		return p.Take(ctx, archive.Action{Do: explore.Wait, WaitMs: maxToastMs})
+	if err != nil || now.Timers.Drawing || p.realClock && now.Timers.NextMs == 0 {
+		return err
 	}
-	return err
+	return p.Take(ctx, explore.LastWait)
 }

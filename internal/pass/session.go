@@ -18,6 +18,7 @@ import (
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/explore/search"
 	"github.com/clonegate/clonegate/internal/redact"
+	"github.com/clonegate/clonegate/internal/source"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
@@ -65,10 +66,8 @@ type session struct {
 	setup   *Setup
 	sight   search.Sight
 	// hinted is how many files had been served when the hints were read.
-	hinted  int
-	numbers []string
-	words   []string
-	queries []string
+	hinted int
+	hints  source.Hints
 }
 
 func (s *session) Sight() search.Sight { return s.sight }
@@ -99,15 +98,13 @@ func (s *session) look(step archive.Action) error {
 	if err != nil {
 		return err
 	}
-	keys := s.sight.Keys
 	if len(p.code.files) != s.hinted {
-		hints := p.Hints()
-		s.hinted, keys, s.numbers, s.words, s.queries = len(p.code.files), hints.Keys, hints.Numbers, hints.Words, hints.Queries
+		s.hinted, s.hints = len(p.code.files), p.Hints()
 	}
 	checkpoint := p.run.Checkpoints[len(p.run.Checkpoints)-1]
 	s.sight = search.Sight{
-		Address: p.within(glance.URL), Controls: controls, Parts: glance.Parts, Looks: glance.Looks, Stored: glance.Stored, Window: window, Keys: keys,
-		Vocabulary: explore.Vocabulary{Shown: glance.Words, Words: s.words, Numbers: s.numbers}, Blocks: p.code.blocks, Bounds: p.code.bounds,
+		Address: p.within(glance.URL), Controls: controls, Parts: glance.Parts, Looks: glance.Looks, Stored: glance.Stored, Window: window, Keys: s.hints.Keys, Reads: s.hints.Reads, Drawing: glance.Timers.Drawing,
+		Vocabulary: explore.Vocabulary{Shown: glance.Words, Words: s.hints.Words, Numbers: s.hints.Numbers, Lengths: s.hints.Lengths}, Blocks: p.code.blocks, Bounds: p.code.bounds,
 		Requests: p.Requests(), Performed: checkpoint.Outcome == evidence.Performed, Asked: asks(checkpoint), Wrote: s.sight.Wrote || p.wrote(), Unanswered: slices.ContainsFunc(p.exchanges, func(r traffic.Record) bool { return r.NotCovered && r.Resource != "image" }),
 	}
 	if step.Do == "" && p.status >= 400 {
@@ -116,9 +113,11 @@ func (s *session) look(step archive.Action) error {
 	if !glance.Timers.Drawing || glance.Timers.NextMs <= maxDrawingMs {
 		s.sight.NextTimerMs = glance.Timers.NextMs
 	}
-	s.sight.Sizes, s.sight.Preferences = explore.ConditionsFor(slices.Concat(glance.Queries, s.queries), s.setup.Settings)
+	s.sight.Sizes, s.sight.Preferences = explore.ConditionsFor(slices.Concat(glance.Queries, s.hints.Queries), s.setup.Settings)
+	_, s.sight.AskedByScript = explore.ConditionsFor(slices.Concat(glance.Asked, s.hints.Asked), s.setup.Settings)
 	for _, held := range checkpoint.Held {
 		s.sight.Sent = append(s.sight.Sent, held.Method+" "+local(p.code.origin, held.URL))
+		s.sight.AwaitsAnswer = s.sight.AwaitsAnswer || held.Kind == explore.Request
 	}
 	for _, c := range controls {
 		if address := p.within(c.Facts.Href); address != "" && explore.Refuse(explore.Click, "", c.Facts).IsPlainLink() && isPage(address) {

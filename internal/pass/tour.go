@@ -18,6 +18,8 @@ const (
 	tickingMs = 62_000
 	// maxRequestSteps bounds the steps that are taken again with slow and failing answers.
 	maxRequestSteps = 3
+	// maxRepeatedSteps bounds those that are taken again under a preference, or on the way to a sequel.
+	maxRepeatedSteps = 8
 	// narrowScreens bounds the sweep of a narrow window, whose page is long.
 	narrowScreens = 6
 )
@@ -36,6 +38,9 @@ type Tour struct {
 	fetched  bool
 	fetching []archive.Action
 	further  []plannedJourney
+	// operated are the first visit's steps on controls, and sequels what some of them call for.
+	operated []archive.Action
+	sequels  sequels
 	returns  int
 }
 
@@ -65,13 +70,13 @@ func (t *Tour) First(ctx context.Context, p *Planner) (err error) {
 	if err := p.sweep(ctx); err != nil {
 		return err
 	}
-	if err := t.interact(ctx, p); err != nil {
+	if err := t.interactFirst(ctx, p); err != nil {
 		return err
 	}
 	last, err := p.finder.Glance(ctx)
 	t.queries = slices.Concat(t.loaded.Queries, last.Queries, p.Hints().Queries)
-	t.asked = slices.Concat(t.loaded.Asked, last.Asked)
-	t.further = t.conditions()
+	t.asked = slices.Concat(t.loaded.Asked, last.Asked, p.Hints().Asked)
+	t.further = slices.Concat(t.conditions(), t.sequelJourneys())
 	return err
 }
 
@@ -79,10 +84,23 @@ func (t *Tour) interact(ctx context.Context, p *Planner) error {
 	if !t.setup.Intent.Interact {
 		return nil
 	}
-	return p.interact(ctx, t.interaction, func(step archive.Action) {
+	return p.interact(ctx, t.interaction, func(archive.Action) error { return nil })
+}
+
+// interactFirst also notes what the other journeys are to do.
+func (t *Tour) interactFirst(ctx context.Context, p *Planner) error {
+	if !t.setup.Intent.Interact {
+		return nil
+	}
+	if err := t.sequels.begin(ctx, p); err != nil {
+		return err
+	}
+	return p.interact(ctx, t.interaction, func(step archive.Action) error {
 		if len(p.Requests()) > 0 && step.Sealed == "" && len(t.fetching) < maxRequestSteps {
 			t.fetching = append(t.fetching, step)
 		}
+		t.operated = append(t.operated, step)
+		return t.sequels.note(ctx, p, t.operated)
 	})
 }
 
@@ -137,7 +155,7 @@ func (t *Tour) conditions() (journeys []plannedJourney) {
 	_, asked := explore.ConditionsFor(t.asked, t.setup.Settings)
 	for _, preference := range asked {
 		if preference.Text != explore.Print {
-			journeys = append(journeys, t.under(preference.Text, []archive.Action{preference}, false))
+			journeys = append(journeys, t.repeatingUnder(preference))
 		}
 	}
 	if timers := t.loaded.Timers; !t.setup.RealClock && (timers.NextMs > 0 && timers.NextMs <= t.patience() || timers.Ticking && !timers.Drawing) {
@@ -184,6 +202,17 @@ func (t *Tour) under(name string, conditions []archive.Action, sweeps bool) plan
 		}
 		t.interaction.Restart(true)
 		return t.interact(ctx, p)
+	}}
+}
+
+// repeatingUnder loads the page under a preference, and takes the first visit's first steps again.
+func (t *Tour) repeatingUnder(preference archive.Action) plannedJourney {
+	loaded := t.under(preference.Text, []archive.Action{preference}, false)
+	return plannedJourney{loaded.Journey, func(ctx context.Context, p *Planner) error {
+		if err := loaded.plan(ctx, p); err != nil {
+			return err
+		}
+		return p.takeAll(ctx, t.operated[:min(maxRepeatedSteps, len(t.operated))])
 	}}
 }
 

@@ -16,6 +16,10 @@ type Hints struct {
 	Words   []string
 	// Queries are the media queries in the text of style sheets, and the window widths that scripts compare with, written as such.
 	Queries []string
+	// Lengths are the numbers that a text's length may be compared with.
+	Lengths []string
+	// Asked are the conditions that it reads by other means, each as a word of a query, and Reads what it reads of events and fields.
+	Asked, Reads []string
 }
 
 // keyReach is how many tokens from the reading of a key its literals may stand.
@@ -31,7 +35,13 @@ var (
 	plainWord = regexp.MustCompile(`^[\pL\pN][\pL\pN @._-]{1,30}$`)
 	typeNames = strings.Fields("undefined function object string number boolean symbol bigint production development")
 	modifiers = map[string]string{"ctrlKey": "Control+", "metaKey": "Meta+", "altKey": "Alt+", "shiftKey": "Shift+"}
-	keyCodes  = map[int]string{
+	askedBy   = map[string]string{
+		"devicePixelRatio": "pixel-ratio", "toLocaleDateString": "time zone", "toLocaleTimeString": "time zone", "DateTimeFormat": "time zone", "getDate": "time zone", "getHours": "time zone",
+	}
+	orders     = regexp.MustCompile(`^[<>]=?$`)
+	namesLimit = regexp.MustCompile(`(?i)min|max|limit`)
+	rarelyRead = strings.Fields("ctrlKey shiftKey isComposing selectionStart")
+	keyCodes   = map[int]string{
 		8: "Backspace", 9: "Tab", 13: "Enter", 27: "Escape", 32: "Space", 33: "PageUp", 34: "PageDown", 35: "End", 36: "Home",
 		37: "ArrowLeft", 38: "ArrowUp", 39: "ArrowRight", 40: "ArrowDown", 46: "Delete", 191: "/",
 	}
@@ -42,7 +52,10 @@ func HintsIn(files []*File) (hints Hints) {
 	// The smaller a file, the likelier it is all the app's own.
 	for _, file := range slices.SortedStableFunc(slices.Values(files), func(a, b *File) int { return len(a.Content) - len(b.Content) }) {
 		file.hinted.Do(file.readHints)
-		for all, more := range map[*[]string][]string{&hints.Keys: file.hints.Keys, &hints.Numbers: file.hints.Numbers, &hints.Words: file.hints.Words, &hints.Queries: file.hints.Queries} {
+		for all, more := range map[*[]string][]string{
+			&hints.Keys: file.hints.Keys, &hints.Numbers: file.hints.Numbers, &hints.Words: file.hints.Words, &hints.Queries: file.hints.Queries,
+			&hints.Lengths: file.hints.Lengths, &hints.Asked: file.hints.Asked, &hints.Reads: file.hints.Reads,
+		} {
 			for _, value := range more {
 				add(all, value)
 			}
@@ -85,6 +98,11 @@ func (s *script) addHints(hints *Hints) {
 		}
 		return f.textOf(s.first + i)
 	}
+	// A length that is compared with a name gets its limit from an argument or a constant.
+	hasNamedLength := false
+	for i := range s.offsets {
+		hasNamedLength = hasNamedLength || text(i) == "length" && orders.MatchString(text(i+1)) && f.isOwn(s.first+i) && namesLimit.MatchString(text(i+2))
+	}
 	// A bundle's own code comes after its libraries.
 	for i := len(s.offsets) - 1; i >= 0; i-- {
 		if !f.isOwn(s.first + i) {
@@ -93,10 +111,18 @@ func (s *script) addHints(hints *Hints) {
 		kind := f.tokens[s.first+i].kind
 		compared := compares.MatchString(text(i-1)) || compares.MatchString(text(i+1))
 		switch {
+		case kind == word && askedBy[text(i)] != "":
+			add(&hints.Asked, askedBy[text(i)])
+		case kind == word && slices.Contains(rarelyRead, text(i)):
+			add(&hints.Reads, text(i))
 		case kind == number && (text(i-2) == "innerWidth" || text(i-2) == "clientWidth") && compared:
 			add(&hints.Queries, "(width "+text(i-1)+" "+text(i)+"px)")
+		case kind == number && compared && text(i-2) == "length":
+			add(&hints.Lengths, text(i))
 		case kind == number && compared && len(text(i)) < 10:
 			add(&hints.Numbers, text(i))
+		case kind == number && hasNamedLength && (text(i-1) == "," && strings.Contains(",)", text(i+1)) || namesLimit.MatchString(text(i-2))):
+			add(&hints.Lengths, text(i))
 		case kind == quoted && (compared || text(i+1) == ":" || matchesBy.MatchString(text(i-2))):
 			if value := unquote(text(i)); plainWord.MatchString(value) && !slices.Contains(typeNames, value) && !namedKey.MatchString(value) {
 				add(&hints.Words, value)

@@ -95,6 +95,8 @@ var _ = DescribeTable("Hints", func(code string, matcher OmegaMatcher) {
 	Entry("read a table of key codes", `var map = {38: 0, 87: 0}; on(e => map[e.which])`, HaveField("Keys", ConsistOf("ArrowUp", "w"))),
 	Entry("take no key from code that reads none", `if (x === 13 || y === 'Enter') go()`, HaveField("Keys", BeEmpty())),
 	Entry("have the widths that are asked about", `if (innerWidth < 600) fold()`, HaveField("Queries", ConsistOf("(width < 600px)"))),
+	Entry("have the limits of a length", `const fits = (s, max) => s.length >= 3 && s.length <= max; fits(name, 15); go(7)`, HaveField("Lengths", ConsistOf("3", "15"))),
+	Entry("have what is read of the screen and of events", `if (devicePixelRatio > 1 && e.shiftKey) go()`, And(HaveField("Asked", ConsistOf("pixel-ratio")), HaveField("Reads", ConsistOf("shiftKey")))),
 	Entry("have what values are compared with", `if (n >= 60 && code === 'SPRING10' && typeof x == 'string') go(7)`,
 		And(HaveField("Numbers", ConsistOf("60")), HaveField("Words", ConsistOf("SPRING10")))),
 )

@@ -22,6 +22,7 @@ import (
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/redact"
 	"github.com/clonegate/clonegate/internal/sys/crash"
+	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
 // source is where answers come from.
@@ -42,7 +43,9 @@ type Config struct {
 	Disposable string
 	// Follows is the origin within which plain links are followed, or "".
 	Follows string
-	Stubs   []Stub
+	// Hosts fails the requests that it blocks.
+	Hosts upstream.Hosts
+	Stubs []Stub
 	// Edit, if set, is given each whole document, script, style sheet and answer to a script, and returns what the page gets.
 	Edit func(archive.Entry, []byte) []byte
 	// Shared, if set, is the store that the other journeys of this side use.
@@ -59,6 +62,7 @@ type Proxy struct {
 
 	outbox
 	edit        func(archive.Entry, []byte) []byte
+	hosts       upstream.Hosts
 	own         Store
 	shared      *Store
 	live        *live
@@ -97,7 +101,7 @@ func Start(config Config) (*Proxy, error) {
 		return nil, err
 	}
 	p := &Proxy{
-		Password: rand.Text(), rules: rules, outbox: outbox{inForce: explore.SendRules{Exemptions: config.Exemptions, Disposable: config.Disposable, Follows: config.Follows}}, stubs: config.Stubs, edit: config.Edit, shared: cmp.Or(config.Shared, &Store{}),
+		Password: rand.Text(), rules: rules, outbox: outbox{inForce: explore.SendRules{Exemptions: config.Exemptions, Disposable: config.Disposable, Follows: config.Follows}}, stubs: config.Stubs, hosts: config.Hosts, edit: config.Edit, shared: cmp.Or(config.Shared, &Store{}),
 		certificate: config.Certificate, listener: listener, tunnels: newTunnelListener(listener.Addr()),
 		secrets: redact.NewSecrets(rules.KeptCookies), started: time.Now(), tagged: map[string]*Exchange{}, sockets: map[string]int{},
 	}

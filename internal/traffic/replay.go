@@ -27,8 +27,6 @@ type StoredConfig struct {
 	Archive *archive.Archive
 	// Answers chooses the requests that the archive answers, in a proxy that sends the others on.
 	Answers func(method, url string) bool
-	// Hosts fails the requests that it blocks, as it does live.
-	Hosts upstream.Hosts
 	// OnSchedule has no response ready before its recorded time after the navigation.
 	OnSchedule bool
 	// Journey is the number of the journey whose entries come first.
@@ -117,7 +115,7 @@ func (s *replayed) find(x *Exchange, r *http.Request, body []byte) *archive.Entr
 	}
 	environment := s.Archive.Environment
 	switch {
-	case s.Hosts.Blocks(r.URL), entry == nil && (upstream.Hosts{Only: environment.OnlyHosts, Block: environment.BlockHosts}).Blocks(r.URL):
+	case s.proxy.hosts.Blocks(r.URL), entry == nil && (upstream.Hosts{Only: environment.OnlyHosts, Block: environment.BlockHosts}).Blocks(r.URL):
 		record.Outcome, record.Error = archive.Failed, upstream.ErrBlocked.Error()
 	case entry == nil && len(s.byKey[key]) > 0:
 		s.miss(x, "recorded only with another body or range").Nearest = key

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/explore"
+	"github.com/clonegate/clonegate/internal/traffic/upstream"
 )
 
 var errSealed = errors.New("the network is sealed, and no response to this is stored")
@@ -47,6 +49,10 @@ func (p *Proxy) route(out Outgoing) (from source, held bool) {
 		return p.stored, false
 	}
 	route := rules.Route(out.Kind, method, out.URL)
+	// A read of a blocked host fails the same under a seal, and nothing is left unseen.
+	if parsed, err := url.Parse(out.URL); err == nil && route == explore.StoredOnly && out.Kind == explore.Request && p.hosts.Blocks(parsed) {
+		return blocked{}, false
+	}
 	address := p.rules.Key("", out.URL)
 	if route == explore.Send && rules.Holding && !rules.Step.Scripted && p.shared.isSealed(address) {
 		route = explore.StoredOnly
@@ -132,4 +138,14 @@ func (notCovered) prepare(x *Exchange, _ *http.Request, _ []byte) func() answer 
 func (n notCovered) socket(x *Exchange, r *http.Request) socketAnswer {
 	n.prepare(x, r, nil)()
 	return socketAnswer{}
+}
+
+// blocked is the source for a host that is ruled out.
+type blocked struct{ notCovered }
+
+func (blocked) prepare(x *Exchange, _ *http.Request, _ []byte) func() answer {
+	return func() answer {
+		x.record.Outcome, x.record.Error, x.record.Repeat = archive.Failed, upstream.ErrBlocked.Error(), true
+		return answer{}
+	}
 }

@@ -68,10 +68,10 @@ func heavyPage() map[string]string {
 }
 
 // launchByPlaywright starts Playwright, and with it the same Chromium that clonegate uses.
-func launchByPlaywright(b *testing.B) (browser playwright.Browser, stop func()) {
+func launchByPlaywright(b *testing.B, flags ...string) (browser playwright.Browser, stop func()) {
 	driver := orFatal(playwrightdriver.Start(b.Context()))(b)
 	path := orFatal(chromium.Find(false))(b)
-	browser = orFatal(driver.Chromium.Launch(playwright.BrowserTypeLaunchOptions{ExecutablePath: &path, Args: []string{"--disable-quic"}}))(b)
+	browser = orFatal(driver.Chromium.Launch(playwright.BrowserTypeLaunchOptions{ExecutablePath: &path, Args: append(flags, "--disable-quic")}))(b)
 	return browser, func() {
 		_ = browser.Close()
 		_ = driver.Stop()

@@ -36,6 +36,11 @@ func (s *Session) InsertText(text string) *Call {
 	return Send(s, input.InsertText, input.InsertTextParams{Text: text}).Call
 }
 
+// Compose shows text at the caret as an input method does, until InsertText confirms it.
+func (s *Session) Compose(text string) *Call {
+	return Send(s, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text}).Call
+}
+
 // InterceptDrags has a native drag give DragIntercepted, and not go to the system.
 func (s *Session) InterceptDrags() *Call {
 	return Send(s, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true}).Call

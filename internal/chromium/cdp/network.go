@@ -43,6 +43,15 @@ func (s *Session) Block(paused RequestPaused) {
 	Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
 }
 
+// Succeed answers a paused request with an empty JSON object.
+func (s *Session) Succeed(paused RequestPaused) {
+	headers := []*fetch.HeaderEntry{{Name: "Content-Type", Value: "application/json"}}
+	if origin := Header(paused.Request.Headers).Get("Origin"); origin != "" {
+		headers = append(headers, &fetch.HeaderEntry{Name: "Access-Control-Allow-Origin", Value: origin}, &fetch.HeaderEntry{Name: "Access-Control-Allow-Credentials", Value: "true"})
+	}
+	Send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: paused.RequestID, ResponseCode: http.StatusOK, ResponseHeaders: headers, Body: []byte("{}")})
+}
+
 // SignInToProxy answers a proxy's challenge, and declines a server's.
 func (s *Session) SignInToProxy(challenge AuthRequired, user, password string) {
 	answer := fetch.AuthChallengeResponse{Response: "CancelAuth"}

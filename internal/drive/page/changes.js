@@ -168,6 +168,21 @@ function countContent(nodes) {
   return [...nodes].filter(node => (node instanceof Element ? !UNREAD.has(node.localName) : node instanceof Text && node.data.trim())).length;
 }
 
+const NAMED_CURVES = new Map(Object.entries({
+  'cubic-bezier(0.25, 0.1, 0.25, 1)': 'ease', 'cubic-bezier(0.42, 0, 1, 1)': 'ease-in', 'cubic-bezier(0, 0, 0.58, 1)': 'ease-out',
+  'cubic-bezier(0.42, 0, 0.58, 1)': 'ease-in-out', 'cubic-bezier(0, 0, 1, 1)': 'linear',
+}));
+
+/** Minifiers shorten transforms. A matrix would do for one frame, but loses a full turn. @param {string} transform @returns {string} one spelling of it */
+function spellTransform(transform) {
+  return transform.replace(/rotateZ\(/g, 'rotate(').replace(/(translate|scale)(X|Y|3d)?\(([^()]*)\)/g, (whole, name, axis, list) => {
+    const none = name === 'scale' ? '1' : '0px';
+    const [first, second, third] = list.split(/, */).map((/** @type {string} */ value) => (/^0%?$/.test(value) && name !== 'scale' ? none : value));
+    if (third && third !== none) return whole;
+    return `${name}(${axis === 'Y' ? none : first}, ${axis === 'Y' ? first : second ?? (name === 'scale' && !axis ? first : none)})`;
+  });
+}
+
 /** @param {Animation} animation @returns {Record<string, string>} what it does, in the same words for CSS and for script */
 function describeAnimation(animation) {
   const effect = /** @type {KeyframeEffect} */ (animation.effect);
@@ -179,9 +194,9 @@ function describeAnimation(animation) {
   const easings = [...easing === 'linear' ? [] : [easing], ...curves.every(curve => curve === 'linear') ? [] : new Set(curves).size === 1 ? [curves[0]] : curves];
   return {
     keyframes: shorten(withoutOrigin(frames.map(frame => `${Math.round(frame.computedOffset * 1e4) / 100}% {${
-      properties(frame).map(key => `${key}: ${frame[key]}`).join('; ')}${frame.composite === 'auto' ? '' : ` (${frame.composite})`}}`).join(' ')), 400),
+      properties(frame).map(key => `${key}: ${key === 'transform' ? spellTransform(String(frame[key])) : frame[key]}`).join('; ')}${frame.composite === 'auto' ? '' : ` (${frame.composite})`}}`).join(' ')), 400),
     timing: `${duration}${typeof duration === 'number' ? ' ms' : ' of a scroll'}, delay ${delay}${endDelay ? ` and ${endDelay}` : ''}, ${iterations} times, ${direction}, fill ${fill}`,
-    easing: shorten(easings.join(', ') || 'linear', 400),
+    easing: shorten(easings.map(curve => NAMED_CURVES.get(curve) ?? curve).join(', ') || 'linear', 400),
     pseudo: effect.pseudoElement ?? '',
   };
 }

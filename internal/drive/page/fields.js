@@ -59,6 +59,13 @@ export function startEntering(field, value) {
   return 'set';
 }
 
+/** @param {Element | null} field @param {string} text @returns {boolean} whether the page leaves the pasting to the browser */
+export function offerPaste(field, text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  return Boolean(field?.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true })));
+}
+
 const SAMPLE_PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
 /** @param {string} accept @returns {{name: string, type: string, data: string}} a small file of a kind that a field takes */

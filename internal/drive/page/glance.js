@@ -72,6 +72,7 @@ export function glance() {
   }
   if (document.documentElement) visit(document.documentElement, '', -2);
   add('title', document.title);
+  if (queryAll(':modal, :popover-open, [aria-modal=true]').some(layer => layer.checkVisibility())) looks.add(':modal');
   return {
     url: location.href, parts: Object.fromEntries([...parts].map(([part, text]) => [part, hashText(text)])), looks: [...looks].sort(), words: [...words],
     queries: mediaQueries(), asked: [...scriptedQueries], timers: pendingTimers(),

@@ -9,7 +9,7 @@ import { installDelays, noteRefreshHeader, releasedAt } from './delays.js';
 import { describeDiscovered, discover, recall, remember } from './discovery.js';
 import { factsOf } from './facts.js';
 import { installFonts } from './fonts.js';
-import { chooseFile, startEntering } from './fields.js';
+import { chooseFile, offerPaste, startEntering } from './fields.js';
 import { installFullscreen } from './fullscreen.js';
 import { holdGestures } from './gestures.js';
 import { glance, installQueryWatch } from './glance.js';
@@ -157,6 +157,13 @@ const handle = {
     if (aimedAt instanceof HTMLMediaElement) aimedAt.play().catch(() => {});
   },
   startEntering: (/** @type {string} */ value) => startEntering(aimedAt && focusTarget(aimedAt), value),
+  offerPaste: (/** @type {string} */ text) => offerPaste(focusedElement(), text),
+  emptyStorageElsewhere() {
+    for (const [key, oldValue] of Object.entries(localStorage).sort()) {
+      localStorage.removeItem(key);
+      dispatchEvent(new StorageEvent('storage', { key, oldValue, url: location.href, storageArea: localStorage }));
+    }
+  },
   chooseFile: (/** @type {Parameters<typeof chooseFile>[1]} */ file) => chooseFile(aimedAt, file),
   inspect() {
     const { innerText, value, checked, ariaChecked, control } = /** @type {any} */ (aimedAt);

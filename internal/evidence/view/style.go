@@ -15,9 +15,9 @@ var textProperties = strings.Fields(`color font-family font-size font-style font
 // feelProperties are inherited, and decide what a pointer or a caret meets.
 var feelProperties = []string{"cursor", "pointer-events", "user-select", "caret-color"}
 
-// areaDefaults are the properties by which a box takes gestures, each with the value that does nothing.
+// areaDefaults are the properties by which a box takes gestures or falls on printed pages, each with the value that does nothing.
 var areaDefaults = evidence.Pack("touch-action", "auto", "resize", "none", "scroll-behavior", "auto", "scroll-snap-type", "none", "scroll-snap-align", "none",
-	"overscroll-behavior-x", "auto", "overscroll-behavior-y", "auto")
+	"overscroll-behavior-x", "auto", "overscroll-behavior-y", "auto", "break-before", "auto", "break-after", "auto", "break-inside", "auto")
 
 // Paints is false for a style that no screenshot can show.
 func Paints(property string) bool {

@@ -152,7 +152,7 @@ func (w *walk) lacks(step string) bool {
 func (w *walk) featuresOfStep(step archive.Action, on subject, changed []string) (features []feature) {
 	add := func(words ...string) { features = append(features, featureOf(words...)) }
 	switch step.Do {
-	case explore.Reload, explore.Resize, explore.Emulate:
+	case explore.Reload, explore.Resize, explore.Emulate, explore.Back:
 		for _, look := range w.sight.Looks {
 			add(explore.Describe(step), look)
 		}
@@ -160,7 +160,7 @@ func (w *walk) featuresOfStep(step archive.Action, on subject, changed []string)
 		add("scroll", on.group, w.trail.Start, w.conditions(), strconv.Itoa(step.X), strconv.Itoa(step.Y))
 	case explore.Hover, explore.Focus, explore.Press, explore.Play:
 		add("look of", step.Do, on.group)
-	case explore.Slow, explore.Failing:
+	case explore.Slow, explore.Failing, explore.Succeeding:
 		w.network = explore.Describe(step)
 	case explore.Wait:
 		add("answered", w.network)
@@ -169,7 +169,10 @@ func (w *walk) featuresOfStep(step archive.Action, on subject, changed []string)
 		add("filled", on.group)
 	}
 	// That a control does nothing is behaviour too.
-	add("operated", on.group)
+	add("operated", on.group, w.conditions())
+	if explore.IsRare(step) {
+		add("rare", step.Do, step.Text, on.group)
+	}
 	if len(changed) == 0 {
 		return features
 	}

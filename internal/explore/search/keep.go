@@ -51,6 +51,13 @@ func (s *searcher) keep() (journeys []archive.Journey, err error) {
 	for _, t := range bounds {
 		add(t, len(t.Steps))
 	}
+	for i, j := range journeys {
+		if !s.draws && !j.Written && slices.ContainsFunc(j.Steps, func(step archive.Action) bool { return explore.Operates(step.Do) }) && j.Steps[len(j.Steps)-1].WaitMs < explore.LastWait.WaitMs {
+			last := explore.LastWait
+			last.N = len(j.Steps) + 1
+			journeys[i].Steps = append(slices.Clip(j.Steps), last)
+		}
+	}
 	return journeys, err
 }
 

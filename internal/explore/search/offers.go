@@ -70,6 +70,12 @@ func (w *walk) offersOn(c explore.Candidate, on subject, page explore.Candidate)
 			add("again", slices.Repeat([]explore.Step{step}, repeatCount)...).repeats = true
 		}
 	}
+	for _, way := range explore.RareWays(c, w.sight.Controls, w.sight.Reads, w.sight.Keys) {
+		add("rare "+way[0].Do+way[0].Text+way[len(way)-1].Text, way...)
+	}
+	if c.IsPage && slices.Contains(w.sight.Looks, explore.Modal) {
+		add("close after "+w.lastGroup, key("Escape"))
+	}
 	if !c.TakesValue() {
 		return all
 	}
@@ -97,6 +103,29 @@ func (w *walk) offersOn(c explore.Candidate, on subject, page explore.Candidate)
 	}
 	if len(form) > 1 && form[0].ID == c.ID {
 		add("empty form", append(explore.FillIn(form, true), submit)...)
+	}
+	isText := func(c explore.Candidate) bool { return c.TakesText() && c.Input != "number" }
+	texts := slices.DeleteFunc(slices.Clone(form), func(c explore.Candidate) bool { return !isText(c) })
+	for _, text := range w.sight.Vocabulary.BoundaryTexts() {
+		name := "length " + strconv.Itoa(len(text))
+		switch {
+		case len(form) == 0 && isText(c):
+			add(name, c.Enter(text), key("Enter"))
+		case len(texts) > 0 && texts[0].ID == c.ID:
+			// One field's refusal can hide another's, so the form is also sent with its last field empty.
+			var steps []explore.Step
+			for _, field := range texts {
+				if field.Input == "email" || field.Input == "url" {
+					steps = append(steps, explore.FillIn([]explore.Candidate{field}, false)...)
+				} else {
+					steps = append(steps, field.Enter(text))
+				}
+			}
+			if len(texts) > 1 {
+				steps = append(steps, submit, texts[len(texts)-1].Enter(""))
+			}
+			add(name, append(steps, submit)...)
+		}
 	}
 	if c.TakesText() && len(values) > 0 {
 		for _, name := range []string{"Enter", "Escape", "Tab", "ArrowDown"} {

@@ -26,15 +26,21 @@ type Sight struct {
 	Links []string
 	// Sizes and Preferences are the conditions that the page asks about.
 	Sizes, Preferences []archive.Action
+	// AskedByScript are the preferences that its script reads, and Drawing is true if that runs with each frame.
+	AskedByScript []archive.Action
+	Drawing       bool
 	// NextTimerMs is how long it is until a timer that was set once is due, or 0.
 	NextTimerMs int64
 	Vocabulary  explore.Vocabulary
-	Keys        []string
+	// Keys and Reads are as in explore.RareWays.
+	Keys, Reads []string
 
 	// The rest is about the step. Blocks are those of script that ran a new number of times, and Bounds those of them that a comparison guards.
 	Blocks, Bounds []uint64
 	// Requests are the methods and addresses that the page's script asked for, and Sent those that were held back.
 	Requests, Sent []string
+	// AwaitsAnswer is true if a script would have heard what became of one of Sent.
+	AwaitsAnswer bool
 	// Performed is false if the step could not be done. Asked is true if it raised a dialog that can be accepted.
 	Performed, Asked bool
 	// Wrote is true once the journey has changed the server's data, and Unanswered if a seal left a read without an answer.
@@ -104,6 +110,8 @@ type searcher struct {
 	errands []errand
 	// settleMs is how long the start page takes to come to rest.
 	settleMs int64
+	// draws is true once a page has run with each frame, which makes waiting dear.
+	draws bool
 	// restless holds the parts of pages that change by themselves.
 	restless  map[string]bool
 	addresses map[string]bool
@@ -246,6 +254,16 @@ func (s *searcher) addVariations(t *trail, sight Sight) {
 			} else {
 				vary(func(step *archive.Action) { *step = condition }, t.Steps[len(t.Steps)-1], rest)
 			}
+		}
+	}
+	if sight.AwaitsAnswer && !isLoading && s.once("succeed "+explore.Template(sight.Sent[0])) {
+		vary(func(step *archive.Action) { *step = archive.Action{Do: explore.Succeeding} }, t.Steps[len(t.Steps)-1], archive.Action{Do: explore.Wait, WaitMs: explore.RestMs})
+	}
+	for _, preference := range sight.AskedByScript {
+		if len(t.Conditions) == 0 && preference.Text != explore.Print && s.once("repeat under "+preference.Text) {
+			repeated := position{t, len(t.Steps)}.journey()
+			repeated.Conditions = []archive.Action{preference}
+			s.errands = append(s.errands, errand{Journey: repeated, wanders: isLoading})
 		}
 	}
 	if last := len(t.Steps) - 1; sight.Asked && last >= 0 && t.Steps[last].Dialog == "" && t.Steps[last].On != nil && s.once("accept "+groupOf(t.Steps[last].On.Label)) {

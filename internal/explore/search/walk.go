@@ -129,9 +129,10 @@ func (w *walk) note(features []feature) {
 		}
 		w.addLinks(w.sight.Links)
 	}
-	if !slices.ContainsFunc(slices.Concat(t.Conditions, t.Steps), func(step archive.Action) bool { return step.Do == explore.Slow || step.Do == explore.Failing }) {
+	if !slices.ContainsFunc(slices.Concat(t.Conditions, t.Steps), func(step archive.Action) bool { return explore.AltersAnswers(step) || step.Do == explore.Succeeding }) {
 		w.addVariations(t, w.sight)
 	}
+	w.draws = w.draws || w.sight.Drawing && len(t.Steps) > 1
 	if len(t.Steps) == 1 {
 		w.addConditions(t.Start, w.sight)
 	}

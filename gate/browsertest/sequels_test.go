@@ -1,0 +1,22 @@
+package browsertest_test
+
+import "github.com/clonegate/clonegate/gate"
+
+var _ = describeBroken("After a step, the gate sees", []change{
+	{name: "what a reload brings back", kind: gate.Text, target: "#kept", html: `<button onclick="localStorage.note = 'Kept'">Keep</button><p id="kept">-</p>` +
+		script(`kept.textContent = localStorage.note ? «localStorage.note¦'Lost'» : '-'`)},
+	{name: "where going back leads", kind: gate.Text, target: "#view", html: `<button onclick="history.pushState(1, '', '?two')">Next</button><p id="view">-</p>` +
+		script(`onpopstate = () => view.textContent = '«One¦Two»'`)},
+	{name: "what follows a write that succeeds", kind: gate.Text, target: "#saved",
+		html: `<button onclick="fetch('/note', {method: 'POST'}).then(() => saved.textContent = '«Saved¦Failed»', () => {})">Star</button><p id="saved">-</p>`},
+}, gate.Compare(gate.Behaviour))
+
+var _ = describeBroken("With less usual input, the gate sees", []change{
+	{name: "a paste", kind: gate.Text, target: "#pasted", html: `<input id="code" size="4" aria-label="Code"><p id="pasted">-</p>` +
+		script(`code.addEventListener('paste', e => pasted.textContent = e.clipboardData.getData('text').slice(0, «4¦3»))`)},
+	{name: "Enter in an input method", kind: gate.Text, target: "#composed", html: `<input id="word" size="4" aria-label="Word"><p id="composed">-</p>` +
+		script(`word.addEventListener('keydown', e => { if (e.isComposing) composed.textContent = '«Waits¦Sent»' })`)},
+	{name: "a change in another tab", kind: gate.Text, target: "#tab", html: `<p id="tab">-</p>` + script(`localStorage.seen = 1; addEventListener('storage', () => tab.textContent = '«Out¦In»')`)},
+	{name: "a click with Control", kind: gate.Text, target: "#picked", html: `<button id="pick">Pick</button><p id="picked">-</p>` +
+		script(`pick.addEventListener('click', e => { if (e.ctrlKey) picked.textContent = '«Added¦Only»' })`)},
+}, gate.Compare(gate.Behaviour))
