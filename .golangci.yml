@@ -47,5 +47,8 @@ linters:
         - name: var-naming
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # These are aliases, which cdproto documents.
+      - {path: internal/chromium/cdp/, linters: [revive], text: exported type}
 formatters:
   enable: [gofmt]

@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['**/node_modules/', 'bin/', 'dist/', '.tools/', '**/*.min.js'] },
+  { ignores: ['**/node_modules/', 'bin/', 'dist/', '.tools/', '**/*.min.js', 'baseline/testdata/*/bodies/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.browser, ...globals.worker, ...globals.node } },

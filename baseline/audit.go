@@ -59,7 +59,7 @@ func Audit(ctx context.Context, dir string, opts ...gate.Option) (_ *AuditReport
 	if err != nil {
 		return nil, err
 	}
-	if err := a.setup.RequireVariants(a.Baseline.Variants); err != nil {
+	if err := a.setup.RequireVariants(a.Variants); err != nil {
 		return nil, err
 	}
 	ctx, closeBrowser := chromium.Share(ctx)

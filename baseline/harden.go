@@ -64,8 +64,8 @@ func (r *recorder) harden(ctx context.Context, reports []*gate.Report) ([]*gate.
 // candidates returns every journey of another search, each with its responses.
 func (r *recorder) candidates(ctx context.Context) ([]*journey, error) {
 	found, err := searchVariants(r.setup.VariantNames(), pass.Visit(ctx, r.live(archive.Journey{}, nil)), search.Config{
-		Seed: uint64(r.setup.Settings.Seed) + hardeningSeed, Budget: r.Baseline.Budget, KeepsAll: true,
-		Progress: func(p search.Progress) { progress.Report(ctx, "hardening: %d of %d steps", p.Steps, r.Baseline.Budget) },
+		Seed: uint64(r.setup.Settings.Seed) + hardeningSeed, Budget: r.Budget, KeepsAll: true,
+		Progress: func(p search.Progress) { progress.Report(ctx, "hardening: %d of %d steps", p.Steps, r.Budget) },
 	})
 	if err != nil {
 		return nil, err

@@ -21,8 +21,9 @@ type (
 	Traffic = judge.Traffic
 	// Handler is an event handler that did not run on both sides.
 	Handler = judge.Handler
-	// Cause is one thing to mend or to accept, and Source the line behind it.
-	Cause  = judge.Cause
+	// Cause is one thing to mend or to accept.
+	Cause = judge.Cause
+	// Source is the line behind a cause.
 	Source = judge.Source
 	// Journey is the steps that were taken in one fresh browser context.
 	Journey = judge.Journey

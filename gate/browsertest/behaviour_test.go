@@ -34,6 +34,7 @@ var _ = It("Another build passes on behaviour", func(ctx SpecContext) {
 var _ = describeBroken("Comparing behaviour, the gate still sees", []change{
 	{name: "a colour", kind: gate.Style, target: "#colour", html: `<p id="colour" style="color: «green¦red»">Colour</p>`},
 	{name: "paint out of sight", kind: gate.Style, target: "#far", html: `<p id="far" style="position: fixed; left: -500px; background: «tan¦red»">Far</p>`},
+	{name: "a rule for later siblings, in print", kind: gate.Style, target: "p", html: `<style>@media print { .sheet + .sheet { break-before: «page¦auto» } }</style><div id="sheet"><b>All</b><p class="sheet">One</p><p class="sheet">Two</p><b>End</b></div>`},
 	{name: "a cursor", kind: gate.Style, target: "#hand", html: `<button id="hand" style="cursor: «pointer¦default»">Hand</button>`},
 	{name: "the tab order", kind: gate.DOM, target: "#tab", html: `<a id="tab" href="#x" tabindex="«0¦-1»">Tab</a>`},
 	{name: "the reading order", kind: gate.Text, target: "#order", html: `<div style="display: flex; flex-direction: «column¦column-reverse»">«<p id="order1">A</p><p id="order2">B</p>¦<p id="order2">B</p><p id="order1">A</p>»</div>`},

@@ -1,6 +1,11 @@
 package browsertest_test
 
-import "github.com/clonegate/clonegate/gate"
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/clonegate/clonegate/gate"
+)
 
 var _ = describeBroken("After a step, the gate sees", []change{
 	{name: "what a reload brings back", kind: gate.Text, target: "#kept", html: `<button onclick="localStorage.note = 'Kept'">Keep</button><p id="kept">-</p>` +
@@ -20,3 +25,8 @@ var _ = describeBroken("With less usual input, the gate sees", []change{
 	{name: "a click with Control", kind: gate.Text, target: "#picked", html: `<button id="pick">Pick</button><p id="picked">-</p>` +
 		script(`pick.addEventListener('click', e => { if (e.ctrlKey) picked.textContent = '«Added¦Only»' })`)},
 }, gate.Compare(gate.Behaviour))
+
+var _ = It("A handler that runs once counts as run", func(ctx SpecContext) {
+	once := []change{{html: `<p id="tip">Tip</p>` + script(`tip.addEventListener('mouseenter', () => tip.append('!'), {once: true})`)}}
+	Expect(checkChanges(ctx, once).Coverage.ListenerExecution).To(Equal(100))
+})

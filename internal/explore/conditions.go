@@ -13,6 +13,7 @@ import (
 const (
 	minSide, maxSide = 240, 2600
 	maxBreakpoints   = 6
+	sidewaysPhone    = 320
 )
 
 var (
@@ -74,6 +75,10 @@ func ConditionsFor(queries []string, own archive.Settings) (sizes, others []arch
 	for _, last := range spread(below["width"], maxBreakpoints) {
 		resize(last, own.Height)
 		resize(last+1, own.Height)
+	}
+	// A rule for low windows is meant for a phone held sideways, where things stop fitting.
+	if len(below["height"]) > 0 && slices.Min(below["height"]) > sidewaysPhone {
+		resize(own.Width, sidewaysPhone)
 	}
 	for _, last := range spread(below["height"], 2) {
 		resize(own.Width, last)

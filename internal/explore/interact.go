@@ -12,8 +12,9 @@ import (
 // MaxSteps bounds the ordinary steps of the first journey, and MaxFlagged those that come after them.
 // Each further journey has moreSteps of each.
 const (
-	MaxSteps, MaxFlagged = 96, 32
-	moreSteps            = 12
+	MaxSteps   = 96
+	MaxFlagged = 32
+	moreSteps  = 12
 )
 
 // allowance bounds the steps of each novelty, so that repeats cannot crowd out the rest.

@@ -52,7 +52,7 @@ func RareWays(c Candidate, all []Candidate, reads, keys []string) (ways [][]Step
 		add(slices.Contains(reads, "shiftKey") && hears(c, "click", "mousedown") && c.Facts.Href == "", Step{On: c, Do: Click}, Step{On: last, Do: Click, Text: "Shift"})
 		add(slices.Contains(reads, "ctrlKey") && hears(c, "click", "mousedown"), Step{On: last, Do: Click, Text: "Control"})
 		_, grabs := c.listens("mousedown", "pointerdown")
-		add(grabs && !c.Clickable, Step{On: c, Do: Drag, Y: 300}, Step{On: c, Do: Hover})
+		add(grabs && !c.Clickable, Step{On: c, Do: Drag, Y: 300}, Step{On: page, Do: Hover})
 	}
 	return ways
 }

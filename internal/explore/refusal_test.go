@@ -99,7 +99,8 @@ var _ = Describe("Holding back", func() {
 		func(kind, method, url string, held bool) {
 			exemptions, err := explore.ParseExemptions([]string{"post /graphql", "WS /live", "GET /docs/*", "PUT https://*.shop.test/seen/*/now"})
 			Expect(err).NotTo(HaveOccurred())
-			Expect(explore.SendRules{Exemptions: exemptions, Holding: true}.Route(kind, method, url) == explore.Hold).To(Equal(held))
+			isHeld := explore.SendRules{Exemptions: exemptions, Holding: true}.Route(kind, method, url) == explore.Hold
+			Expect(isHeld).To(Equal(held))
 		},
 		Entry("a state-changing request", "request", "DELETE", "https://shop.test/graphql", true),
 		Entry("a navigation", "navigation", "GET", "https://shop.test/help", true),

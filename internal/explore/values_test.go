@@ -33,7 +33,7 @@ var _ = DescribeTable("The conditions for a media query", func(query string, wan
 	Entry(nil, "(max-width: 600px)", "resize the window to 600x720", "resize the window to 601x720"),
 	Entry(nil, "screen and (min-width: 48em)", "resize the window to 767x720", "resize the window to 768x720"),
 	Entry(nil, "(max-width: 575.98px)", "resize the window to 575x720", "resize the window to 576x720"),
-	Entry(nil, "(400px <= height)", "resize the window to 1280x399", "resize the window to 1280x400"),
+	Entry(nil, "(400px <= height)", "resize the window to 1280x320", "resize the window to 1280x399", "resize the window to 1280x400"),
 	Entry(nil, "print, (prefers-color-scheme: light)", "emulate prefers-color-scheme: dark", "emulate print"),
 	Entry(nil, "screen"),
 )

@@ -104,7 +104,8 @@ func LeadOf(fields []Field) Field {
 		if at < 0 {
 			return 2*len(leadingKinds) + slices.Index(Kinds(), f.Kind)
 		}
-		if f.Follows != "" {
+		// A request that is held back fails in the page, and says more than the error that follows.
+		if f.Follows != "" || f.Kind == Console && strings.Contains(f.Target, "Failed to fetch") {
 			return len(leadingKinds) + at
 		}
 		return at

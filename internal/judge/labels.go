@@ -85,7 +85,7 @@ func sketch(n *evidence.Node) string {
 	if len(text) > 60 {
 		text = append(text[:59], '…')
 	}
-	if n.Cosmetic && len(text) == 0 {
+	if (n.Cosmetic || n.Tag == "area") && len(text) == 0 {
 		for property, value := range n.Bags[evidence.Style].All {
 			return fmt.Sprintf("<%s at %s> %s: %s", n.Tag, n.Bags[evidence.Layout].Get("box"), property, value)
 		}

@@ -3,12 +3,15 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/clonegate/clonegate/internal/sys/display"
 )
 
 const longestQuoted = 120
+
+var styleSketch = regexp.MustCompile(`^<(?:box|area) at [^>]*> (.*)`)
 
 // Summary says in one line what differs, with both values.
 func (f Field) Summary() string {
@@ -28,11 +31,25 @@ func (f Field) Summary() string {
 	case f.Kind == Console && f.Replay == "":
 		return "an error that has gone: " + display.Clip(f.Target, 2*longestQuoted)
 	case f.Property == "" && f.Replay == "" && strings.HasPrefix(f.Live, "<"):
-		return fmt.Sprintf("%s is missing: it was %s", target, quoteValue(f.Live))
+		return presence(target, f.Live, "is missing: it was", "is missing", "no longer moves")
 	case f.Property == "" && f.Live == "" && strings.HasPrefix(f.Replay, "<"):
-		return fmt.Sprintf("%s is new: it is %s", target, quoteValue(f.Replay))
+		return presence(target, f.Replay, "is new: it is", "is new", "moves, and did not before")
 	}
 	return subjectOf(target, f) + " " + wasAndIs(f.Live, f.Replay)
+}
+
+// presence words a node that one side lacks. Text, paint and motion are nodes of a view, and no elements.
+func presence(target, sketch, ofElement, ofText, ofMotion string) string {
+	if text, isText := strings.CutPrefix(sketch, "<text>"); isText {
+		return fmt.Sprintf("the text %s in %s %s", quoteValue(text), target, ofText)
+	}
+	if style := styleSketch.FindStringSubmatch(sketch); style != nil {
+		return fmt.Sprintf("the style %s of %s %s", quoteValue(style[1]), target, ofText)
+	}
+	if sketch == "<motion>" {
+		return target + " " + ofMotion
+	}
+	return fmt.Sprintf("%s %s %s", target, ofElement, quoteValue(sketch))
 }
 
 func subjectOf(target string, f Field) string {

@@ -13,6 +13,9 @@ var _ = g.DescribeTable("A summary", func(kind Kind, property, live, replay, wan
 	Expect(Field{Kind: kind, Target: "#a", Property: property, Live: live, Replay: replay}.Summary()).To(Equal(want))
 },
 	g.Entry("of text", Text, "", "1", "", `text of #a was "1", and is nothing`),
+	g.Entry("of new text", Text, "", "", "<text>Sale", `the text "Sale" in #a is new`),
+	g.Entry("of motion that has gone", Motion, "", "<motion>", "", `#a no longer moves`),
+	g.Entry("of a style that has gone", Style, "", "<area at 0 0 9 9> resize: both", "", `the style "resize: both" of #a is missing`),
 	g.Entry("of brief text", Text, "between checkpoints", "a", "b", `text shown briefly in #a was "a", and is "b"`),
 	g.Entry("of an easing", Motion, "::before animation 2 easing", "ease", "linear", `#a::before animates differently: its easing was "ease", and is "linear"`),
 	g.Entry("of a timing", Motion, "animation timing", "300 ms, delay 0, 1 times, normal, fill auto", "600 ms, delay 0, 1 times, normal, fill auto",

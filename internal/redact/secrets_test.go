@@ -123,6 +123,6 @@ var _ = Describe("Secrets", func() {
 		body := strings.Repeat(hexToken+" ", 20_000)
 		var out bytes.Buffer
 		Expect(s.Copy(&out, iotest.HalfReader(strings.NewReader(body)))).To(BeTrue())
-		Expect(out.String() == strings.Repeat(s.Replace(hexToken)+" ", 20_000)).To(BeTrue())
+		Expect(out.String()).To(Equal(strings.Repeat(s.Replace(hexToken)+" ", 20_000)))
 	})
 })

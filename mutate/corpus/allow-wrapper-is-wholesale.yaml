@@ -1,8 +1,8 @@
 id: allow-wrapper-is-wholesale
 why: 'Fixed bug: a selector such as #app allowed the whole page.'
-file: gate/gate.go
-in: Check
-find: 'refuseWholesale(o.allows, slices.Concat(r.comparison.live, r.comparison.replay))'
-replace: 'refuseWholesale(o.allows, nil)'
-package: ./config
-expect: 'A config in a browser gives no verdict for a selector that is invalid or covers the page'
+file: 'internal/judge/selectors.go'
+in: 'marksTheTop'
+find: 'slices.Contains(child.Marks, mark)'
+replace: 'false'
+package: './internal/judge'
+expect: 'An allow entry that looks narrow is wholesale if it ever matches the body'

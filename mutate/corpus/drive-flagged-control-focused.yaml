@@ -2,8 +2,7 @@ id: drive-flagged-control-focused
 why: "Fixed bug: a transcript that focuses a declined link was followed."
 file: internal/drive/act.go
 in: "(*actor).focus"
-find: |-
-  explore.Refuse(explore.Focus, "", facts)
+find: 'explore.Refuse(touch, "", facts)'
 replace: |-
   explore.Refuse(explore.Wait, "", facts)
 package: ./internal/drive/clocktest

@@ -1,7 +1,7 @@
 id: plan-focus-style-unseen
 why: 'Fixed bug: a focus style was seen only on a control that had a focus handler.'
 file: internal/explore/steps.go
-in: stepsFor
+in: 'StepsFor'
 find: '!listens && c.FocusLook != ""'
 replace: '!listens && false'
 package: ./internal/explore

@@ -2,7 +2,7 @@ id: report-touched-on-wrong-usage
 why: 'Fixed bug: wrong usage replaced the report files.'
 file: cmd/internal/cli/gate.go
 in: 'gateCommand'
-find: 'errors.Join(err, checkShard(run, args, given.Against))'
-replace: 'errors.Join(checkShard(run, args, given.Against), func() error { if err != nil { _ = files.begin() }; return err }())'
+find: 'checkShard(run, args, given.Against)'
+replace: 'errors.Join(files.begin(), checkShard(run, args, given.Against))'
 package: ./cmd/internal/cli
 expect: 'TestWrongUsageTouchesNoReport'

@@ -1,7 +1,7 @@
 id: secret-in-report
 why: 'Fixed bug: tokens in the page went into every report.'
 file: internal/pass/secrets.go
-in: ReplaceSecrets
+in: 'WithoutSecrets'
 find: '!secrets.Empty()'
 replace: 'false'
 package: ./gate/browsertest

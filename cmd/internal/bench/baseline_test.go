@@ -40,7 +40,7 @@ func BenchmarkRecord(b *testing.B) {
 			audit := timed(func() { b.ReportMetric(float64(orFatal(baseline.Audit(b.Context(), dir))(b).Noticed), "noticed") })
 			b.ReportMetric(took.Seconds(), "s/record")
 			b.ReportMetric(float64(made.Searched)/took.Seconds(), "steps/s")
-			b.ReportMetric(made.Coverage.Code, "%code")
+			b.ReportMetric(float64(made.Coverage.Code), "%code")
 			b.ReportMetric(audit.Seconds(), "s/audit")
 			b.ReportMetric(0, "ns/op")
 		})

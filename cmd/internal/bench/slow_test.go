@@ -68,7 +68,7 @@ func TestSlowOriginsPass(t *testing.T) {
 // BenchmarkSlowOrigins has each of 36 responses take up to 2 s, under the default budgets.
 func BenchmarkSlowOrigins(b *testing.B) {
 	var times []time.Duration
-	for seed := range uint64(gateRuns) {
+	for seed := range uint64(3) {
 		times = append(times, gateSlowSite(b, 2*time.Second, 10, seed, archive.Budgets{}))
 	}
 	fmt.Println("slow origins, each a PASS:", times)

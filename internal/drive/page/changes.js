@@ -196,7 +196,7 @@ function describeAnimation(animation) {
     keyframes: shorten(withoutOrigin(frames.map(frame => `${Math.round(frame.computedOffset * 1e4) / 100}% {${
       properties(frame).map(key => `${key}: ${key === 'transform' ? spellTransform(String(frame[key])) : frame[key]}`).join('; ')}${frame.composite === 'auto' ? '' : ` (${frame.composite})`}}`).join(' ')), 400),
     timing: `${duration}${typeof duration === 'number' ? ' ms' : ' of a scroll'}, delay ${delay}${endDelay ? ` and ${endDelay}` : ''}, ${iterations} times, ${direction}, fill ${fill}`,
-    easing: shorten(easings.map(curve => NAMED_CURVES.get(curve) ?? curve).join(', ') || 'linear', 400),
+    easing: shorten(easings.map(curve => NAMED_CURVES.get(String(curve)) ?? curve).join(', ') || 'linear', 400),
     pseudo: effect.pseudoElement ?? '',
   };
 }

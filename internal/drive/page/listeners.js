@@ -64,7 +64,10 @@ function register(target, registration) {
 /** @param {EventTarget} target @param {(registration: Registration) => boolean} goes */
 function unregister(target, goes) {
   const all = registrations.get(target);
-  if (all) registrations.set(target, all.filter(registration => !goes(registration)));
+  if (!all) return;
+  // One that has run still counts once it is gone.
+  if (all.some(({ handler }) => handler.ranIn.size && !pageHandlers.has(handler))) handlersOn(target).forEach(handler => pageHandlers.add(handler));
+  registrations.set(target, all.filter(registration => !goes(registration)));
 }
 
 /** @param {unknown} target @returns {boolean} */

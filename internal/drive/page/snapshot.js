@@ -1,5 +1,5 @@
 // The snapshot: every element, with its attributes, text, style, box, motion, canvas and listeners. It serves every way to compare.
-import { collapse, realStringify, realm, shorten } from './base.js';
+import { collapse, inWindow, realStringify, realm, shorten } from './base.js';
 import { readCanvas } from './canvas.js';
 import { isWatching, mutations, watchHidden } from './changes.js';
 import { readFlow } from './flow.js';
@@ -85,6 +85,12 @@ function flowOf(element, memo, rect, walk) {
   return memo.flow ?? '';
 }
 
+/** @param {Element} element @returns {string} what selectors such as `:last-child` and `p + p` go by */
+function placeOf(element) {
+  const before = element.previousElementSibling;
+  return `${before ? before.localName === element.localName : 'first'} ${!element.nextElementSibling}`;
+}
+
 /** @param {Memo} memo @param {string} which a pseudo-element, or '' @param {CSSStyleDeclaration | false} computed false if it embeds no picture */
 function rememberPictures(memo, which, computed) {
   if (computed || memo.pictures) memo.pictures = { ...memo.pictures, [which]: computed ? picturesInStyle(computed) : undefined };
@@ -138,7 +144,7 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentChanged) {
     reread = drawn && (walk.whole || changedSinceRead || !memo.style || inView(rect));
     if (reread) {
       const computed = getComputedStyle(element);
-      memo.style = readStyle(computed, memo.kind, parentStyle);
+      memo.style = readStyle(computed, `${memo.kind} ${placeOf(element)}`, parentStyle);
       rememberPictures(memo, '', memo.style.embeds && computed);
     }
     const scrolled = element !== document.scrollingElement && (element.scrollTop || element.scrollLeft);
@@ -176,13 +182,18 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentChanged) {
 
 /** @type {StyleSheet[]} */
 let knownSheets = [];
+let knownMedia = '';
+const MEDIA = (inWindow ? ['print', '(prefers-color-scheme: dark)', '(prefers-reduced-motion)', '(prefers-contrast)', '(prefers-reduced-transparency)', '(forced-colors)', '(pointer: coarse)'] : [])
+  .map(query => matchMedia(query));
 
 /** @param {ReturnType<typeof import('./changes.js').takeHistories>} changes @param {boolean} whole @returns {number} the id of the document's row */
 export function readDocument({ histories, glimpsed }, whole) {
   // New text in a style element makes a new sheet.
   const sheets = [...document.styleSheets];
-  if (sheets.length !== knownSheets.length || sheets.some((sheet, i) => sheet !== knownSheets[i])) forgetStyles();
+  const media = `${innerWidth} ${innerHeight} ${devicePixelRatio} ${MEDIA.map(query => query.matches)}`;
+  if (media !== knownMedia || sheets.length !== knownSheets.length || sheets.some((sheet, i) => sheet !== knownSheets[i])) forgetStyles();
   knownSheets = sheets;
+  knownMedia = media;
   const children = walkChildren(document, { histories, whole, unchanged: isWatching() && !mutations.dirty.size, focused: focusedElement() }, undefined, true, false);
   offerRow({
     ...NOTHING, id: idOf(document), tag: '#document', children, layout: bag(documentLayout()), detail: bag(glimpsed),

@@ -42,7 +42,7 @@ function readInto(computed, names) {
 
 /**
  * @param {CSSStyleDeclaration} computed
- * @param {string} kind the element's tag and attributes, which selectors go by
+ * @param {string} kind the element's tag, attributes and place among its siblings, which selectors go by
  * @param {Style | undefined} parent
  * @returns {Style}
  */
@@ -56,7 +56,7 @@ export function readStyle(computed, kind, parent) {
   return { common, rest, faded: Boolean(fadedById.get(common)), embeds: embeddingIds.has(common) || embeddingIds.has(rest) };
 }
 
-/** Has the rest read afresh, after a change to a style sheet. */
+/** Has the rest read afresh, after a change to a style sheet or to what media queries answer. */
 export function forgetStyles() {
   restByKey.clear();
 }

@@ -184,7 +184,7 @@ func (w *walk) featuresOfStep(step archive.Action, on subject, changed []string)
 	for _, entry := range w.entered {
 		add("entered", entry, result, step.Text)
 	}
-	if on.key != "" && !on.isContainer && w.history.isAmongFirst(on) {
+	if on.key != "" && !on.isContainer && w.isAmongFirst(on) {
 		add("result", on.key, step.Do, step.Text, step.Dialog)
 	}
 	for _, part := range changed {

@@ -66,7 +66,7 @@ func (w *walk) offersOn(c explore.Candidate, on subject, page explore.Candidate)
 		default:
 			add(step.Do+step.Text, step)
 		}
-		if step.Do == explore.Click && w.history.mayRepeat(on) {
+		if step.Do == explore.Click && w.mayRepeat(on) {
 			add("again", slices.Repeat([]explore.Step{step}, repeatCount)...).repeats = true
 		}
 	}

@@ -142,10 +142,10 @@ func (w *walk) learn(step archive.Action, on subject, changed []string, effectiv
 	if len(w.trails) == 0 && step.Do == explore.Wait {
 		w.learnLoad(changed)
 	}
-	w.history.record(on, step, effective, w.sight)
+	w.record(on, step, effective, w.sight)
 	if !w.sight.Unanswered && len(w.trail.Steps) < maxLength {
 		for _, o := range w.offers() {
-			w.history.see(o, position{w.trail, len(w.trail.Steps)})
+			w.see(o, position{w.trail, len(w.trail.Steps)})
 		}
 	}
 }
@@ -235,7 +235,7 @@ func (w *walk) tryConditions() error {
 
 // follow takes an offer's steps, each on its control as the page has it by then.
 func (w *walk) follow(o offer) error {
-	w.history.try(o, w.lastGroup)
+	w.try(o, w.lastGroup)
 	for i, step := range o.steps {
 		action, on := step.Action(), subject{}
 		if step.Do == explore.Wait || explore.Navigates(step.Do) {

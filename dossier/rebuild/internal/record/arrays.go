@@ -21,7 +21,8 @@ func (in *inference) array(at scenario.Ref, values []any) any {
 	if in.step.Counted && length > 0 {
 		return scenario.Listing{Length: length}
 	}
-	if length >= 0 && !in.isShared(lists) && !(in.OtherData && in.step.Paged && length > 0 && in.holdsOthers(lists)) {
+	pagesOthers := in.OtherData && in.step.Paged && length > 0 && in.holdsOthers(lists)
+	if length >= 0 && !in.isShared(lists) && !pagesOthers {
 		items := []any{}
 		for i := range length {
 			items = append(items, in.infer(at.Child(i), column(lists, i)))
