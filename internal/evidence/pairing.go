@@ -19,6 +19,28 @@ func (s Slot) First() *Node {
 	return s.Nodes[slices.IndexFunc(s.Nodes, func(n *Node) bool { return n != nil })]
 }
 
+// AlignSides is Align for two sides, of which the first has the first n passes. Where a side's own passes pair badly,
+// pairing by content drifts from pass to pass and can make up a steady difference, so siblings of one shape pair by place.
+func AlignSides(passes [][]*Node, n int) []Slot {
+	slots := Align(passes)
+	isPartial := func(side []*Node) bool {
+		return slices.Contains(side, nil) && slices.ContainsFunc(side, func(n *Node) bool { return n != nil })
+	}
+	otherShape := func(children []*Node) bool {
+		return !slices.EqualFunc(children, passes[0], func(a, b *Node) bool { return a.Tag == b.Tag })
+	}
+	if !slices.ContainsFunc(slots, func(s Slot) bool { return isPartial(s.Nodes[:n]) || isPartial(s.Nodes[n:]) }) || slices.ContainsFunc(passes, otherShape) {
+		return slots
+	}
+	slots = make([]Slot, len(passes[0]))
+	for i := range slots {
+		for _, children := range passes {
+			slots[i].Nodes = append(slots[i].Nodes, children[i])
+		}
+	}
+	return slots
+}
+
 // Align pairs the children of one element, given as each pass saw them, and keeps their order.
 func Align(passes [][]*Node) []Slot {
 	var slots []Slot

@@ -128,3 +128,21 @@ var _ = Describe("Metamorphic", func() {
 		Expect(result.LostByPosition).To(BeNumerically(">", 0))
 	})
 })
+
+var _ = Describe("Two sides' siblings", func() {
+	lacks := func(passes ...string) bool {
+		var children [][]*Node
+		for _, pass := range passes {
+			children = append(children, siblings(strings.Fields(pass)...))
+		}
+		return slices.ContainsFunc(AlignSides(children, 2), func(s Slot) bool { return slices.Contains(s.Nodes, nil) })
+	}
+
+	It("pair by place where a side varies by itself", func() {
+		Expect(lacks("p:a p:b p:c", "p:b p:c p:a", "p:c p:a p:b", "p:b p:a p:c")).To(BeFalse())
+	})
+
+	It("pair by content where each side is steady", func() {
+		Expect(lacks("p:a p:b p:c", "p:a p:b p:c", "p:b p:c p:d", "p:b p:c p:d")).To(BeTrue())
+	})
+})

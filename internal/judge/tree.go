@@ -125,7 +125,7 @@ func (w *treeWalk) compareChildren(nodes []*evidence.Node, inside surroundings) 
 			children[pass] = inOrderOf(children[0], n.Children)
 		}
 	}
-	slots := evidence.Align(children)
+	slots := evidence.AlignSides(children, w.livePasses)
 	for i, at := range placesOf(slots, parent, children) {
 		inside.place = at
 		if slices.Contains(slots[i].Nodes, nil) {

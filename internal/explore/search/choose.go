@@ -30,6 +30,7 @@ type history struct {
 	sighted  map[string]int
 	repeated int
 	tours    int
+	lists    int
 }
 
 // tally counts a group's steps, and those of them that had an effect.

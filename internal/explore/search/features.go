@@ -112,6 +112,8 @@ type memory struct {
 	entered []string
 	// network is the slow or failing answer that is in force.
 	network string
+	// round is set while all controls are clicked in turn.
+	round string
 }
 
 func (w *walk) featuresOfPage(now Sight) (features []feature) {
@@ -180,6 +182,9 @@ func (w *walk) featuresOfStep(step archive.Action, on subject, changed []string)
 		features = append(features, movedOn)
 	}
 	result := on.group + " " + step.Do
+	if w.round != "" {
+		add("round", w.round, on.key)
+	}
 	// What a form does with a value shows at a later step.
 	for _, entry := range w.entered {
 		add("entered", entry, result, step.Text)

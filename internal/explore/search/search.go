@@ -130,6 +130,8 @@ type errand struct {
 	// sweeps scrolls through the page, and wanders explores from there.
 	sweeps, wanders bool
 	known           bool
+	// clicks, if set, names what the journey has built up, for each control to be clicked in that state.
+	clicks string
 }
 
 // Run searches.
@@ -193,6 +195,9 @@ func (s *searcher) run(e errand) error {
 			if err := w.sweep(); err != nil {
 				return err
 			}
+		}
+		if e.clicks != "" {
+			return w.clickAll(e.clicks)
 		}
 		if e.wanders {
 			return w.wander()

@@ -83,11 +83,14 @@ func (w *walk) take(step archive.Action, on subject) error {
 	changed := w.changedParts(step, before, now)
 	effective := len(changed) > 0 || len(now.Blocks) > 0 && !on.isContainer
 	w.trail.Steps, w.trail.idle = append(w.trail.Steps, step), append(w.trail.idle, !effective)
-	features := w.featuresOfPage(now)
+	features, sends := w.featuresOfPage(now), len(w.entered) > 0 && step.Do != explore.Fill && step.Do != explore.Select
 	if now.Performed {
 		features = append(features, w.featuresOfStep(step, on, changed)...)
 	}
 	w.note(features)
+	if w.learns && sends && (before.Stored != now.Stored || len(now.Controls) > len(before.Controls)) {
+		w.addLists(on)
+	}
 	if w.learns {
 		w.learn(step, on, changed, effective)
 	}
