@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/traffic"
 )
 
@@ -100,6 +101,9 @@ func (l *releaser) releaseNext(ctx context.Context) (bool, error) {
 	if answeredElsewhere {
 		return true, l.awaitTaken(ctx, r, r.hops, bodies)
 	}
+	if together, err := l.releasePictures(ctx, r); together || err != nil {
+		return true, err
+	}
 	// The top frame takes no command while it navigates, so its time goes with the response alone.
 	if r.resource == "document" && l.now > 0 {
 		r.exchange.Stamp(l.now)
@@ -110,7 +114,52 @@ func (l *releaser) releaseNext(ctx context.Context) (bool, error) {
 		}
 	}
 	l.mu.Lock()
-	x, hop, address, path := r.exchange, r.hops, r.url, r.method+" "+pathOf(r.url)
+	sent := l.letGo(r)
+	l.mu.Unlock()
+	if taking, err := l.awaitResponse(ctx, r, sent); !taking || err != nil {
+		return true, err
+	}
+	return true, l.awaitTaken(ctx, r, sent.hops, bodies)
+}
+
+// fewPictures are released one by one, since asking the page about them would cost as much.
+const fewPictures = 2
+
+// releasePictures gives the page all the pictures that are next at once, if no script can tell in which order they come.
+func (l *releaser) releasePictures(ctx context.Context, next *request) (bool, error) {
+	l.mu.Lock()
+	pictures := l.network.waiting()
+	if end := slices.IndexFunc(pictures, func(r *request) bool { return r.resource != "image" || r.exchange == nil || r.session == nil }); end >= 0 {
+		pictures = pictures[:end]
+	}
+	l.mu.Unlock()
+	if len(pictures) <= fewPictures || pictures[0] != next || len(l.targets.liveRealms()) != 1 || l.targets.topIsLeaving() {
+		return false, nil
+	}
+	heard := true
+	err := each(ctx, l.targets, l.targets.readable(), func(r *realm) cdp.Evaluation { return r.post("hearsPictures") }, func(_ *realm, hears bool) { heard = hears })
+	if heard || err != nil {
+		return false, err
+	}
+	sent := make([]request, len(pictures))
+	l.mu.Lock()
+	for i, r := range pictures {
+		sent[i] = l.letGo(r)
+	}
+	l.mu.Unlock()
+	for i, r := range pictures {
+		if taking, err := l.awaitResponse(ctx, r, sent[i]); err != nil {
+			return true, err
+		} else if taking {
+			l.awaitEnd(ctx, r, sent[i].hops)
+		}
+	}
+	return true, l.poller.poll(ctx)
+}
+
+// letGo releases a request, and returns it as it is now, since a redirect rewrites it. l.mu is held.
+func (l *releaser) letGo(r *request) request {
+	x, path := r.exchange, r.method+" "+pathOf(r.url)
 	patience := traffic.Patience
 	switch {
 	case l.slow[path] >= slowStrikes && r.rank == rankOf("fetch", ""):
@@ -121,12 +170,15 @@ func (l *releaser) releaseNext(ctx context.Context) (bool, error) {
 	l.network.generation = r.generation
 	r.letGo(patience)
 	l.network.prefetch()
-	l.mu.Unlock()
+	return *r
+}
 
-	released := time.Now()
+// awaitResponse is true if a response has begun that the page will take in to its end.
+func (l *releaser) awaitResponse(ctx context.Context, r *request, sent request) (bool, error) {
+	released, x, address, path := time.Now(), sent.exchange, sent.url, sent.method+" "+pathOf(sent.url)
 	begun, err := l.awaitBegun(ctx, r, x)
 	if err != nil || !begun {
-		return true, err
+		return false, err
 	}
 	l.mu.Lock()
 	parked := x.Outcome() == archive.Unanswered
@@ -142,12 +194,12 @@ func (l *releaser) releaseNext(ctx context.Context) (bool, error) {
 	l.mu.Unlock()
 	switch {
 	case parked:
-		return true, nil
+		return false, nil
 	case r.stream != nil || x.Outcome() == archive.LeftOpen:
 		l.await(ctx, takeLimit, func() bool { return r.responded || r.ended })
-		return true, l.poller.poll(ctx)
+		return false, l.poller.poll(ctx)
 	}
-	return true, l.awaitTaken(ctx, r, hop, bodies)
+	return true, nil
 }
 
 func pathOf(rawURL string) string {
@@ -197,14 +249,18 @@ func (l *releaser) awaitTaken(ctx context.Context, r *request, hop, bodiesBefore
 			return nil
 		}
 	}
-	// A large body is waited for as long as it keeps coming.
+	l.awaitEnd(ctx, r, hop)
+	return l.poller.poll(ctx)
+}
+
+// awaitEnd waits for a large body as long as it keeps coming.
+func (l *releaser) awaitEnd(ctx context.Context, r *request, hop int) {
 	for seen, progress := -1, 0; seen != progress; {
 		seen = progress
-		if l.await(ctx, takeLimit, func() bool { progress = r.progress; return ended() }) {
+		if l.await(ctx, takeLimit, func() bool { progress = r.progress; return r.ended || r.hops != hop }) {
 			break
 		}
 	}
-	return l.poller.poll(ctx)
 }
 
 // setStartTime tells the documents that are created from now on what the page time is.

@@ -2,9 +2,12 @@ package clocktest_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/gif"
+	"net/http"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -64,3 +67,22 @@ var _ = It("fails a copy whose SVG picture moves otherwise, although both are he
 	report := gatetest.Check(ctx, serve("1s"), gate.Against(serve("2s")), gate.AllowPrivateNetwork(), gate.Passes(1))
 	Expect(report).To(HaveResidual(OfKind(gate.Network), OnTarget("GET /a.svg")))
 })
+
+var _ = DescribeTable("Pictures come in the order of asking, however fast each is served, to", func(ctx SpecContext, attribute, script string) {
+	body, slowest := "", map[string]http.HandlerFunc{}
+	for i := range 4 {
+		body += fmt.Sprintf(`<img id="%d" src="/%d.svg" %s>`, i, i, attribute)
+		slowest[fmt.Sprintf("/%d.svg", i)] = func(w http.ResponseWriter, _ *http.Request) {
+			time.Sleep(time.Duration(3-i) * 60 * time.Millisecond)
+			w.Header().Set("Content-Type", "image/svg+xml")
+			fmt.Fprint(w, `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>`)
+		}
+	}
+	log, _ := visit{body: body, script: script, config: testsite.Config{Handlers: slowest}, waits: []int64{300}}.run(ctx)
+	Expect(log).To(Equal([]any{"0", "1", "2", "3"}))
+},
+	Entry("a handler in an attribute", `onload="log.push(id)"`, ""),
+	Entry("a handler that captures", "", `document.addEventListener('load', e => log.push(e.target.id), true)`),
+	Entry("a wait for each to be decoded", "", `for (const image of document.images) image.decode().then(() => log.push(image.id))`),
+	Entry("a page that looks only when all are there", "", `onload = () => [...document.images].forEach(image => image.naturalWidth && log.push(image.id))`),
+)

@@ -193,3 +193,9 @@ export function reportHandlers() {
   return [...pageHandlers].filter(handler => attached.has(handler) || handler.ranIn.size)
     .map(({ key, type, target, ranIn }) => ({ key, type, target: labelOf(target), ranIn: [...ranIn] }));
 }
+
+/** @returns {boolean} whether a handler could hear a picture arrive. On the window, only one that captures does. */
+export function hearsLoads() {
+  return [...listeningTargets].some(target => !(target instanceof HTMLScriptElement || target instanceof HTMLLinkElement)
+    && registrations.get(target)?.some(({ handler, slot }) => /^(load|error)$/.test(handler.type) && (target !== realm || slot.endsWith('true'))));
+}

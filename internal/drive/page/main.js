@@ -13,7 +13,7 @@ import { chooseFile, offerPaste, startEntering } from './fields.js';
 import { installFullscreen } from './fullscreen.js';
 import { holdGestures } from './gestures.js';
 import { glance, installQueryWatch } from './glance.js';
-import { installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
+import { hearsLoads, installListeners, progress, reportHandlers, targetsWithHandlers, handlersOn } from './listeners.js';
 import { newLinks } from './links.js';
 import { installMedia, showMedia } from './media.js';
 import { installMessages } from './messages.js';
@@ -36,7 +36,7 @@ import { adoptRoot, allRoots, focusedElement, idOf, installTree, labelOf, lineag
 import { transcribe } from './transcribe.js';
 import { installValidation } from './validation.js';
 import { installWebGl, showHeldFrames, webgl } from './webgl.js';
-import { installWork, pendingWork } from './work.js';
+import { decoding, installWork, pendingWork } from './work.js';
 
 /** @typedef {import('./aiming.js').Control} Control */
 
@@ -110,6 +110,7 @@ const handle = {
   /** @param {string[]} selectors @returns {boolean[]} whether each has a match that is shown */
   findsAny: selectors => selectors.map(selector => CSS.supports(`selector(:is(${selector}))`) && selector !== '' && queryAll(`:is(${selector})`).some(isShown)),
   size: () => [innerWidth, innerHeight],
+  hearsPictures: () => decoding.asked || hearsLoads() || queryAll(':not(body, script, link):is([onload], [onerror])').length > 0,
   glance: reading(() => ({ ...glance(), stored: storedHash() })),
   now: () => clock.now,
   forgive: () => pendingWork.clear(),

@@ -131,10 +131,14 @@ function installStorage() {
   for (const form of ['ArrayBuffer', 'BinaryString', 'DataURL', 'Text']) untilEvent(FileReader.prototype, `readAs${form}`, ['loadend'], true);
 }
 
+/** Whether the page has waited for a picture to be decoded. */
+export const decoding = { asked: false };
+
 function installDocumentWork() {
   hookProperty(HTMLImageElement.prototype, 'src', { set: noticed });
   // The real decode waits for a drawn frame, which may never come.
   hook(HTMLImageElement.prototype, 'decode', async (_original, image) => {
+    decoding.asked = true;
     await undefined;
     if (!image.complete) await new RealPromise(settled => ['load', 'error'].forEach(type => listen(image, type, settled, { once: true })));
     if (!image.naturalWidth && !/\.svg|^data:image\/svg/.test(image.currentSrc)) throw new DOMException('The source image cannot be decoded.', 'EncodingError');
