@@ -13,6 +13,7 @@ const square = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><
 var builds = []change{
 	{name: "hashed names", html: `<style>.«a1¦b2» { padding: 4px; background: tan; animation: «a1¦b2» 1s } @keyframes «a1¦b2» { from { opacity: 0 } }</style><p class="«a1¦b2»" «data-v-1¦data-v-2»>Card</p>`},
 	{name: "minified keyframes", html: `<style>@keyframes in { from { transform: «translateY(8px)¦translate(0,8px)» } }</style><p style="animation: in .3s «ease-in¦cubic-bezier(.42,0,1,1)»">In</p>`},
+	{name: "an implied keyframe", html: `<style>@keyframes fade { from { opacity: 0 } «to { opacity: 1 }¦» }</style><p style="animation: fade .3s">Fade</p>`},
 	{name: "generated ids", html: `<label for="«r1¦r4»">Email</label><input size="8" id="«r1¦r4»" name="«r1¦r4»" aria-describedby="«r2¦r5»"><p id="«r2¦r5»">Private</p><a href="#«r2¦r5»">Why</a>`},
 	{name: "asset names", html: `<img alt="Logo" src="/«one¦two».svg?v=«1¦2»"><div style="height: 40px; background: url(/«one¦two».svg)"></div>`,
 		files: map[string]string{"/one.svg": square, "/two.svg": square}},

@@ -26,7 +26,13 @@ var _ = describeBroken("With less usual input, the gate sees", []change{
 		script(`pick.addEventListener('click', e => { if (e.ctrlKey) picked.textContent = '«Added¦Only»' })`)},
 }, gate.Compare(gate.Behaviour))
 
-var _ = It("A handler that runs once counts as run", func(ctx SpecContext) {
+var _ = It("A handler that runs once, in the window's corner, counts as run", func(ctx SpecContext) {
 	once := []change{{html: `<p id="tip">Tip</p>` + script(`tip.addEventListener('mouseenter', () => tip.append('!'), {once: true})`)}}
 	Expect(checkChanges(ctx, once).Coverage.ListenerExecution).To(Equal(100))
 })
+
+var _ = describeBroken("With a layer over the page, the gate sees", []change{
+	{name: "a click on its backdrop", kind: gate.Text, target: "#terms", html: `<button onclick="veil.hidden = false">Terms</button>
+		<div id="veil" hidden style="position: fixed; inset: 0; background: gray"><p id="terms" style="margin: 50px; height: 80%">Our terms</p></div>` +
+		script(`addEventListener('click', e => { if (e.target === veil) veil.hidden = «true¦false» })`)},
+}, gate.Compare(gate.Behaviour))

@@ -288,6 +288,9 @@ func (a *actor) actWithPointer(ctx context.Context, r *realm, origin point, acti
 			return err
 		}
 	}
+	if action.Do == explore.Click && action.Text == explore.Outside {
+		at = point{origin.X + 4, origin.Y + 4}
+	}
 	to := point{at.X + float64(action.X), at.Y + float64(action.Y)}
 	allowedAt := func(at point) error { return a.checkSpot(ctx, action, at) }
 	if err := allowedAt(at); err != nil {

@@ -169,6 +169,12 @@ var (
 )
 
 func (in *input) mouse(ctx context.Context, event cdp.MouseEvent, at point) error {
+	// Chromium takes a pointer that has never moved to be in the corner, so what lies there would not be entered.
+	if in.pointer == (point{}) && at != offPage {
+		if err := in.mouse(ctx, mouseMove, offPage); err != nil {
+			return err
+		}
+	}
 	event.X, event.Y, in.pointer = at.X, at.Y, at
 	in.shield.overFlagged = in.shield.overFlagged && event.Type != "mouseMoved"
 	return in.send(ctx, event)

@@ -36,6 +36,9 @@ func Describe(step archive.Action) string {
 	case Goto:
 		return "go to " + step.Text
 	case Click:
+		if step.Text == Outside {
+			return "click outside the dialog"
+		}
 		return strings.TrimPrefix(step.Text+"+click ", "+") + target
 	case OtherTab:
 		return "empty the storage in another tab"

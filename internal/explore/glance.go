@@ -15,8 +15,11 @@ type Glance struct {
 	Timers Timers
 }
 
-// Modal is among a page's looks while a dialog or a popover is open.
+// Modal is among a page's looks while a dialog, a popover or a layer over all of it is open.
 const Modal = ":modal"
+
+// Outside is the text of a click on the page that goes to the window's corner, where a dialog has its backdrop.
+const Outside = "outside"
 
 // Timers says what a page is waiting for.
 type Timers struct {

@@ -61,7 +61,7 @@ func Group(fields []Field, loads map[string]int) (groups [][]Field) {
 		if !known && f.Kind != Pixels && f.Target != "document" {
 			at, known = bySignature[f.Field+"\x00"+f.Page]
 		}
-		if last, differed := lastInJourney[f.Journey]; !known && differed && (f.Kind == Pixels || f.Kind == Layout || afterLoad && groups[last][0].Step > loads[groups[last][0].Journey]) {
+		if last, differed := lastInJourney[f.Journey]; !known && differed && follows(f, groups[last], afterLoad && groups[last][0].Step > loads[groups[last][0].Journey]) {
 			at, known = last, true
 		}
 		if !known {
@@ -72,6 +72,15 @@ func Group(fields []Field, loads map[string]int) (groups [][]Field) {
 	}
 	slices.SortStableFunc(groups, func(a, b []Field) int { return LeadOf(a).Step - LeadOf(b).Step })
 	return groups
+}
+
+// follows is true if a field can be put down to the group before it. A difference in looks alone leads to nothing at a later step.
+func follows(f Field, group []Field, afterSteps bool) bool {
+	isLook := func(f Field) bool { return f.Kind == Pixels || f.Kind == Style }
+	if f.Step > group[len(group)-1].Step && !isLook(f) && !slices.ContainsFunc(group, func(f Field) bool { return !isLook(f) }) {
+		return false
+	}
+	return f.Kind == Pixels || f.Kind == Layout || afterSteps
 }
 
 // signatureOf is the same for fields that differ in the same way, such as rows in which one word has become another.
@@ -101,7 +110,7 @@ var leadingKinds = []Kind{Console, Text, Style, Network, Motion, DOM}
 func LeadOf(fields []Field) Field {
 	rank := func(f Field) int {
 		at := slices.Index(leadingKinds, f.Kind)
-		if at < 0 {
+		if at < 0 || strings.HasPrefix(f.Live+f.Replay, "<generated content") {
 			return 2*len(leadingKinds) + slices.Index(Kinds(), f.Kind)
 		}
 		// A request that is held back fails in the page, and says more than the error that follows.

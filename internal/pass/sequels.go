@@ -26,10 +26,11 @@ type sequel struct {
 }
 
 const (
-	afterStoring = "after something is stored"
-	afterMoving  = "back and forward"
-	inDialog     = "with a dialog open"
-	afterWriting = "after a write that succeeds"
+	afterStoring  = "after something is stored"
+	afterMoving   = "back and forward"
+	inDialog      = "with a dialog open"
+	outsideDialog = "a click outside a dialog"
+	afterWriting  = "after a write that succeeds"
 )
 
 func (s *sequels) begin(ctx context.Context, p *Planner) (err error) {
@@ -68,7 +69,9 @@ func (s *sequels) note(ctx context.Context, p *Planner, taken []archive.Action) 
 	}
 	add(afterStoring, now.Stored != s.before.Stored, way, again)
 	add(afterMoving, now.URL != s.before.URL, way, do(explore.Back, explore.Forward))
-	add(inDialog, slices.Contains(now.Looks, explore.Modal) && !slices.Contains(s.before.Looks, explore.Modal), way)
+	opened := slices.Contains(now.Looks, explore.Modal) && !slices.Contains(s.before.Looks, explore.Modal)
+	add(inDialog, opened, way)
+	add(outsideDialog, opened, way, []archive.Action{{Do: explore.Click, Text: explore.Outside, On: &archive.Control{Label: "page", Tag: "html"}, WaitMs: explore.RestMs}})
 	wrote := slices.ContainsFunc(p.run.Checkpoints[len(p.run.Checkpoints)-1].Held, func(held archive.Held) bool { return held.Kind == explore.Request })
 	add(afterWriting, wrote, way[:len(way)-1], []archive.Action{{Do: explore.Succeeding}}, way[len(way)-1:], do(explore.Wait))
 	s.before = now

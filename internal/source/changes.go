@@ -233,10 +233,22 @@ func (f *File) writtenChanges(old map[string]string, served []Change) (changes [
 					c.Undo = append(c.Undo, s.Undo...)
 				}
 			}
+			if len(c.Undo) == 0 {
+				c.Undo = f.replaceOnly(c.Tokens, c.To, c.From)
+			}
 			changes = append(changes, c)
 		}
 	}
 	return changes, known
+}
+
+// replaceOnly undoes a change of one token where the builds are too unlike to compare, if just one of some tokens can be it.
+func (f *File) replaceOnly(tokens []int, text, with string) []Edit {
+	tokens = slices.DeleteFunc(slices.Clone(tokens), func(token int) bool { return f.textOf(token) != text })
+	if len(tokens) != 1 || with == "" {
+		return nil
+	}
+	return []Edit{{f.tokens[tokens[0]].Start, f.tokens[tokens[0]].End, with}}
 }
 
 var languageOfExtension = map[string]Language{

@@ -136,3 +136,12 @@ var _ = It("Faults change one token of the app's own scripts and styles", func()
 	Expect(made).To(ContainElements("8px 4px", "#333 #f0f", "< <=", "2 3", `"hi" "hix"`))
 	Expect(source.Faults(script("/vendor/x.js", "a < 2"))).To(BeEmpty())
 })
+
+var _ = It("A change of one token can be undone where only the new build is minified", func() {
+	spacious := "if (n >= 6) go()\n" + strings.Repeat("first(); 1;", 300)
+	minified := "q>6&&z()\n" + strings.Repeat("first(),1,", 300)
+	changes := source.Changes([]*source.File{mapped("/a.js", strings.Replace(spacious, "if (n >= 6) go()", "x", 1), "a.ts", "if (n >= 6) go()\nrest()")},
+		[]*source.File{mapped("/a.js", minified, "a.ts", "if (n > 6) go()\nrest()")})
+	Expect(changes).To(HaveLen(1))
+	Expect(source.Apply(minified, changes[0].Undo)).To(HavePrefix("q>=6&&z()"))
+})

@@ -89,7 +89,9 @@ func handlersNotRun(r *gate.Report) (lines []string) {
 		if examples[handler.Reason] == nil {
 			reasons = append(reasons, handler.Reason)
 		}
-		examples[handler.Reason] = append(examples[handler.Reason], handler.Type+" on "+display.Clip(handler.Target, 40))
+		if example := handler.Type + " on " + display.Clip(handler.Target, 40); !slices.Contains(examples[handler.Reason], example) {
+			examples[handler.Reason] = append(examples[handler.Reason], example)
+		}
 	}
 	for _, reason := range reasons {
 		lines = append(lines, display.Plain(fmt.Sprintf("not run: %s (%s)", firstFew(examples[reason], maxExamples), reason)))

@@ -41,7 +41,7 @@ type checkBaselineInput struct {
 
 type viewInput struct {
 	Target   string `json:"target" jsonschema:"the folder of an archive or a baseline"`
-	Journey  string `json:"journey,omitempty" jsonschema:"a journey's name, or its number from 1; the first by default"`
+	Journey  string `json:"journey,omitempty" jsonschema:"a journey's name, or its number from 1 as a string; the first by default"`
 	Step     *int   `json:"step,omitempty" jsonschema:"how many of the journey's steps to take; by default those of the load"`
 	Selector string `json:"selector,omitempty" jsonschema:"outline only what is inside this CSS selector's matches"`
 	withConfig

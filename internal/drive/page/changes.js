@@ -194,7 +194,7 @@ function describeAnimation(animation) {
   const easings = [...easing === 'linear' ? [] : [easing], ...curves.every(curve => curve === 'linear') ? [] : new Set(curves).size === 1 ? [curves[0]] : curves];
   return {
     keyframes: shorten(withoutOrigin(frames.map(frame => `${Math.round(frame.computedOffset * 1e4) / 100}% {${
-      properties(frame).map(key => `${key}: ${key === 'transform' ? spellTransform(String(frame[key])) : frame[key]}`).join('; ')}${frame.composite === 'auto' ? '' : ` (${frame.composite})`}}`).join(' ')), 400),
+      properties(frame).map(key => `${key}: ${key === 'transform' ? spellTransform(String(frame[key])) : frame[key]}`).join('; ')}${frame.composite === 'auto' || frame.composite === effect.composite ? '' : ` (${frame.composite})`}}`).join(' ')), 400),
     timing: `${duration}${typeof duration === 'number' ? ' ms' : ' of a scroll'}, delay ${delay}${endDelay ? ` and ${endDelay}` : ''}, ${iterations} times, ${direction}, fill ${fill}`,
     easing: shorten(easings.map(curve => NAMED_CURVES.get(String(curve)) ?? curve).join(', ') || 'linear', 400),
     pseudo: effect.pseudoElement ?? '',

@@ -138,7 +138,7 @@ function inputKind(element) {
 let firstLayers;
 
 /** @returns {Element | undefined} a layer that has come to lie over the whole page, which no scrolling gets past */
-function overlay() {
+export function overlay() {
   const layers = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).filter(element => {
     const { width, height } = element.getBoundingClientRect();
     return width >= innerWidth - 20 && height >= innerHeight - 20 && getComputedStyle(element).position === 'fixed';

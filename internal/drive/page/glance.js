@@ -1,6 +1,7 @@
 // A cheap look at the page, by which a planner tells what a step has done and what the page asks about.
 import { apply, collapse, hashText, hook, realm } from './base.js';
 import { readCanvas } from './canvas.js';
+import { overlay } from './discovery.js';
 import { stateOf } from './reading.js';
 import { drawnChildren } from './roles.js';
 import { pendingTimers } from './time.js';
@@ -72,7 +73,7 @@ export function glance() {
   }
   if (document.documentElement) visit(document.documentElement, '', -2);
   add('title', document.title);
-  if (queryAll(':modal, :popover-open, [aria-modal=true]').some(layer => layer.checkVisibility())) looks.add(':modal');
+  if (queryAll(':modal, :popover-open, [aria-modal=true]').some(layer => layer.checkVisibility()) || overlay()) looks.add(':modal');
   return {
     url: location.href, parts: Object.fromEntries([...parts].map(([part, text]) => [part, hashText(text)])), looks: [...looks].sort(), words: [...words],
     queries: mediaQueries(), asked: [...scriptedQueries], timers: pendingTimers(),

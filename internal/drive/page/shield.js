@@ -18,6 +18,8 @@ let intercepted = [];
 /** Those that never heard of an arrival, and so must not hear of the departure. @type {WeakSet<Element>} */
 const unaware = new WeakSet();
 
+let pointerHasCome = false;
+
 export const hasIntercepted = () => intercepted.length > 0;
 
 /** Lets events through to an element that the driver is about to judge. @param {Element} element @returns {object} its facts */
@@ -29,6 +31,7 @@ export function check(element) {
 /** @param {any} event */
 function intercept(event) {
   const target = event.composedPath()[0], isFocus = event instanceof FocusEvent;
+  if (event.isTrusted && !isFocus && !pointerHasCome && DEPARTURES.includes(event.type)) return event.stopImmediatePropagation();
   if (!event.isTrusted || !(target instanceof Element) || event.pointerType === 'touch') return;
   if (DEPARTURES.includes(event.type)) {
     if (target === checked) checked = undefined;
@@ -37,6 +40,7 @@ function intercept(event) {
   } else {
     // Chromium's own move of a pointer that has never been on the page is at 0, 0.
     if (!isFocus && !event.screenX && !event.screenY) return event.stopImmediatePropagation();
+    pointerHasCome ||= !isFocus;
     const isUp = isFocus ? shield.focus : shield.pointer;
     const hit = isUp && (isFocus ? focusedElement() : elementAt(event.clientX, event.clientY));
     if (!hit || hit === checked) return void unaware.delete(target);

@@ -73,12 +73,15 @@ func Looks(style, parent evidence.Bag) string {
 	sides := []string{"top", "right", "bottom", "left"}
 	add("padding", strings.Join(each("padding-*", sides...), " "), "0px")
 	add("border-radius", strings.Join(each("border-*-radius", "top-left", "top-right", "bottom-right", "bottom-left"), " "), "0px")
-	if widths := strings.Join(each("border-*-width", sides...), " "); widths != "0px" && each("border-*-style", sides...)[0]+values["border-bottom-style"] != "nonenone" {
+	if widths := strings.Join(each("border-*-width", sides...), " "); widths != "0px" && !slices.Equal(each("border-*-style", sides...), []string{"none"}) {
 		add("border-width", widths)
 		add("border-style", strings.Join(each("border-*-style", sides...), " "))
 		add("border-color", strings.Join(each("border-*-color", sides...), " "))
 	}
-	if values["outline-style"] != "none" {
+	// A control that has no ring when it has the focus says so.
+	if values["outline-style"] == "none" && parent == "" && values["appearance"] != "none" {
+		add("outline", "none")
+	} else if values["outline-style"] != "none" {
 		add("outline", strings.TrimSpace(values["outline-width"]+" "+values["outline-style"]+" "+values["outline-color"]))
 	}
 	return strings.Join(all, "; ")

@@ -75,6 +75,7 @@ func (w *walk) offersOn(c explore.Candidate, on subject, page explore.Candidate)
 	}
 	if c.IsPage && slices.Contains(w.sight.Looks, explore.Modal) {
 		add("close after "+w.lastGroup, key("Escape"))
+		add("click outside after "+w.lastGroup, explore.Step{On: c, Do: explore.Click, Text: explore.Outside})
 	}
 	if !c.TakesValue() {
 		return all

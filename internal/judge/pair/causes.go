@@ -83,7 +83,8 @@ func (in *investigation) trace(ctx context.Context, group []judge.Field, tries b
 	if in.Compare == judge.Visible {
 		cause.Hints = lead.Hint()
 	}
-	if found != nil {
+	// A rebuild's code is all new, so a change in it is no grounds for suspicion.
+	if found != nil && (found.proven || in.Compare != judge.Visible) {
 		cause.Source = found.source(short)
 	}
 	if found != nil && found.proven {
@@ -92,7 +93,7 @@ func (in *investigation) trace(ctx context.Context, group []judge.Field, tries b
 	sameLine := func(c judge.Cause) bool {
 		return c.Source != nil && cause.Source != nil && c.Source.Place == cause.Source.Place && !c.Source.Proven
 	}
-	if at := slices.IndexFunc(in.causes, sameLine); at >= 0 && found.isAlone {
+	if at := slices.IndexFunc(in.causes, sameLine); at >= 0 && found.standsOut {
 		in.causes[at].Add(group)
 	} else {
 		in.causes = append(in.causes, cause)

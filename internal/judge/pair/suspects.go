@@ -22,8 +22,8 @@ const (
 type suspect struct {
 	source.Change
 	score int
-	// isAlone is true if no other change to the app's own code was used.
-	isAlone, proven bool
+	// standsOut is true if no other change fits as well.
+	standsOut, proven bool
 }
 
 func (s suspect) patch() pass.Patch { return pass.Patch{s.Served: s.Undo} }
@@ -86,7 +86,7 @@ func (in *investigation) suspects(t *Trial, lead judge.Field) (all []suspect) {
 	}
 	slices.SortStableFunc(all, func(a, b suspect) int { return b.score - a.score })
 	if len(all) > 0 {
-		all[0].isAlone = len(all) == 1 || all[0].Own && !all[1].Own
+		all[0].standsOut = len(all) == 1 || all[0].score > all[1].score
 	}
 	if len(all) > fewChanges && all[0].score <= all[fewChanges].score {
 		return nil
