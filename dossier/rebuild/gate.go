@@ -39,7 +39,11 @@ func (v *Verification) gatePages(ctx context.Context, root, url string, gated []
 		result := PageResult{Path: page.Path, Verdict: report.Verdict}
 		fields := slices.Concat(report.Residual, report.Unstable, report.Unobserved)
 		for _, field := range fields[:min(len(fields), maxFindings)] {
-			result.Findings = append(result.Findings, fmt.Sprintf("%s: %q in the original, %q in the rebuild", field.Field, field.Live, field.Replay))
+			finding := fmt.Sprintf("%s: %q in the original, %q in the rebuild", field.Field, field.Live, field.Replay)
+			if field.Note != "" {
+				finding += " (" + field.Note + ")"
+			}
+			result.Findings = append(result.Findings, finding)
 		}
 		switch v.Pages = append(v.Pages, result); report.Verdict {
 		case gate.Pass:

@@ -63,7 +63,7 @@ var _ = Describe("the Next.js fixture's package", Ordered, ContinueOnFailure, fu
 
 	It("passes the original, though not without a heartbeat", func(ctx SpecContext) {
 		Expect(rebuild.Verify(ctx, result.OutputDir, rebuild.VerifyOptions{URL: server.URL})).To(And(
-			HaveField("Unproven", ConsistOf(ContainSubstring("hooks never ran"))), HaveField("Pages", ConsistOf(HaveField("Verdict", gate.Pass))),
+			HaveField("Pages", ConsistOf(HaveField("Verdict", gate.Pass))), HaveField("Unproven", ConsistOf(ContainSubstring("hooks never ran"))),
 			HaveField("Failed", BeEmpty()), HaveField("Verdict", gate.Incomplete)))
 	})
 

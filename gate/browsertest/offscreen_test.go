@@ -129,7 +129,7 @@ var _ = Describe("What leaves no mark on screen", func() {
 			{html: clicked(`(await caches.open('«v1¦v2»')).add('/app-«a1¦b2».js')`), files: map[string]string{"/app-a1.js": "", "/app-b2.js": ""}},
 			{html: `<link rel=apple-touch-icon href=/«a¦renamed».gif><meta name=generator content=«1¦2»><meta name=robots content="«index, follow¦follow,index»">`, files: binaryFiles},
 			{html: `<img src=/«a¦renamed».gif><audio src=/«a¦renamed».wav preload=none controls style="width: 190px"></audio>`},
-			{html: script(`«addEventListener('message', () => {}); postMessage('tick', '*')¦addEventListener('beforeunload', () => localStorage.left = 1)»`)},
+			{html: script(`«addEventListener('message', () => {}); postMessage('tick', '*')¦addEventListener('beforeunload', () => window.left = 1)»`)},
 		}, gate.Compare(gate.Behaviour))).To(BeEquivalent())
 	})
 

@@ -36,3 +36,8 @@ var _ = describeBroken("With a layer over the page, the gate sees", []change{
 		<div id="veil" hidden style="position: fixed; inset: 0; background: gray"><p id="terms" style="margin: 50px; height: 80%">Our terms</p></div>` +
 		script(`addEventListener('click', e => { if (e.target === veil) veil.hidden = «true¦false» })`)},
 }, gate.Compare(gate.Behaviour))
+
+var _ = It("A dev server's own panel is not operated", func(ctx SpecContext) {
+	panel := []change{{html: `<button>Mine</button><nextjs-portal><template shadowrootmode="open"><button>Tools</button></template></nextjs-portal>`}}
+	Expect(checkChanges(ctx, panel).Journeys[0].Steps).To(And(ContainElement(ContainSubstring("Mine")), Not(ContainElement(ContainSubstring("Tools")))))
+})

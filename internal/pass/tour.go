@@ -212,7 +212,14 @@ func (t *Tour) repeatingUnder(preference archive.Action) plannedJourney {
 		if err := loaded.plan(ctx, p); err != nil {
 			return err
 		}
-		return p.takeAll(ctx, t.operated[:min(maxRepeatedSteps, len(t.operated))])
+		steps := slices.Clone(t.operated[:min(maxRepeatedSteps, len(t.operated))])
+		// A script may listen for a finger only where there is one.
+		if preference.Text == explore.Touch {
+			swipe := explore.Step{Do: explore.Swipe}.Action()
+			swipe.On = &archive.Control{Label: "page", Tag: "html"}
+			steps = append(steps, swipe)
+		}
+		return p.takeAll(ctx, steps)
 	}}
 }
 

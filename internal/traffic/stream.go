@@ -182,9 +182,24 @@ func (s *Stream) Due(ctx context.Context, untilMs int64) (int64, bool) {
 	return s.dueAsHeard(ctx, untilMs)
 }
 
+// isAnsweredAsBefore is true if the page's last message repeats the one before it, as a heartbeat does, and has had as many answers.
+// To listen after each would make page time as slow as real time.
+func (s *Stream) isAnsweredAsBefore() bool {
+	var sent []int
+	for i := len(s.log) - 1; i >= 0 && len(sent) < 2; i-- {
+		if s.log[i].Sent {
+			sent = append(sent, i)
+		}
+	}
+	return len(sent) == 2 && s.log[sent[0]].Digest == s.log[sent[1]].Digest && len(s.log)-sent[0] >= sent[0]-sent[1]
+}
+
 func (s *Stream) dueAsHeard(ctx context.Context, untilMs int64) (int64, bool) {
 	from := s.anchors[s.anchored-1]
 	closes := earliest(from.real.Add(listenFor), latest(from.real, s.lastHeard).Add(listenQuiet))
+	if s.isAnsweredAsBefore() {
+		closes = from.real
+	}
 	closes = latest(closes, s.anchors[0].real.Add(listenFor))
 	var margin time.Duration
 	if s.plan != nil {

@@ -35,6 +35,18 @@ var _ = Describe("Stream", func() {
 		s.Sync(ctx, 1, 500)
 		Expect(due(ctx)).To(BeEquivalentTo(-1))
 	})
+	It("listens after a repeated message only until it is answered as before", func(ctx SpecContext) {
+		s.write = func(message) error { return nil }
+		ping := func(n int) bool {
+			s.notePageMessage("ping", "ping", false)
+			s.Sync(ctx, n, int64(n)*2500)
+			return s.isAnsweredAsBefore()
+		}
+		Expect([]bool{ping(1), ping(2)}).To(Equal([]bool{false, true}))
+		s.hear(message{})
+		s.Deliver(5000)
+		Expect(ping(3)).To(BeFalse())
+	})
 
 	Describe("replayed", func() {
 		strays := 0

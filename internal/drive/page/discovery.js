@@ -6,7 +6,7 @@ import { describeField } from './fields.js';
 import { handlersOn, targetsWithHandlers } from './listeners.js';
 import { nameOf } from './roles.js';
 import { routeTo } from './scrolling.js';
-import { UNREAD, allRoots, attribute, focusedElement, idOf, labelOf, lineage, parentOf, queryAll } from './tree.js';
+import { UNREAD, allRoots, attribute, focusedElement, idOf, isInDevTools, labelOf, lineage, parentOf, queryAll } from './tree.js';
 
 const MAX_CANDIDATES = 300, MAX_DELEGATES = 40, MAX_LINKS = 100;
 const WIDGET_ROLES = ['button', 'link', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'checkbox', 'radio', 'switch', 'option', 'slider', 'combobox', 'treeitem']
@@ -161,7 +161,7 @@ export function discover() {
   discovered.clear();
   for (const element of new Set([page, ...own, ...native, ...queryAll(PLAYERS), ...hand, ...queryAll('[draggable=true]'), ...hovered, ...delegates, ...queryAll('[tabindex="0"]')])) {
     if (candidates.length === MAX_CANDIDATES) break;
-    if (element === document.body || !isShown(element) || element.matches(':disabled')) continue;
+    if (element === document.body || isInDevTools(element) || !isShown(element) || element.matches(':disabled')) continue;
     // Links to other pages are only ever declined, and must leave room for the rest.
     if (element.matches('a[href]:not([href^="#"], [href^="javascript:"])') && !handlersOn(element).length && ++links > MAX_LINKS) continue;
     const route = element === page ? { moves: [], reachable: true } : routeTo(element, ranges);

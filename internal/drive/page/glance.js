@@ -5,7 +5,7 @@ import { overlay } from './discovery.js';
 import { stateOf } from './reading.js';
 import { drawnChildren } from './roles.js';
 import { pendingTimers } from './time.js';
-import { UNREAD, allRoots, attribute, queryAll } from './tree.js';
+import { UNREAD, allRoots, attribute, isInDevTools, queryAll } from './tree.js';
 
 /** How many levels below the body, or below an element with an id, still tell one part of a page from another. */
 const PART_DEPTH = 4;
@@ -39,7 +39,7 @@ function queriesIn(sheet) {
 
 /** @returns {string[]} the media queries of the page's styles, scripts and pictures */
 function mediaQueries() {
-  const sheets = allRoots().flatMap(root => [...root.styleSheets, ...root.adoptedStyleSheets]);
+  const sheets = allRoots().filter(root => !isInDevTools(root)).flatMap(root => [...root.styleSheets, ...root.adoptedStyleSheets]);
   return [...new Set([...sheets.flatMap(queriesIn), ...scriptedQueries, ...queryAll('source[media]').map(source => attribute(source, 'media'))])].filter(Boolean);
 }
 

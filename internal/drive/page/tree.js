@@ -94,3 +94,9 @@ export function withoutOrigin(text) {
 
 /** Code and metadata are how a page is made, not what it does. */
 export const UNREAD = new Set(['script', 'style', 'link', 'meta', 'base', 'head', 'noscript', 'template']);
+
+/** @param {Node} node @returns {boolean} whether it is in the panel that a framework's dev server adds, which is no part of the app */
+export function isInDevTools(node) {
+  const root = node.getRootNode();
+  return root instanceof ShadowRoot && (/^(nextjs-portal|astro-dev-toolbar)$/.test(root.host.localName) || isInDevTools(root.host));
+}

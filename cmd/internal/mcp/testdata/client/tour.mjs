@@ -91,7 +91,7 @@ async function baselines() {
   assert.match(await session.refusal('view_page', { target: baseline, step: 99 }), /no step 99; give one from 0/);
   assert.equal((await callSlow('check_baseline', { baseline, against: `${site}/price`, ...local })).structuredContent.verdict, 'PASS');
   const { causes } = await call('check_baseline', { baseline, against: `${site}/price?dear`, compare: 'visible', ...local });
-  assert.match(causes[0].hints, /^body at 8 8 .* has color: rgb\(0, 0, 0\)/);
+  assert.match(causes[0].hints, /^body "10" at 8 8 .* has color: rgb\(0, 0, 0\)/);
 }
 
 async function dossier() {
