@@ -132,6 +132,12 @@ var _ = Describe("A baseline", Ordered, ContinueOnFailure, func() {
 		Expect(report.Journeys).To(ContainElement(HaveField("Skipped", true)))
 	})
 
+	It("stops at a proven cause, but still takes the journeys that are served something else", func(ctx SpecContext) {
+		report := check(ctx, dir, build("", "Free delivery", "Free returns"))
+		Expect(report).To(And(HaveField("Causes", HaveLen(1)), HaveField("Notes", ContainElement(ContainSubstring("were not compared")))))
+		Expect(check(ctx, dir, build("", "Free delivery", "Free returns", "30 days", "3 days")).Causes).To(HaveLen(2))
+	})
+
 	It("traces each of two causes to its line, and accepts one", func(ctx SpecContext) {
 		own, meant := copyOf(dir), []string{"Free delivery", "Free returns"}
 		both := build("", append([]string{"count >= 3", "count > 3"}, meant...)...)

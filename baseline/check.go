@@ -45,6 +45,8 @@ type checker struct {
 	trials []*trial
 	report *gate.Report
 	undo   map[string]pass.Patch
+	// stop is set if the check has ended at a proven cause.
+	stop *earlyStop
 }
 
 type trial struct {
@@ -84,17 +86,15 @@ func check(ctx context.Context, dir string, command settings.Command, opts []gat
 		return nil, err
 	}
 	unchanged := c.unchangedJourneys(ctx)
-	err = each(ctx, len(c.trials), "checking", func(ctx context.Context, i int) error {
-		if t := c.trials[i]; !unchanged[t.stored] {
-			return c.take(ctx, t)
+	for _, t := range c.trials {
+		if unchanged[t.stored] {
+			t.Report = judge.Skipped(c.describe(t.stored))
 		}
-		c.trials[i].Report = judge.Skipped(c.describe(c.trials[i].stored))
-		return nil
-	})
-	if err == nil {
-		err = c.confirm(ctx)
 	}
-	if err != nil {
+	if err := c.takeAll(ctx); err != nil {
+		return nil, err
+	}
+	if err := c.confirm(ctx); err != nil {
 		return nil, err
 	}
 	return c, c.sumUp(ctx)
@@ -162,20 +162,17 @@ func (c *checker) take(ctx context.Context, t *trial) (err error) {
 // confirm takes the journeys that differ again, the one that differs soonest first. Once one is proven to
 // fail, the others are taken again only where the server varies, since equal answers give equal passes.
 func (c *checker) confirm(ctx context.Context) error {
-	differing := slices.DeleteFunc(slices.Clone(c.trials), func(t *trial) bool { return t.Report.Verdict == gate.Pass || t.Live == nil })
+	differing := slices.DeleteFunc(slices.Clone(c.trials), func(t *trial) bool {
+		return t.Report.Verdict == gate.Pass || t.Live == nil || c.stop != nil && t == c.stop.at
+	})
 	slices.SortStableFunc(differing, func(a, b *trial) int { return a.FirstDifference() - b.FirstDifference() })
 	passes := max(c.Passes, confirmingPasses)
+	if c.stop != nil {
+		passes = 1
+	}
 	for i, t := range differing {
 		progress.Report(ctx, "confirming: journey %d of %d", i+1, len(differing))
-		if t.cached && passes > 1 {
-			// Fonts may have changed since the cache was written.
-			t.Live, t.cached = nil, false
-			if err := c.pair.Judge(ctx, t.Trial, 1); err != nil {
-				return err
-			}
-			c.writeCache(t)
-		}
-		if err := c.pair.Confirm(ctx, t.Trial, passes); err != nil {
+		if err := c.confirmOne(ctx, t, passes); err != nil {
 			return err
 		}
 		if t.Report.Verdict == gate.Fail {
@@ -183,6 +180,18 @@ func (c *checker) confirm(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (c *checker) confirmOne(ctx context.Context, t *trial, passes int) error {
+	if t.cached && passes > 1 {
+		// Fonts may have changed since the cache was written.
+		t.Live, t.cached = nil, false
+		if err := c.pair.Judge(ctx, t.Trial, 1); err != nil {
+			return err
+		}
+		c.writeCache(t)
+	}
+	return c.pair.Confirm(ctx, t.Trial, passes)
 }
 
 func (c *checker) sumUp(ctx context.Context) (err error) {
@@ -206,6 +215,15 @@ func (c *checker) sumUp(ctx context.Context) (err error) {
 	}
 	// A journey whose digests are equal uses no entry.
 	c.report.UnusedAllows = nil
+	if stop := c.stop; stop != nil {
+		if stop.left > 0 {
+			c.report.Notes = append(c.report.Notes, fmt.Sprintf("%d of %d journeys were not compared, since a proven cause is the only change in what they are served", stop.left, len(c.trials)+stop.left))
+		}
+		if !slices.ContainsFunc(c.trials, func(t *trial) bool { return t != stop.at && t.Report.Verdict == gate.Fail }) {
+			c.report.Causes, c.undo = stop.causes, stop.undo
+			return nil
+		}
+	}
 	c.report.Causes, c.undo, err = c.pair.Causes(ctx, trials, false)
 	return err
 }

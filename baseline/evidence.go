@@ -253,3 +253,11 @@ func (s *seenResponses) hasAll(responses []response) bool {
 	}
 	return all
 }
+
+// has is true if each of some responses has been noted.
+func (s *seenResponses) has(responses []response) bool {
+	return !slices.ContainsFunc(byRequest(responses), func(group []response) bool {
+		_, known := s.answers.Load(hashOf(encode(withoutCookies(group), 0)))
+		return !known
+	})
+}

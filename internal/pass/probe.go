@@ -84,6 +84,10 @@ func (spec Spec) Varies(ctx context.Context, own, other *Result, step int) (vari
 // unlike returns the responses that the other pass got otherwise or not at all, those for data first.
 func (r *Result) unlike(other *Result) (records []traffic.Record) {
 	answer := func(result *Result, record traffic.Record) string {
+		// An empty body is stored without a hash.
+		if record.Body.Size == 0 {
+			record.Body.SHA256 = ""
+		}
 		return fmt.Sprint(record.Method, result.Local(record.URL), record.Status, record.Body.SHA256)
 	}
 	theirs := map[string]bool{}

@@ -2,6 +2,7 @@ package pair
 
 import (
 	"context"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,9 +51,24 @@ func clip(code string) string {
 func (in *investigation) changes(t *Trial) []source.Change {
 	return slices.DeleteFunc(source.Changes(t.Live[0].Files, t.Replay[0].Files), func(c source.Change) bool {
 		isMadeUp := c.From != c.To && t.Variables.Blank(c.From) == t.Variables.Blank(c.To)
-		return isMadeUp || len(c.Undo) > 0 && slices.Contains(in.undone[c.Served], c.Undo[0])
+		return isMadeUp || namesFile(c.From, t.Live[0]) && namesFile(c.To, t.Replay[0]) || len(c.Undo) > 0 && slices.Contains(in.undone[c.Served], c.Undo[0])
 	})
 }
+
+// namesFile is true of markup's link to a bundle, whose name changes with its content. The change inside is the one that counts.
+func namesFile(code string, served *pass.Result) bool {
+	name := strings.Trim(code, `"'`)
+	return hashedName.MatchString(name) && slices.ContainsFunc(served.Files, func(f *source.File) bool {
+		return f.Language != source.Markup && path.Base(f.Address) == path.Base(name)
+	})
+}
+
+// HasOneChange is true if all that a journey was served is the same on both sides, but for one place in the code.
+func (p *Pair) HasOneChange(t *Trial) bool {
+	return len((&investigation{Pair: p}).changes(t)) == 1 && !pass.OtherResponsesDiffer(t.Live[0], t.Replay[0])
+}
+
+var hashedName = regexp.MustCompile(`^\S*[-.][\w-]{8,}\.(js|css)$`)
 
 var wordOrNumber = regexp.MustCompile(`[\pL\pN][\pL\pN.#-]*`)
 
