@@ -32,7 +32,7 @@ fixtures/apps/node_modules: fixtures/apps/package-lock.json
 	@touch $@
 
 test: setup node_modules fixtures/apps/node_modules
-	go test -timeout 30m ./...
+	go test -p 3 -timeout 30m ./...
 	go test -race -timeout 30m $(RACED)
 	bin/mutate check --corpus mutate/corpus
 

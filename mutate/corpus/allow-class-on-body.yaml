@@ -1,7 +1,7 @@
 id: allow-class-on-body
 why: 'Rule: a class that the body gains later covers the whole page.'
 file: internal/judge/selectors.go
-in: 'refuseWholesale'
+in: findWholesale
 find: 'marksTheTop(elements.Of(checkpoint.Root, view.Site{}), a.Selector)'
 replace: 'marksTheTop(elements.Of(checkpoint.Root, view.Site{}), "")'
 package: ./internal/judge

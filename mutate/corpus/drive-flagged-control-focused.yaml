@@ -4,6 +4,6 @@ file: internal/drive/act.go
 in: "(*actor).focus"
 find: 'explore.Refuse(touch, "", facts)'
 replace: |-
-  explore.Refuse(explore.Wait, "", facts)
+  explore.Refuse(touch[:0]+explore.Wait, "", facts)
 package: ./internal/drive/clocktest
 expect: "A recorded journey touches no flagged control on the virtual clock"
