@@ -161,7 +161,7 @@ func (r *recorder) searches() bool { return r.Interact == nil || *r.Interact }
 
 // explore searches the app, and takes the evidence of the journeys that it keeps.
 func (r *recorder) explore(ctx context.Context, known []archive.Journey) (reports []*gate.Report, err error) {
-	spec, budget := r.live(archive.Journey{}, nil), r.Baseline.Budget
+	spec, budget := r.live(archive.Journey{}, nil), r.Budget
 	if !r.searches() {
 		budget = 0
 	}
