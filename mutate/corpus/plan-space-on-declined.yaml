@@ -5,4 +5,4 @@ in: refuseKey
 find: 'key == "Space"'
 replace: 'false'
 package: ./internal/explore
-expect: 'The rules cover Space on a declined control'
+expect: 'The rules cover Space in a field that is worded like a button'
