@@ -244,11 +244,13 @@ func differing(a, b []response) map[string]bool {
 // seenResponses holds the answers that journeys have been given.
 type seenResponses struct{ answers sync.Map }
 
+func keyOfAnswers(group []response) string { return hashOf(encode(withoutCookies(group), 0)) }
+
 // hasAll notes responses, and reports whether each had been noted before.
 func (s *seenResponses) hasAll(responses []response) bool {
 	all := true
 	for _, group := range byRequest(responses) {
-		_, known := s.answers.LoadOrStore(hashOf(encode(withoutCookies(group), 0)), true)
+		_, known := s.answers.LoadOrStore(keyOfAnswers(group), true)
 		all = all && known
 	}
 	return all
@@ -257,7 +259,7 @@ func (s *seenResponses) hasAll(responses []response) bool {
 // has is true if each of some responses has been noted.
 func (s *seenResponses) has(responses []response) bool {
 	return !slices.ContainsFunc(byRequest(responses), func(group []response) bool {
-		_, known := s.answers.Load(hashOf(encode(withoutCookies(group), 0)))
+		_, known := s.answers.Load(keyOfAnswers(group))
 		return !known
 	})
 }

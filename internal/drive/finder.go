@@ -88,7 +88,7 @@ func (f *Finder) Describe(ctx context.Context, frame string, id int) (*archive.C
 	if r == nil {
 		return nil, nil
 	}
-	control := &archive.Control{Label: "page", Tag: "html", Frame: frame}
+	control := PageControl(frame)
 	if id != 0 {
 		if err := f.ask(ctx, r, control, "describeDiscovered", id); err != nil {
 			return nil, err
@@ -148,4 +148,9 @@ func (f *Finder) shownDocuments(ctx context.Context) (shown []*realm, err error)
 		}
 	}
 	return shown, nil
+}
+
+// PageControl stands for a frame's whole page in a step. The top frame's name is "".
+func PageControl(frame string) *archive.Control {
+	return &archive.Control{Label: "page", Tag: "html", Frame: frame}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/explore"
 )
 
@@ -71,7 +72,7 @@ func (s *sequels) note(ctx context.Context, p *Planner, taken []archive.Action) 
 	add(afterMoving, now.URL != s.before.URL, way, do(explore.Back, explore.Forward))
 	opened := slices.Contains(now.Looks, explore.Modal) && !slices.Contains(s.before.Looks, explore.Modal)
 	add(inDialog, opened, way)
-	add(outsideDialog, opened, way, []archive.Action{{Do: explore.Click, Text: explore.Outside, On: &archive.Control{Label: "page", Tag: "html"}, WaitMs: explore.RestMs}})
+	add(outsideDialog, opened, way, []archive.Action{{Do: explore.Click, Text: explore.Outside, On: drive.PageControl(""), WaitMs: explore.RestMs}})
 	wrote := slices.ContainsFunc(p.run.Checkpoints[len(p.run.Checkpoints)-1].Held, func(held archive.Held) bool { return held.Kind == explore.Request })
 	add(afterWriting, wrote, way[:len(way)-1], []archive.Action{{Do: explore.Succeeding}}, way[len(way)-1:], do(explore.Wait))
 	s.before = now

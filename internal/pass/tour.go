@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clonegate/clonegate/archive"
+	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/explore"
 )
 
@@ -216,7 +217,7 @@ func (t *Tour) repeatingUnder(preference archive.Action) plannedJourney {
 		// A script may listen for a finger only where there is one.
 		if preference.Text == explore.Touch {
 			swipe := explore.Step{Do: explore.Swipe}.Action()
-			swipe.On = &archive.Control{Label: "page", Tag: "html"}
+			swipe.On = drive.PageControl("")
 			steps = append(steps, swipe)
 		}
 		return p.takeAll(ctx, steps)
