@@ -80,8 +80,9 @@ func (r *run) side(source *pass.Source) pair.Side {
 	}
 }
 
-// takeFirst makes every pass of the first journey, and finds the further ones. The reference's first pass plans it, and the others
-// repeat it a step behind. Only the replays of a fresh capture have to wait, until the reference has taken all its journeys.
+// takeFirst makes every pass of the first journey, and finds the further ones. The reference's first pass plans it, and one of each side
+// repeats it a step behind. The others run beside the planning of further journeys, which keeps only one core busy.
+// The replays of a fresh capture have to wait until the reference has taken all its journeys.
 func (r *run) takeFirst(ctx context.Context, tell func([]archive.Entry)) ([]*pair.Trial, error) {
 	first, recorded := r.pair.NewTrial(archive.Journey{}), r.recordedJourneys()
 	first.Live, first.Replay = make([]*pass.Result, r.Passes), make([]*pass.Result, r.Passes)
@@ -104,15 +105,20 @@ func (r *run) takeFirst(ctx context.Context, tell func([]archive.Entry)) ([]*pai
 		}
 		return err
 	}
+	planned, captured := make(chan struct{}), make(chan struct{})
 	follow := func(side pair.Side, results []*pass.Result, counted int) {
 		for i := range results {
 			spec := side(first.Journey)
 			spec.Journey, spec.Coverage = leading.Journey, i == counted
-			group.Go(func() error { return take(spec, &results[i]) })
+			group.Go(func() error {
+				if i > 0 && recorded == nil && !await(ctx, planned) {
+					return context.Cause(ctx)
+				}
+				return take(spec, &results[i])
+			})
 		}
 	}
 	progress.Report(ctx, "loading the page")
-	captured := make(chan struct{})
 	group.Go(func() error {
 		own := leading
 		if r.firstArchive() == nil {
@@ -122,6 +128,7 @@ func (r *run) takeFirst(ctx context.Context, tell func([]archive.Entry)) ([]*pai
 			return err
 		}
 		tell(first.Live[0].Entries())
+		close(planned)
 		if recorded != nil {
 			return nil
 		}
@@ -132,17 +139,23 @@ func (r *run) takeFirst(ctx context.Context, tell func([]archive.Entry)) ([]*pai
 		return err
 	})
 	follow(r.pair.Reference, first.Live[1:], -1)
-	if r.store != nil {
-		select {
-		case <-captured:
-		case <-ctx.Done():
-			return nil, group.Wait()
-		}
+	if r.store != nil && !await(ctx, captured) {
+		return nil, group.Wait()
 	}
 	follow(r.pair.Copy, first.Replay, 0)
 	err := group.Wait()
 	first.Journey.Steps = leading.Journey.Actions()
 	return trials, err
+}
+
+// await is false if ctx ends first.
+func await(ctx context.Context, done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
 // takeFurther has the reference plan the rest of its tour, and publishes a capture.

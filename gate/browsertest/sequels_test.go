@@ -41,3 +41,18 @@ var _ = It("A dev server's own panel is not operated", func(ctx SpecContext) {
 	panel := []change{{html: `<button>Mine</button><nextjs-portal><template shadowrootmode="open"><button>Tools</button></template></nextjs-portal>`}}
 	Expect(checkChanges(ctx, panel).Journeys[0].Steps).To(And(ContainElement(ContainSubstring("Mine")), Not(ContainElement(ContainSubstring("Tools")))))
 })
+
+var _ = Describe("Where looking for controls changes only pixels", func() {
+	page := func(copyOnly string) []change {
+		return []change{{html: `<style id="sheet"></style><p>Words</p><button>Go</button>` + script(`const tint = () => sheet.sheet.insertRule('p::first-letter { color: red }');
+			document.elementsFromPoint = () => (tint(), []); «¦`+copyOnly+`»`)}}
+	}
+
+	It("the pass that looked is not held against the others", func(ctx SpecContext) {
+		Expect(checkChanges(ctx, page(""), gate.Passes(3)).Verdict).To(Equal(gate.Pass))
+	})
+
+	It("a copy that always has those pixels fails", func(ctx SpecContext) {
+		Expect(checkChanges(ctx, page("document.addEventListener('DOMContentLoaded', tint)"), gate.Passes(3)).Verdict).To(Equal(gate.Fail))
+	})
+})

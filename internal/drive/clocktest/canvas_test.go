@@ -35,6 +35,29 @@ var _ = Describe("A canvas under the clock", func() {
 		Expect(log).To(HaveExactElements(200.0))
 	})
 
+	It("shows a 2D loop each frame that it reads back, and the screen its last", func(ctx SpecContext) {
+		log, result := visit{body: largeCanvas, waits: []int64{3200}, script: `log.push(0); const flat = c.getContext('2d'); let frames = 0; flat.fillStyle = 'red';
+			requestAnimationFrame(function paint() {
+				flat.clearRect(0, 0, 600, 200); flat.fillRect(++frames < 99 ? 100 : 400, 0, 100, 200);
+				if (frames % 3 === 0 && flat.getImageData(150, 100, 1, 1).data[0]) log[0]++;
+				if (frames < 99) requestAnimationFrame(paint);
+			})`}.run(ctx)
+		Expect(log).To(HaveExactElements(32.0))
+		Expect([][3]uint32{colourAt(result, 1, 150, 300), colourAt(result, 1, 450, 300)}).To(HaveExactElements(white, red))
+	})
+
+	It("delivers what a frame of a 2D loop has promised or posted before the next frame", func(ctx SpecContext) {
+		log, _ := visit{body: largeCanvas, waits: []int64{100}, script: `const flat = c.getContext('2d'), {port1, port2} = new MessageChannel(); let frames = 0;
+			port2.onmessage = () => log.push('posted ' + frames);
+			requestAnimationFrame(async function paint() {
+				flat.clearRect(0, 0, 600, 200);
+				if (++frames < 4) requestAnimationFrame(paint);
+				if (frames === 2) port1.postMessage(0);
+				if (frames === 3) await Promise.resolve().then(() => {}).then(() => log.push('promised ' + frames));
+			})`}.run(ctx)
+		Expect(log).To(HaveExactElements("posted 2", "promised 3"))
+	})
+
 	It("gets every frame of a WebGL loop, and shows the last one that it drew", func(ctx SpecContext) {
 		log, result := visit{body: largeCanvas, waits: []int64{3200}, script: points + `log.push(0); const x = [0];
 			requestAnimationFrame(function paint() {

@@ -1,4 +1,16 @@
-// Reading what canvases show, WebGL ones included.
+// Reading what canvases show, WebGL ones included, and noticing when a page starts one afresh.
+import { apply, hook, realm } from './base.js';
+
+/** Set when a page clears the whole of a 2D canvas, which drops whatever the browser had yet to draw on it. */
+export const wiped = { canvas: false };
+
+export function installCanvas() {
+  hook(realm.CanvasRenderingContext2D?.prototype, 'clearRect', (original, context, args) => {
+    const result = apply(original, context, args), [x, y, width, height] = args;
+    wiped.canvas ||= x === 0 && y === 0 && width >= context.canvas.width && height >= context.canvas.height;
+    return result;
+  });
+}
 
 const RealOffscreenCanvas = OffscreenCanvas;
 /** @type {OffscreenCanvasRenderingContext2D | null} */

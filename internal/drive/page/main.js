@@ -3,6 +3,7 @@ import { RealPromise, config, defineProperty, hook, hookConstructor, hookPropert
 import { elementAt, focusTarget, isShown, pointOn, resolveControl } from './aiming.js';
 import { animationWatchers, installAnimations } from './animations.js';
 import { mutations, takeHistories, watchChanges } from './changes.js';
+import { installCanvas } from './canvas.js';
 import { installCookies } from './cookies.js';
 import { installDates, installStopwatches } from './dates.js';
 import { installDelays, noteRefreshHeader, releasedAt } from './delays.js';
@@ -224,6 +225,7 @@ function install() {
   installDelays();
   installMessages();
   installStepping();
+  installCanvas();
   if (!inWindow) return;
   installMedia();
   installFonts();

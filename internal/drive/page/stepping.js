@@ -1,7 +1,8 @@
 // Moves page time on for the driver, as far as it can go without the driver's help.
 import { RealPromise, apply, config, construct, hookConstructor, idle, inWindow, realSetTimeout, realm } from './base.js';
+import { wiped } from './canvas.js';
 import { waitForFonts } from './fonts.js';
-import { advanceAnimations, collectAnimations, collectSmil, nextPhaseChange, phases } from './animations.js';
+import { advanceAnimations, collectAnimations, collectSmil, liveAnimations, nextPhaseChange, phases } from './animations.js';
 import { commitChanges, mutations, watchChanges } from './changes.js';
 import { collectRefreshes } from './delays.js';
 import { advanceMedia, collectMedia, nextMediaEvent } from './media.js';
@@ -87,18 +88,36 @@ export async function poll({ styles, drawn, waitMs = 0 }) {
   return status(false);
 }
 
+/** How many turns of the microtask queue stand in for the end of a task. */
+const MICROTASK_TURNS = 16;
+
+/**
+ * The browser draws a 2D canvas at the end of each task. So the frames of a loop that repaints one whole, and does
+ * nothing else that the driver knows of, share a task until the driver's next turn, and only the last is drawn.
+ * @returns {Promise<boolean>} whether the callback that has just run was such a frame
+ */
+async function onlyRepainted() {
+  if (!wiped.canvas) return false;
+  for (let turn = 0; turn < MICROTASK_TURNS; turn++) await undefined;
+  return !liveAnimations.size && messages.sent === seenSent && !clock.wantsDriver && !pendingWork.size && clock.now < driverDue;
+}
+
 /** Runs timers and frames up to limit, and stops early when the driver is needed. @param {number} limit @param {boolean} drawn */
 export async function run(limit, drawn) {
   if (drawn) noteDrawn();
   await drain();
+  wiped.canvas = false;
   if (inWindow) watchChanges();
-  for (;;) {
+  for (let repainting = false; ;) {
     if (clock.wantsDriver || pendingWork.size) return status(false);
     const replied = nextReply() <= clock.now;
     if (replied) await deliverReplies();
-    if (replied || runOneCallback()) {
+    const ran = replied ? 'reply' : runOneCallback();
+    if (ran) {
       driverDue = Math.ceil(clock.now / GRID_MS) * GRID_MS;
-      await drain();
+      wiped.canvas &&= ran === 'frame';
+      repainting = await onlyRepainted();
+      if (!repainting) await drain();
       continue;
     }
     survey();
@@ -109,7 +128,7 @@ export async function run(limit, drawn) {
     if (phases.changed || clock.now >= limit) return status(false);
     advanceTo(Math.min(limit, nextEvent()));
     // A finished animation's promise may have something to run.
-    await idle();
+    if (!repainting) await idle();
   }
 }
 

@@ -96,7 +96,7 @@ function guarded(callback) {
 }
 const realReportError = reportError.bind(realm);
 
-/** Runs one callback that is due, timers before frames. @returns {boolean} whether there was one */
+/** Runs one callback that is due, timers before frames. @returns {'timer' | 'frame' | ''} its kind, if there was one */
 export function runOneCallback() {
   const first = thisFrame.size ? undefined : firstTimer();
   if (first && first[1].due <= clock.now) {
@@ -106,7 +106,7 @@ export function runOneCallback() {
     if (timer.every < 0) timers.delete(handle);
     else Object.assign(timer, { depth: timer.depth + 1, due: dueAfter(timer.every, timer.depth + 1), order: ++lastOrder });
     guarded(timer.run);
-    return true;
+    return 'timer';
   }
   if (!thisFrame.size && clock.frameDue <= clock.now) {
     for (const [handle, { callback, due }] of frameCallbacks) {
@@ -125,9 +125,9 @@ export function runOneCallback() {
       for (const [asked, request] of frameCallbacks) if (asked > askedBefore) request.due = nextMultiple(clock.now, clock.drawingPause);
       findFrameDue();
     }
-    return true;
+    return 'frame';
   }
-  return false;
+  return '';
 }
 
 function findFrameDue() {

@@ -109,8 +109,8 @@ func (p *Pair) Confirm(ctx context.Context, t *Trial, n int) error {
 			return err
 		}
 	}
-	if t.Report.Verdict != judge.Fail {
-		return nil
+	if err := p.ruleOutPlanning(ctx, t); err != nil || t.Report.Verdict != judge.Fail {
+		return err
 	}
 	if err := p.ruleOutDraws(ctx, t); err != nil || t.Report.Verdict != judge.Fail {
 		return err
@@ -134,6 +134,18 @@ func (p *Pair) Confirm(ctx context.Context, t *Trial, n int) error {
 	}
 	t.Report = start.Report
 	return nil
+}
+
+// ruleOutPlanning takes the reference's first pass again if its passes disagree in nothing but pixels. That pass
+// looked for controls between its steps, which can change how the browser rounds the place of scaled text.
+func (p *Pair) ruleOutPlanning(ctx context.Context, t *Trial) error {
+	isOtherNoise := func(f judge.Field) bool { return f.Kind != judge.Pixels || f.Side != "live" }
+	if len(t.Report.Unstable) == 0 || slices.ContainsFunc(t.Report.Unstable, isOtherNoise) {
+		return nil
+	}
+	passes := len(t.Live)
+	t.Live = t.Live[1:]
+	return p.Judge(ctx, t, passes)
 }
 
 // varies asks each live side again for the responses in which the sides differ.
