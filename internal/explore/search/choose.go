@@ -113,23 +113,41 @@ func (h *history) see(o offer, at position) {
 	}
 }
 
-// takeFrontier returns the nearest place with an offer that has not been tried. Each offer is gone to once.
-func (h *history) takeFrontier() (position, bool) {
+// isFirstClick is true of a click on a kind of button or link that has never had one.
+func (h *history) isFirstClick(o offer) bool {
+	step := o.steps[0]
+	return len(o.steps) == 1 && step.Do == explore.Click && step.Text == "" && step.On.Clickable && !step.On.TakesValue() && h.groups[o.group] == nil
+}
+
+// takeFrontier returns the nearest offer that has not been tried, a first click before any other. Each offer is gone to once.
+func (h *history) takeFrontier() (errand, bool) {
+	distance := func(s *sighting) int {
+		if h.isFirstClick(s.offer) {
+			return s.steps - maxLength
+		}
+		return s.steps
+	}
 	var nearest *sighting
 	for i := range h.frontier {
-		if s := &h.frontier[i]; !s.taken && h.isUntried(s.offer) && (nearest == nil || s.steps < nearest.steps) {
+		if s := &h.frontier[i]; !s.taken && h.isUntried(s.offer) && (nearest == nil || distance(s) < distance(nearest)) {
 			nearest = s
 		}
 	}
 	if nearest == nil {
-		return position{}, false
+		return errand{}, false
 	}
 	nearest.taken = true
+	from := nearest.position
 	// What showed during the load shows at its end too.
 	if !slices.ContainsFunc(nearest.trail.Steps[:nearest.steps], func(step archive.Action) bool { return step.On != nil || step.Do == explore.Resize }) {
-		return position{trail: nearest.trail}, true
+		from.steps = 0
 	}
-	return nearest.position, true
+	e := errand{Journey: from.journey(), wanders: true}
+	// What seals would end the use of the rest of the journey, so it is taken at once only if nothing else would get to it.
+	if !nearest.offer.late || h.isFirstClick(nearest.offer) && from.steps > 0 {
+		e.offer = nearest.offer.name
+	}
+	return e, true
 }
 
 // choose mostly takes what has not been tried. Otherwise it favours what has had effects, in an order that is new.

@@ -30,11 +30,18 @@ type subject struct {
 	isContainer bool
 }
 
-var stateClass = regexp.MustCompile(`^([^.]*(\.[^.]*)?).*`)
+var (
+	stateClass = regexp.MustCompile(`^([^.]*(\.[^.]*)?).*`)
+	// madeUpID is a word, which may be missing, and then a long number or a long run with many capitals and digits.
+	madeUpID = regexp.MustCompile(`^#([A-Za-z]{1,12}[-_:]|[a-z]*)(?:\d{6,}|(?:[a-z_-]*[A-Z\d]){6}[\w-]*)$`)
+)
 
-// groupOf keeps an id, or a tag with its first class.
+// groupOf keeps an id, or a tag with its first class. Ids that are made up for each item are one group, or each item would be news.
 func groupOf(label string) string {
 	element, _, _ := strings.Cut(label, ` "`)
+	if id := madeUpID.FindStringSubmatch(element); id != nil && strings.Trim(element, "#_-ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
+		return "#" + id[1] + "*"
+	}
 	return stateClass.ReplaceAllString(element, "$1")
 }
 
@@ -56,7 +63,7 @@ func (w *walk) subjectFor(c explore.Candidate) subject {
 		place = "middle"
 	}
 	// An id names one control, whatever it says now.
-	if strings.HasPrefix(c.Label, "#") {
+	if strings.HasPrefix(c.Label, "#") && !strings.Contains(group, "*") {
 		return subject{group, group, c.HoldsControls}
 	}
 	return subject{group + " " + c.Name + " " + place, group, c.HoldsControls}

@@ -132,6 +132,8 @@ type errand struct {
 	known           bool
 	// clicks, if set, names what the journey has built up, for each control to be clicked in that state.
 	clicks string
+	// offer, if set, names the one that the journey has come for.
+	offer string
 }
 
 // Run searches.
@@ -172,8 +174,8 @@ func (s *searcher) next() (errand, bool) {
 	if s.steps >= s.Budget || len(s.trails) == 0 {
 		return errand{}, false
 	}
-	if from, found := s.takeFrontier(); found {
-		return errand{Journey: from.journey(), wanders: true}, true
+	if untried, found := s.takeFrontier(); found {
+		return untried, true
 	}
 	if s.isStale() || len(s.groups) == 0 {
 		return errand{}, false
@@ -198,6 +200,9 @@ func (s *searcher) run(e errand) error {
 		}
 		if e.clicks != "" {
 			return w.clickAll(e.clicks)
+		}
+		if err := w.followNamed(e.offer); err != nil {
+			return err
 		}
 		if e.wanders {
 			return w.wander()

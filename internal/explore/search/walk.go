@@ -236,6 +236,16 @@ func (w *walk) tryConditions() error {
 	return nil
 }
 
+// followNamed takes an offer if the page still has it.
+func (w *walk) followNamed(name string) error {
+	for _, o := range w.offers() {
+		if o.name == name {
+			return w.follow(o)
+		}
+	}
+	return nil
+}
+
 // follow takes an offer's steps, each on its control as the page has it by then.
 func (w *walk) follow(o offer) error {
 	w.try(o, w.lastGroup)
