@@ -24,6 +24,7 @@ app.post('/people', (req, res) => res.json(people.join(req.body.name, req.body.p
 app.post('/tasks', signedIn, (req, res) => res.json(tasks.add(req.body.title)));
 app.get('/tasks', signedIn, (req, res) => res.json(tasks.of(req.person, req.query.search)));
 app.get('/tasks/:id', signedIn, (req, res) => res.json(tasks.find(req.params.id)));
+app.patch('/tasks/:id', signedIn, (req, res) => res.json(tasks.rename(req.params.id, req.body.title)));
 app.delete('/tasks/:id', signedIn, (req, res) => res.json(tasks.remove(req.params.id)));`
 
 type task struct {
@@ -78,6 +79,11 @@ func tasksServer(lastID int, fault string) string {
 			return 200, listed
 		case at < 0:
 			return 404, "no such task"
+		case r.Method == "PATCH":
+			if fault != "a taken title" && slices.ContainsFunc(tasks, func(t task) bool { return t.Owner == person && t.ID != id && t.Title == in.Title }) {
+				return 409, "taken"
+			}
+			return 200, "renamed"
 		case r.Method == "DELETE" && fault != "no delete":
 			tasks = slices.Delete(tasks, at, at+1)
 		case r.Method == "GET":
@@ -112,6 +118,7 @@ var _ = Describe("Compare", func() {
 		Entry(nil, "another owner's id", "POST /tasks", 2),
 		Entry(nil, "no owner", "GET /tasks/:id", 4),
 		Entry(nil, "no delete", "GET /tasks/:id", 4),
+		Entry(nil, "a taken title", "PATCH /tasks/:id", 4),
 		Entry(nil, "letter case", "GET /tasks", 3),
 		Entry(nil, "the order", "GET /tasks", 4),
 	)

@@ -144,6 +144,7 @@ func (x *explorer) twice(e *endpoint) {
 		x.lookAfter(d, e, step)
 		x.keep(d, e, "the same request twice", step)
 		x.duplicates(e, d.response(step))
+		x.collisions(e)
 		if maker != nil && e.method == "POST" && d.response(step).OK() {
 			x.untilRefused(e)
 		}
@@ -196,6 +197,27 @@ func (x *explorer) duplicates(e *endpoint, second scenario.Response) {
 				}
 				x.keep(d, e, strings.Replace(what, "%s", field.Name(), 1), d.send(e, 1, edits{field: value}))
 			}
+		}
+	}
+}
+
+// collisions changes a thing to have another's value, which an app may check apart from creation.
+func (x *explorer) collisions(e *endpoint) {
+	maker := e.item()
+	if maker == nil || !e.onItem() || e.method != "PUT" && e.method != "PATCH" {
+		return
+	}
+	for _, field := range e.fields() {
+		for _, theirs := range maker.fields() {
+			if field.Place != inputs.Body || theirs.Name() != field.Name() || e.kind(field) != "string" || maker.valid[theirs].origin != madeUp || isPassword(field) {
+				continue
+			}
+			d := x.draft()
+			value := d.sent[d.make(maker, 1, nil)][theirs]
+			delete(d.items, maker)
+			step := d.send(e, 0, edits{field: value})
+			x.lookAfter(d, e, step)
+			x.keep(d, e, "another's "+field.Name(), step)
 		}
 	}
 }

@@ -142,8 +142,9 @@ func ofLength(field *inputs.Field, n int, length float64) any {
 		head = ""
 	}
 	room := size - len(head) - len(tail)
-	if room <= 0 {
-		return ""
+	// One letter of a tag would meet another test's by chance. A fixed one does so in the recordings, which then drop its test.
+	if room <= 1 {
+		return strings.Repeat("q", max(0, room))
 	}
 	if room < scenario.TagLength {
 		return scenario.Text{head, scenario.Tag{Last: room}, tail}

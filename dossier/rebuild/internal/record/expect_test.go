@@ -1,6 +1,7 @@
 package record_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"time"
@@ -35,6 +36,18 @@ func recorded(route string, bodies ...string) *scenario.Scenario {
 	return s
 }
 
+func token(made, ends int) string {
+	return `"eyJ0.` + base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, `{"iat":%d,"exp":%d}`, made, ends)) + `.c2ln"`
+}
+
+var _ = It("Match notices a token that is valid for another time", func() {
+	s, other := recorded("GET /", token(100, 3700), token(105, 3705)), recorded("GET /", token(100, 1900))
+	record.Expect([]*scenario.Scenario{s}, facts)
+	run := other.Runs[0]
+	run.Responses[s.Steps[0]] = run.Responses[other.Steps[0]]
+	Expect(record.Match(s, run, func(*scenario.PageText, string) string { return "" })).To(HaveField("Got", "30"))
+})
+
 var _ = DescribeTable("Expect asserts", func(first, second, want string) {
 	s := recorded("GET /", first, second)
 	Expect(record.Expect([]*scenario.Scenario{s}, facts)).To(BeEmpty())
@@ -43,6 +56,8 @@ var _ = DescribeTable("Expect asserts", func(first, second, want string) {
 	Entry("a steady value exactly", `{"a":[1,"b",null]}`, `{"a":[1,"b",null]}`, `{ a: [1, 'b', null] }`),
 	Entry("an echo by relation", `"Hi, TAG"`, `"Hi, TAG"`, "`Hi, ${app.tag}`"),
 	Entry("a time by format", `"2030-05-06T01:02:03.004Z"`, `"2030-05-06T01:02:04.000Z"`, `time`),
+	Entry("a token by how long it is valid", token(100, 3700), token(105, 3705), `jwtValidFor({ minutes: 60 })`),
+	Entry("a token with no end by format", token(100, 0), token(105, 0), `jwt`),
 	Entry("today's date by format", `"2030-05-06"`, `"2030-05-06"`, `expect.stringMatching(/^[\d.]+-[\d.]+-[\d.]+$/)`),
 	Entry("a fixed date exactly", `"2001-05-06"`, `"2001-05-06"`, `'2001-05-06'`),
 	Entry("a secret only by type", `"hush"`, `"hush"`, `expect.any(String)`),

@@ -126,6 +126,10 @@ func (m *matcher) value(at scenario.Ref, expected, got any) {
 		if fits = isText && pattern.MatchString(text); at.Step != nil {
 			m.madeUp = append(m.madeUp, at)
 		}
+	case scenario.Token:
+		if minutes := lifetime(scenario.Spell(got)); minutes != want.Minutes {
+			m.fail(at.Child("minutes of validity"), float64(want.Minutes), float64(minutes))
+		}
 	case scenario.Offset:
 		before, _ := m.run.Resolve(want.Ref).(float64)
 		m.value(at, before+want.By, got)

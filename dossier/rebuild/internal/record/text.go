@@ -1,7 +1,10 @@
 package record
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -162,6 +165,8 @@ func format(values []any) any {
 		return scenario.Format{Name: "uuid"}
 	case all(isoTime.MatchString):
 		return scenario.Format{Name: "time"}
+	case lifetime(texts[0]) > 0 && all(func(text string) bool { return lifetime(text) == lifetime(texts[0]) }):
+		return scenario.Token{Minutes: lifetime(texts[0])}
 	case all(jwt.MatchString):
 		return scenario.Format{Name: "jwt"}
 	case all(hex.MatchString) && sameLength && !all(func(text string) bool { return strings.Trim(text, "0123456789") == "" }):
@@ -177,6 +182,17 @@ func format(values []any) any {
 		return scenario.Format{Pattern: `\S`}
 	}
 	return scenario.Any{Type: "string"}
+}
+
+// lifetime returns the minutes for which a JWT is valid, or 0. One that does not say when it was made is taken to be new.
+func lifetime(token string) int {
+	if !jwt.MatchString(token) {
+		return 0
+	}
+	claims := struct{ Iat, Exp float64 }{Iat: float64(time.Now().Unix())}
+	payload, _ := base64.RawURLEncoding.DecodeString(strings.Split(token, ".")[1])
+	_ = json.Unmarshal(payload, &claims)
+	return max(0, int(math.Round((claims.Exp-claims.Iat)/60)))
 }
 
 var (

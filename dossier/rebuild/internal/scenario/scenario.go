@@ -102,6 +102,8 @@ type (
 	Any struct{ Type string }
 	// Format matches a string that varies. It has a Name that the tests' support code knows, or else a Pattern.
 	Format struct{ Name, Pattern string }
+	// Token matches a JWT that is valid for so many minutes from when it was made.
+	Token struct{ Minutes int }
 	// Some matches an object that has at least these members.
 	Some Object
 	// Offset matches an earlier number plus a constant.

@@ -178,6 +178,8 @@ func (w *writer) matcher(value any) string {
 			return helper(value.Name)
 		}
 		return "expect.stringMatching(/" + value.Pattern + "/)"
+	case scenario.Token:
+		return helper("jwtValidFor") + "({ minutes: " + scenario.Encode(float64(value.Minutes)) + " })"
 	case scenario.Some:
 		return "expect.objectContaining(" + w.value(scenario.Object(value)) + ")"
 	case scenario.Offset:

@@ -99,7 +99,7 @@ func Render(note string, scenarios []*scenario.Scenario) []byte {
 		fmt.Fprintf(&tests, "\ntest(%s, async (app) => {\n%s});\n", quote(s.Name), indent(w.scenario(s)))
 	}
 	var imported []string
-	for _, helper := range []string{"jwt", "listing", "present", "time", "uuid"} {
+	for _, helper := range []string{"jwt", "jwtValidFor", "listing", "present", "time", "uuid"} {
 		if helpers[helper] {
 			imported = append(imported, helper)
 		}

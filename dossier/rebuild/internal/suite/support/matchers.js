@@ -37,7 +37,18 @@ function faultOf(items, { tag, ids = [], own, includes = [], every, length }, eq
   return undefined;
 }
 
+/** @param {unknown} token @returns {number} the minutes for which a JWT is valid, or NaN */
+function minutesOf(token) {
+  try {
+    const { exp, iat = Date.now() / 1000 } = JSON.parse(Buffer.from(String(token).split('.')[1], 'base64url').toString());
+    return Math.round((exp - iat) / 60);
+  } catch {
+    return NaN;
+  }
+}
+
 expect.extend({
+  jwtValidFor: (token, { minutes }) => ({ pass: minutesOf(token) === minutes, message: () => `the token is valid for ${minutesOf(token)} minutes` }),
   listing(items, listing) {
     const fault = faultOf(items, listing, (a, b) => this.equals(a, b, [], true));
     return { pass: !fault, message: () => `the list is wrong: ${fault}` };
@@ -64,6 +75,12 @@ expect.extend({
  * @param {Listing} wanted
  */
 export const listing = (wanted) => /** @type {any} */ (expect).listing(wanted);
+
+/**
+ * Matches a JWT whose `exp` is so long after it was made.
+ * @param {{minutes: number}} lifetime
+ */
+export const jwtValidFor = (lifetime) => /** @type {any} */ (expect).jwtValidFor(lifetime);
 
 /** Matches every JSON value, null included. */
 export const present = /** @type {any} */ (expect).present();
