@@ -204,3 +204,11 @@ var _ = DescribeTable("A third party that gives no answer fails no unchanged app
 	Entry("one that is down"),
 	Entry("one that is blocked", gate.OnlyHosts("127.0.0.1")),
 )
+
+var _ = It("Code that ends in a reload counts as run", func(ctx SpecContext) {
+	site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{
+		"/":       `<!doctype html><button id="again">Again</button><script src="/app.js"></script>`,
+		"/app.js": `again.onclick = () => { sessionStorage.note = 'a text that is most of this file'; location.reload() }`,
+	}})
+	Expect(baseline.Record(ctx, site.URL, filepath.Join(GinkgoT().TempDir(), "baseline"), gate.AllowPrivateNetwork(), baseline.Budget(6))).To(HaveField("Coverage.Code", 100))
+})

@@ -56,3 +56,12 @@ var _ = Describe("Where looking for controls changes only pixels", func() {
 		Expect(checkChanges(ctx, page("document.addEventListener('DOMContentLoaded', tint)"), gate.Passes(3)).Verdict).To(Equal(gate.Fail))
 	})
 })
+
+var _ = It("A transparent focus outline is compared under forced colours", func(ctx SpecContext) {
+	ring := []change{{html: `<style>button:focus-visible { outline: «3px solid transparent¦none»; box-shadow: 0 0 0 3px blue }</style><button>Sync</button>`}}
+	Expect(checkChanges(ctx, ring, gate.Compare(gate.Behaviour)).Residual).To(ContainElement(HaveField("Journey", "forced-colors: active")))
+})
+
+var _ = describeBroken("On a control that was clicked last, the gate sees", []change{
+	{name: "the focus ring", kind: gate.Style, target: "#sync", html: `<style>#sync:focus-visible { outline: 3px solid «blue¦red» }</style><button id="sync">Sync</button>`},
+}, gate.Compare(gate.Behaviour))

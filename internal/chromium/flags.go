@@ -49,6 +49,8 @@ var disabledFeatures = []string{
 	"ThrottleMainFrameTo60Hz", "HttpsUpgrades", "Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication",
 	"LocalNetworkAccessChecks", "SpareRendererForSitePerProcess", "Prerender2", "Reporting", "NetworkErrorLogging",
 	"CompressionDictionaryTransport", "WebTransport", "ThreadedPreloadScanner", "ThreadedBodyLoader", "PrecompileInlineScripts",
+	// With a new frame for each document, the count of what ran in a step that reloads the page is lost.
+	"RenderDocument",
 }
 
 // Sandboxed reports whether Chromium's sandbox will be on. It cannot be for root.

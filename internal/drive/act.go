@@ -220,7 +220,7 @@ func (a *actor) focus(ctx context.Context, r *realm, action archive.Action) erro
 		if err := a.decline(action, explore.Refuse(touch, "", facts)); err != nil {
 			return err
 		}
-		return a.call(ctx, r, nil, "focus", itself)
+		return a.call(ctx, r, nil, "focus", itself, action.Do == explore.Focus)
 	}
 	err := try(false)
 	if stopped := (*notDone)(nil); errors.As(err, &stopped) && action.Do == explore.Key {

@@ -22,8 +22,14 @@ export function installQueryWatch() {
 /** @type {WeakMap<CSSStyleSheet, {rules: number, queries: string[]}>} */
 const queriesBySheet = new WeakMap();
 
+/** A transparent outline is there to be seen under forced colours, so it asks about them without a query. */
+const BY_OUTLINE = 'forced-colors';
+
+/** @param {any} rule @returns {string} */
+const ownQuery = rule => rule.media?.mediaText ?? (/^(transparent|rgba\(0, 0, 0, 0\))$/.test(rule.styleMap?.get('outline-color')) ? BY_OUTLINE : '');
+
 /** @param {any} rule @returns {string[]} */
-const queriesInRule = rule => [rule.media?.mediaText ?? '', ...rule.styleSheet ? queriesIn(rule.styleSheet) : [...rule.cssRules ?? []].flatMap(queriesInRule)];
+const queriesInRule = rule => [ownQuery(rule), ...rule.styleSheet ? queriesIn(rule.styleSheet) : [...rule.cssRules ?? []].flatMap(queriesInRule)];
 
 /** @param {CSSStyleSheet} sheet @returns {string[]} */
 function queriesIn(sheet) {
@@ -74,8 +80,9 @@ export function glance() {
   if (document.documentElement) visit(document.documentElement, '', -2);
   add('title', document.title);
   if (queryAll(':modal, :popover-open, [aria-modal=true]').some(layer => layer.checkVisibility()) || overlay()) looks.add(':modal');
+  const queries = mediaQueries();
   return {
     url: location.href, parts: Object.fromEntries([...parts].map(([part, text]) => [part, hashText(text)])), looks: [...looks].sort(), words: [...words],
-    queries: mediaQueries(), asked: [...scriptedQueries], timers: pendingTimers(),
+    queries, asked: [...scriptedQueries, ...queries.filter(query => query === BY_OUTLINE)], timers: pendingTimers(),
   };
 }

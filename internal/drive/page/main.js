@@ -80,6 +80,12 @@ const scroller = (element, withCovers) => ({ id: element ? remember(element) : 0
 /** @type {Element | undefined} */
 let aimedAt;
 
+/** A control that has the focus from a click gets its ring only by getting the focus anew. @param {HTMLElement} target @param {boolean} [forRing] */
+function giveFocus(target, forRing) {
+  if (forRing && target === focusedElement() && !target.matches(':focus-visible')) target.blur();
+  target.focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
+}
+
 let isReading = false;
 
 /** @param {(argument: any) => unknown} read @returns {typeof read} the same, but leaving isReading set if the driver has to end it */
@@ -143,13 +149,16 @@ const handle = {
   focusFacts: itself => (aimedAt && aimedAt !== document.documentElement ? check(itself ? aimedAt : focusTarget(aimedAt)) : {}),
   /** @param {boolean} forFocus @returns {Element[]} what the pointer or the focus would reach, and those around it */
   aimedLineage: forFocus => (aimedAt ? lineage(forFocus ? focusTarget(aimedAt) : pointOn(aimedAt)?.hit ?? aimedAt) : []),
-  /** Gives the focus to the control, or takes it away if that is the page. @param {boolean} [itself] whether to pass over what is inside it */
-  focus(itself) {
+  /**
+   * Gives the focus to the control, or takes it away if that is the page.
+   * @param {boolean} [itself] whether to pass over what is inside it @param {boolean} [forRing] whether its focus ring must show
+   */
+  focus(itself, forRing) {
     const isPage = aimedAt === document.documentElement;
     const element = /** @type {HTMLElement | null} */ (isPage ? focusedElement() : aimedAt);
     if (itself && element && element.tabIndex < 0) element.tabIndex = -1;
     if (isPage) element?.blur();
-    else if (element) focusTarget(element).focus(/** @type {FocusOptions} */ ({ preventScroll: true, focusVisible: true }));
+    else if (element) giveFocus(focusTarget(element), forRing);
     // Where a field's caret starts depends on how it got its value.
     if (focusedElement()?.matches(':read-write') && !getSelection()?.toString()) getSelection()?.modify('move', 'forward', 'documentboundary');
     if (window !== top) window.focus();
