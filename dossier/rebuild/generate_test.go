@@ -58,6 +58,16 @@ app.delete('/users/:id', (req, res) => res.sendStatus(req.headers.cookie === 'se
 		Expect(read(result.OutputDir, "tests/visible/delete-users-id.test.js")).To(ContainSubstring("with no credentials answers 401"))
 	})
 
+	It("gives a parameter what it is for a sibling route, where a wrong one ends the app", func(ctx SpecContext) {
+		app := ingested(ctx, "", smallApp(`
+const posts = new Map();
+app.post('/posts', (req, res) => { const slug = 'p' + Math.random().toString(36).slice(2); posts.set(slug, req.body.title); res.status(201).json({ post: { slug } }); });
+app.get('/posts/:post', (req, res) => posts.has(req.params.post) ? res.json({ title: posts.get(req.params.post) }) : res.sendStatus(404));
+app.put('/posts/:post', (req, res) => posts.has(req.params.post) ? res.json({ changed: posts.set(req.params.post, req.body.title).has(req.params.post) }) : process.exit(1));`))
+		install(app)
+		Expect(generated(ctx, app, rebuild.Options{}).Unproven).To(BeEmpty())
+	})
+
 	It("finds fields by watching and in examples, and waits for an app that is starting", func(ctx SpecContext) {
 		files := smallApp(`
 const started = Date.now();

@@ -223,6 +223,21 @@ func (x *explorer) links(e *endpoint, field *inputs.Field) (likely, unlikely []o
 	return likely[:min(len(likely), 8)], unlikely[:min(len(unlikely), 16)]
 }
 
+// provenLink offers a parameter what it is for a working route whose path is the same so far, whatever their names say.
+func (x *explorer) provenLink(e *endpoint, field *inputs.Field) []option {
+	at := slices.Index(e.params, field)
+	start := func(e *endpoint) []string { return Parameter.Split(e.Path, -1)[:at+1] }
+	for _, other := range x.endpoints {
+		if at < 0 || other == e || !other.works || at >= len(other.params) || !slices.Equal(start(other), start(e)) {
+			continue
+		}
+		if link := other.valid[other.params[at]]; link.maker != nil && link.maker != e && !link.maker.needs(e) {
+			return []option{link}
+		}
+	}
+	return nil
+}
+
 func (e *endpoint) needs(maker *endpoint) bool {
 	for _, pick := range e.valid {
 		if e.works && pick.maker != nil && (pick.maker == maker || pick.maker.needs(maker)) {

@@ -113,7 +113,7 @@ func (x *explorer) options(e *endpoint, field *inputs.Field) []option {
 		first, second = append([]option{next}, cycle...), first
 	}
 	likely, unlikely := x.links(e, field)
-	options := slices.Concat(likely, first, second, x.constants(known, data...), unlikely, x.givenOptions(e, field))
+	options := slices.Concat(likely, x.provenLink(e, field), first, second, x.constants(known, data...), unlikely, x.givenOptions(e, field))
 	if field.Place == inputs.Body {
 		options = withOtherKinds(field, options)
 	}
