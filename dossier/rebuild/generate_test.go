@@ -62,7 +62,7 @@ app.delete('/users/:id', (req, res) => res.sendStatus(req.headers.cookie === 'se
 		app := ingested(ctx, "", smallApp(`
 const posts = new Map();
 app.post('/posts', (req, res) => { const slug = 'p' + Math.random().toString(36).slice(2); posts.set(slug, req.body.title); res.status(201).json({ post: { slug } }); });
-app.get('/posts/:post', (req, res) => posts.has(req.params.post) ? res.json({ title: posts.get(req.params.post) }) : res.sendStatus(404));
+app.get('/posts/:post', (req, res) => posts.has(req.params.post) ? res.json({ slug: req.params.post, title: posts.get(req.params.post) }) : res.sendStatus(404));
 app.put('/posts/:post', (req, res) => posts.has(req.params.post) ? res.json({ changed: posts.set(req.params.post, req.body.title).has(req.params.post) }) : process.exit(1));`))
 		install(app)
 		Expect(generated(ctx, app, rebuild.Options{}).Unproven).To(BeEmpty())

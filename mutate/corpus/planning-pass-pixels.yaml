@@ -5,4 +5,4 @@ in: 'Pair.ruleOutPlanning'
 find: 't.Live = t.Live[1:]'
 replace: ''
 package: ./gate/browsertest
-expect: 'the pass that looked is not held against the others'
+expect: 'Where looking for controls changes only pixels the pass that looked is not held against the others'

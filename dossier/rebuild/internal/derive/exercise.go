@@ -209,12 +209,17 @@ func (x *explorer) collisions(e *endpoint) {
 	}
 	for _, field := range e.fields() {
 		for _, theirs := range maker.fields() {
-			if field.Place != inputs.Body || theirs.Name() != field.Name() || e.kind(field) != "string" || maker.valid[theirs].origin != madeUp || isPassword(field) {
+			origin := maker.valid[theirs].origin
+			if field.Place != inputs.Body || theirs.Name() != field.Name() || e.kind(field) != "string" || origin != madeUp && origin != own || isPassword(field) {
 				continue
 			}
 			d := x.draft()
+			if maker.personal() {
+				d.become(1)
+			}
 			value := d.sent[d.make(maker, 1, nil)][theirs]
-			delete(d.items, maker)
+			d.become(0)
+			clear(d.items)
 			step := d.send(e, 0, edits{field: value})
 			x.lookAfter(d, e, step)
 			x.keep(d, e, "another's "+field.Name(), step)

@@ -142,9 +142,8 @@ func ofLength(field *inputs.Field, n int, length float64) any {
 		head = ""
 	}
 	room := size - len(head) - len(tail)
-	// One letter of a tag would meet another test's by chance. A fixed one does so in the recordings, which then drop its test.
-	if room <= 1 {
-		return strings.Repeat("q", max(0, room))
+	if room <= 0 {
+		return ""
 	}
 	if room < scenario.TagLength {
 		return scenario.Text{head, scenario.Tag{Last: room}, tail}

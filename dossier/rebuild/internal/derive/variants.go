@@ -259,7 +259,13 @@ func (v *variator) strings() {
 	if !isFree || !inBody || v.e.valid[field].origin != madeUp {
 		return
 	}
-	ofSize := func(length float64) any { return ofLength(field, 0, length) }
+	ofSize := func(length float64) any {
+		// One letter of a tag would meet another test's by chance. A route's own letter meets only itself, which the recordings show.
+		if length == 1 {
+			return string(rune('a' + slices.Index(v.endpoints, v.e)%26))
+		}
+		return ofLength(field, 0, length)
+	}
 	for _, bound := range v.boundaries("a length of ", []float64{shortest, shortest + 1, shortest + 16, maxLength}, ofSize) {
 		for _, length := range []float64{bound, bound + 1, bound + 9} {
 			if length > 0 {
