@@ -18,7 +18,7 @@ import (
 )
 
 // peerBudget keeps the recordings short. A check's ratio hardly depends on it, since the peer takes as many screenshots.
-const peerBudget = 30
+const peerBudget = 60
 
 var onLoopback = []gate.Option{gate.AllowPrivateNetwork(), gate.OnlyHosts("127.0.0.1")}
 
