@@ -13,6 +13,7 @@ import (
 	"github.com/clonegate/clonegate/internal/explore"
 	"github.com/clonegate/clonegate/internal/explore/search"
 	"github.com/clonegate/clonegate/internal/judge"
+	"github.com/clonegate/clonegate/internal/judge/pair"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/settings"
 	"github.com/clonegate/clonegate/internal/sys/progress"
@@ -166,7 +167,7 @@ func (r *recorder) explore(ctx context.Context, known []archive.Journey) (report
 		budget = 0
 	}
 	r.found, err = searchVariants(r.setup.VariantNames(), pass.Visit(ctx, spec), search.Config{
-		Seed: uint64(r.setup.Settings.Seed), Budget: budget, Known: known,
+		Seed: uint64(r.setup.Settings.Seed), Budget: budget, Known: known, Workers: pair.Workers(),
 		Progress: func(p search.Progress) {
 			progress.Report(ctx, "exploring: %d of %d steps, %d journeys, %d pages, %d blocks of code", min(p.Steps, budget), budget, p.Journeys, p.Pages, p.Blocks)
 		},

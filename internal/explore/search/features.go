@@ -45,8 +45,10 @@ func groupOf(label string) string {
 	return stateClass.ReplaceAllString(element, "$1")
 }
 
+func groupFor(c explore.Candidate) string { return c.Frame + groupOf(c.Label) + " " + c.Input }
+
 func (w *walk) subjectFor(c explore.Candidate) subject {
-	group := c.Frame + groupOf(c.Label) + " " + c.Input
+	group := groupFor(c)
 	nth, twins := 0, 0
 	for _, other := range w.sight.Controls {
 		if other.Frame == c.Frame && other.ID == c.ID {
@@ -93,9 +95,8 @@ func (w *walk) changedParts(step archive.Action, before, now Sight) (changed []s
 		all = map[string]string{}
 	}
 	maps.Copy(all, now.Parts)
-	entersValue := step.Do == explore.Fill || step.Do == explore.Select
 	for _, part := range slices.Sorted(maps.Keys(all)) {
-		if before.Parts[part] != now.Parts[part] && !w.restless[part] && (!entersValue || !strings.HasPrefix(part, valuePart)) {
+		if before.Parts[part] != now.Parts[part] && !w.restless[part] && (!entersValue(step) || !strings.HasPrefix(part, valuePart)) {
 			changed = append(changed, part)
 		}
 	}
@@ -121,6 +122,12 @@ type memory struct {
 	network string
 	// round is set while all controls are clicked in turn.
 	round string
+	// subjects has each step's, and firstShown the step that first showed each group, or -1 for the load.
+	subjects   []subject
+	firstShown map[string]int
+	// named holds the controls that have been seen, and added is true if the last step stored something or brought more.
+	named map[string]bool
+	added bool
 }
 
 func (w *walk) featuresOfPage(now Sight) (features []feature) {
@@ -206,7 +213,7 @@ func (w *walk) featuresOfStep(step archive.Action, on subject, changed []string)
 	if sharesPart && step.Do != explore.Wait && step.Do != explore.Hover && !on.isContainer {
 		add("after", w.lastGroup, result)
 	}
-	if step.Do != explore.Fill && step.Do != explore.Select {
+	if !entersValue(step) {
 		w.entered = nil
 	}
 	if step.Do != explore.Hover {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/explore"
 )
@@ -18,38 +20,47 @@ const (
 
 // keep chooses journeys that cover every feature, and shortens them.
 func (s *searcher) keep() (journeys []archive.Journey, err error) {
+	var kept []*position
 	covered := map[feature]bool{}
-	add := func(t *trail, steps int) {
-		for _, features := range t.features[:steps+1] {
-			for _, f := range features {
-				covered[f] = true
-			}
+	choose := func(at position) *position {
+		for _, f := range slices.Concat(at.trail.features[:at.steps+1]...) {
+			covered[f] = true
 		}
-		journey := t.Journey
-		journey.Steps = journey.Steps[:steps]
-		if !slices.ContainsFunc(journeys, journey.Begins) {
-			journeys = append(slices.DeleteFunc(journeys, func(other archive.Journey) bool { return !other.Written && other.Begins(journey) }), journey)
-		}
+		kept = append(kept, &at)
+		return &at
 	}
 	for i, t := range s.trails {
 		if t.known || i == 0 || s.KeepsAll {
-			add(t, len(t.Steps))
+			choose(position{t, len(t.Steps)})
 		}
 	}
+	var shortening errgroup.Group
+	shortening.SetLimit(max(1, s.Workers))
+	var bounds []*trail
 	wasCovered := maps.Clone(covered)
-	for {
-		best, steps, needed := s.mostUseful(covered)
-		if best == nil {
-			break
-		}
-		if best, steps, err = s.withoutIdleSteps(best, steps, needed); err != nil {
-			return nil, err
-		}
-		add(best, steps)
+	shortening.Go(func() (err error) {
+		bounds, err = s.shortestWays(wasCovered)
+		return err
+	})
+	for best, needed := s.mostUseful(covered); best.trail != nil; best, needed = s.mostUseful(covered) {
+		chosen := choose(best)
+		shortening.Go(func() (err error) {
+			*chosen, err = s.withoutIdleSteps(best, needed)
+			return err
+		})
 	}
-	bounds, err := s.shortestWays(wasCovered)
+	if err := shortening.Wait(); err != nil {
+		return nil, err
+	}
 	for _, t := range bounds {
-		add(t, len(t.Steps))
+		kept = append(kept, &position{t, len(t.Steps)})
+	}
+	for _, at := range kept {
+		journey := at.trail.Journey
+		journey.Steps = journey.Steps[:at.steps]
+		if !slices.ContainsFunc(journeys, journey.Begins) {
+			journeys = append(slices.DeleteFunc(journeys, func(other archive.Journey) bool { return !other.Written && other.Begins(journey) }), journey)
+		}
 	}
 	for i, j := range journeys {
 		if !s.draws && !j.Written && slices.ContainsFunc(j.Steps, func(step archive.Action) bool { return explore.Operates(step.Do) }) && j.Steps[len(j.Steps)-1].WaitMs < explore.LastWait.WaitMs {
@@ -58,11 +69,16 @@ func (s *searcher) keep() (journeys []archive.Journey, err error) {
 			journeys[i].Steps = append(slices.Clip(j.Steps), last)
 		}
 	}
-	return journeys, err
+	return journeys, nil
+}
+
+// retake takes a journey only to see what it gives. It leaves the search as it is, so several may run side by side.
+func (s *searcher) retake(journey archive.Journey) (*trail, error) {
+	return s.walk(journey, false, func(*walk) error { return nil })
 }
 
 // mostUseful returns the beginning of a trail that gives the most features for its length, and those features.
-func (s *searcher) mostUseful(covered map[feature]bool) (best *trail, steps int, needed map[feature]bool) {
+func (s *searcher) mostUseful(covered map[feature]bool) (best position, needed map[feature]bool) {
 	most := 0.0
 	for _, t := range s.trails {
 		fresh, last := map[feature]bool{}, 0
@@ -74,17 +90,18 @@ func (s *searcher) mostUseful(covered map[feature]bool) (best *trail, steps int,
 			}
 		}
 		if worth := float64(len(fresh)) / float64(last+loadCost); worth > most {
-			most, best, steps, needed = worth, t, last, fresh
+			most, best, needed = worth, position{t, last}, fresh
 		}
 	}
-	return best, steps, needed
+	return best, needed
 }
 
 // withoutIdleSteps takes a journey again without the steps that did nothing, and keeps that if it gives the same.
-func (s *searcher) withoutIdleSteps(t *trail, steps int, needed map[feature]bool) (*trail, int, error) {
+func (s *searcher) withoutIdleSteps(at position, needed map[feature]bool) (position, error) {
+	t := at.trail
 	shorter, given := position{t, 0}.journey(), map[feature]bool{}
-	for i, step := range t.Steps[:steps] {
-		isNeeded := i == 0 || !t.idle[i] || step.Do == explore.Fill || step.Do == explore.Select || step.On == nil
+	for i, step := range t.Steps[:at.steps] {
+		isNeeded := i == 0 || !t.idle[i] || entersValue(step) || step.On == nil
 		for _, f := range t.features[i+1] {
 			isNeeded = isNeeded || needed[f] && !given[f]
 			given[f] = true
@@ -93,14 +110,14 @@ func (s *searcher) withoutIdleSteps(t *trail, steps int, needed map[feature]bool
 			shorter.Steps = append(shorter.Steps, step)
 		}
 	}
-	if steps-len(shorter.Steps) < 3 {
-		return t, steps, nil
+	if at.steps-len(shorter.Steps) < 3 {
+		return at, nil
 	}
-	again, err := s.walk(shorter, false, func(*walk) error { return nil })
+	again, err := s.retake(shorter)
 	if err != nil || again == nil || !again.gives(needed) {
-		return t, steps, err
+		return at, err
 	}
-	return again, len(again.Steps), nil
+	return position{again, len(again.Steps)}, nil
 }
 
 func (t *trail) gives(needed map[feature]bool) bool {
@@ -132,7 +149,7 @@ func (s *searcher) shortestWays(covered map[feature]bool) (ways []*trail, err er
 		shortest := &trail{Journey: journey, features: at.trail.features[:at.steps+1], bounds: at.trail.bounds}
 		explore.Shorten(journey.Steps[1:at.steps-1], boundTries, func(steps []archive.Action) bool {
 			journey.Steps = slices.Concat([]archive.Action{first}, steps, []archive.Action{last})
-			t, failure := s.walk(journey, false, func(*walk) error { return nil })
+			t, failure := s.retake(journey)
 			err = cmp.Or(err, failure)
 			if t == nil || t.bounds[block] == 0 {
 				return false

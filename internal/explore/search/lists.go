@@ -11,13 +11,44 @@ import (
 )
 
 const (
-	// maxLists bounds the forms whose lists are built up, and maxListSteps the steps that add one row.
-	maxLists, maxListSteps = 2, 8
+	// maxLists bounds the forms whose lists are built up, and maxListSteps the steps that add one more row.
+	maxLists, maxListSteps = 2, 12
 	// fullList has a first, a middle and a last row.
 	fullList = 3
 	// maxClicked bounds the controls of one round.
 	maxClicked = 8
 )
+
+// list is a number of rows to add, before each control is clicked.
+type list struct {
+	name string
+	rows int
+	// ways are the steps that should add a row, each to be tried if the one before does not.
+	ways [][]rowStep
+}
+
+type rowStep struct {
+	archive.Action
+	// opens is the group of the control that a click is there to show.
+	opens string
+}
+
+// noteControls notes after which step each kind of control first showed, and whether the last step has added to the page.
+func (w *walk) noteControls(before Sight) {
+	if w.firstShown == nil {
+		w.firstShown, w.named = map[string]int{}, map[string]bool{}
+	}
+	hasNew := false
+	for _, c := range w.sight.Controls {
+		group := groupFor(c)
+		if _, known := w.firstShown[group]; !known {
+			w.firstShown[group] = len(w.trail.Steps) - 1
+		}
+		hasNew, w.named[group+c.Name] = hasNew || !w.named[group+c.Name], true
+	}
+	// A dialog that closes only brings back what it covered.
+	w.added = before.Stored != w.sight.Stored || hasNew && len(w.sight.Controls) > len(before.Controls)
+}
 
 // addLists follows up a form that has just added something: its list is tried with one row, and with several.
 func (w *walk) addLists(on subject) {
@@ -26,25 +57,79 @@ func (w *walk) addLists(on subject) {
 		return
 	}
 	w.lists++
-	var row []archive.Action
-	for i, step := range t.Steps {
-		if step.On != nil && (!t.idle[i] || step.Do == explore.Fill || step.Do == explore.Select) {
-			row = append(row, step)
+	opens := map[int]string{}
+	w.need(len(t.Steps)-1, opens)
+	needed := w.row(opens, func(i int) bool { _, isNeeded := opens[i]; return isNeeded })
+	all := w.row(opens, func(i int) bool { return !t.idle[i] || entersValue(t.Steps[i]) })
+	ways := [][]rowStep{needed}
+	if len(all) > len(needed) {
+		ways = append(ways, all)
+	}
+	start := position{t, 1}.journey()
+	w.errands = append(w.errands, errand{Journey: start, list: &list{"one of " + on.group, 1, ways}}, errand{Journey: start, list: &list{"many of " + on.group, fullList, ways}})
+}
+
+func entersValue(step archive.Action) bool {
+	return step.Do == explore.Fill || step.Do == explore.Select
+}
+
+// need adds a step to needed, with the one that showed its control and the last value that each field got before it.
+func (w *walk) need(i int, needed map[int]string) {
+	if _, known := needed[i]; known {
+		return
+	}
+	needed[i] = ""
+	on := w.subjects[i]
+	if opener, known := w.firstShown[on.group]; known && opener >= 0 && opener < i && w.trail.Steps[opener].On != nil {
+		w.need(opener, needed)
+		if w.trail.Steps[opener].Do == explore.Click {
+			needed[opener] = on.group
 		}
 	}
-	start := max(0, len(row)-maxListSteps)
-	one := position{t, 1}.journey()
-	one.Steps = append(one.Steps, row...)
-	full := one
-	for n := 2; n <= fullList; n++ {
-		for _, step := range row[start:] {
-			if step.Do == explore.Fill && step.Text != "" && !strings.ContainsFunc(step.Text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-				step.Text += strings.Repeat("s", n-1)
+	filled := map[string]bool{}
+	for k := i - 1; k >= 0 && !entersValue(w.trail.Steps[i]); k-- {
+		if key := w.subjects[k].key; entersValue(w.trail.Steps[k]) && !filled[key] {
+			filled[key] = true
+			w.need(k, needed)
+		}
+	}
+}
+
+func (w *walk) row(opens map[int]string, has func(i int) bool) (row []rowStep) {
+	var steps []archive.Action
+	for i, step := range w.trail.Steps {
+		if step.On != nil && has(i) {
+			steps, row = append(steps, step), append(row, rowStep{opens: opens[i]})
+		}
+	}
+	for i, step := range explore.Renumber(steps, w.trail.Steps) {
+		row[i].Action = step
+	}
+	return row
+}
+
+// build adds a list's rows, each with other words, and clicks each control.
+func (w *walk) build(l list) error {
+	row := l.ways[0]
+	for n := range l.rows {
+		for _, step := range row {
+			if n > 0 && slices.ContainsFunc(w.sight.Controls, func(c explore.Candidate) bool { return groupFor(c) == step.opens }) {
+				continue
 			}
-			full.Steps = append(slices.Clip(full.Steps), step)
+			if step.Do == explore.Fill && step.Text != "" && !strings.ContainsFunc(step.Text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+				step.Text += strings.Repeat("s", n)
+			}
+			if err := w.take(step.Action, w.subjectOf(step.Action)); err != nil {
+				return err
+			}
 		}
+		if n == 0 && !w.added && len(l.ways) > 1 {
+			w.errands = append(w.errands, errand{Journey: position{w.trail, 1}.journey(), list: &list{l.name, l.rows, l.ways[1:]}})
+			return nil
+		}
+		row = row[max(0, len(row)-maxListSteps):]
 	}
-	w.errands = append(w.errands, errand{Journey: one, clicks: "one of " + on.group}, errand{Journey: full, clicks: "many of " + on.group})
+	return w.clickAll(l.name)
 }
 
 // clickAll clicks each control twice, in two rounds so that each also follows those after it. What seals or clears comes last.

@@ -71,7 +71,9 @@ type Config struct {
 	Known []archive.Journey
 	// KeepsAll returns every journey that was taken, and not a small set.
 	KeepsAll bool
-	// Progress, if set, is called after each step.
+	// Workers is how many journeys may be shortened side by side, through the same Visit.
+	Workers int
+	// Progress, if set, is called after each step of the search itself.
 	Progress func(Progress)
 }
 
@@ -130,8 +132,8 @@ type errand struct {
 	// sweeps scrolls through the page, and wanders explores from there.
 	sweeps, wanders bool
 	known           bool
-	// clicks, if set, names what the journey has built up, for each control to be clicked in that state.
-	clicks string
+	// list, if set, is built up there.
+	list *list
 	// offer, if set, names the one that the journey has come for.
 	offer string
 }
@@ -198,11 +200,13 @@ func (s *searcher) run(e errand) error {
 				return err
 			}
 		}
-		if e.clicks != "" {
-			return w.clickAll(e.clicks)
+		if e.list != nil {
+			return w.build(*e.list)
 		}
-		if err := w.followNamed(e.offer); err != nil {
-			return err
+		if e.offer != "" {
+			if err := w.followNamed(e.offer); err != nil {
+				return err
+			}
 		}
 		if e.wanders {
 			return w.wander()

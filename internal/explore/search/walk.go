@@ -53,6 +53,7 @@ func (s *searcher) walk(journey archive.Journey, learns bool, more func(*walk) e
 			return ErrDeadEnd
 		}
 		t, w.trail.Steps = w.trail, nil
+		w.noteControls(w.sight)
 		w.note(w.featuresOfPage(w.sight))
 		for _, step := range journey.Steps {
 			if err := w.take(step, w.subjectOf(step)); err != nil {
@@ -70,7 +71,9 @@ func (s *searcher) walk(journey archive.Journey, learns bool, more func(*walk) e
 // take carries out a step. One that leads out of the app or to a read that a seal left unanswered ends the journey.
 func (w *walk) take(step archive.Action, on subject) error {
 	step.N = len(w.trail.Steps) + 1
-	w.steps++
+	if w.learns {
+		w.steps++
+	}
 	step, err := w.session.Take(step)
 	if err != nil {
 		return err
@@ -83,18 +86,20 @@ func (w *walk) take(step archive.Action, on subject) error {
 	changed := w.changedParts(step, before, now)
 	effective := len(changed) > 0 || len(now.Blocks) > 0 && !on.isContainer
 	w.trail.Steps, w.trail.idle = append(w.trail.Steps, step), append(w.trail.idle, !effective)
-	features, sends := w.featuresOfPage(now), len(w.entered) > 0 && step.Do != explore.Fill && step.Do != explore.Select
+	w.subjects = append(w.subjects, on)
+	w.noteControls(before)
+	features, sends := w.featuresOfPage(now), len(w.entered) > 0 && !entersValue(step)
 	if now.Performed {
 		features = append(features, w.featuresOfStep(step, on, changed)...)
 	}
 	w.note(features)
-	if w.learns && sends && (before.Stored != now.Stored || len(now.Controls) > len(before.Controls)) {
+	if w.learns && sends && w.added && step.On != nil {
 		w.addLists(on)
 	}
 	if w.learns {
 		w.learn(step, on, changed, effective)
 	}
-	if w.Progress != nil {
+	if w.learns && w.Progress != nil {
 		w.Progress(Progress{w.steps, len(w.trails) + 1, len(w.addresses), len(w.blocks)})
 	}
 	if now.Unanswered {
