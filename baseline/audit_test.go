@@ -4,13 +4,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/baseline"
 	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/gate/gatetest"
+	"github.com/clonegate/clonegate/gate/step"
 	"github.com/clonegate/clonegate/internal/testsite"
 	. "github.com/clonegate/clonegate/matchers"
 )
@@ -49,6 +52,16 @@ var _ = Describe("An audit", func() {
 		Expect(recorded(ctx, site.URL, dir, baseline.Harden()).Hardening).To(HaveValue(Equal(baseline.Hardening{Mutants: 5, Before: 2, After: 3, Added: 1})))
 		Expect(survivors()).To(Equal([]string{"app.css:2 false", "app.js:2 true"}))
 	})
+})
+
+var _ = It("An audit finds which of several mutants shows long after it ran", func(ctx SpecContext) {
+	site := testsite.Serve(GinkgoTB(), testsite.Config{Files: map[string]string{
+		"/":       `<!doctype html><button id=b>Go</button><script src=/app.js></script>`,
+		"/app.js": "const unused = 1;\nconst late = 2;\nconst spare = 3;\nconst queue = [...`           `, late];\nb.onclick = () => { b.textContent = queue.shift() };",
+	}})
+	dir := filepath.Join(GinkgoT().TempDir(), "baseline")
+	recorded(ctx, site.URL, dir, gate.Interact(false), baseline.Journey(slices.Repeat([]archive.Action{step.Click("#b")}, 12)...))
+	Expect(baseline.Audit(gatetest.Context(ctx), dir)).To(And(HaveField("Noticed", BeNumerically(">", 0)), HaveField("Survivors", HaveExactElements(HaveField("Line", 1), HaveField("Line", 3)))))
 })
 
 var _ = Describe("A recording", func() {

@@ -1,35 +1,32 @@
 package baseline
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/clonegate/clonegate/archive"
-	"github.com/clonegate/clonegate/gate"
 	"github.com/clonegate/clonegate/internal/drive"
 	"github.com/clonegate/clonegate/internal/evidence"
-	"github.com/clonegate/clonegate/internal/judge"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/source"
 )
 
-// followUp is how many steps a mutant gets by itself once it has been reached. Most show at once, or never.
-const followUp = 1
+// followUp is how many steps a mutant gets by itself once it has been reached. A constant is often read at the load, and used a few steps later.
+const followUp = 10
 
 // hunt finds out which mutants some journeys tell from the original.
 type hunt struct {
 	*app
 	mutants  []*mutant
 	possible int
+	// parting is held while mutants are told apart, since the journeys beside that one probably differ for the same reason.
+	parting sync.Mutex
 }
 
 type mutant struct {
@@ -44,6 +41,8 @@ type original struct {
 	result    *pass.Result
 	// reaches has the first step at which each mutant could show, and shownAt the first at which a style's element was there.
 	reaches, shownAt map[*mutant]int
+	// ranAt has the steps in which a script's mutant ran.
+	ranAt map[*mutant][]int
 	// notices has the step at which it has noticed each of some mutants.
 	notices sync.Map
 }
@@ -82,6 +81,8 @@ func (h *hunt) run(ctx context.Context, journeys []*journey) (originals []*origi
 	originals = make([]*original, len(journeys))
 	mutants := h.survivors()
 	err = each(ctx, len(journeys), "taking the original", func(ctx context.Context, i int) (err error) {
+		// The longest are last, and would leave one worker to finish alone.
+		i = len(journeys) - 1 - i
 		originals[i], err = h.takeOriginal(ctx, journeys[i])
 		return err
 	})
@@ -89,16 +90,16 @@ func (h *hunt) run(ctx context.Context, journeys []*journey) (originals []*origi
 		return nil, err
 	}
 	err = eachOf(ctx, "mutant", len(mutants), "trying", func(ctx context.Context, i int) error {
-		var soonest *original
-		for _, o := range originals {
-			if step, shown := o.shownAt[mutants[i]]; shown && (soonest == nil || step < soonest.shownAt[mutants[i]]) {
-				soonest = o
-			}
-		}
-		if soonest == nil {
+		m := mutants[i]
+		showing := slices.DeleteFunc(slices.Clone(originals), func(o *original) bool { _, shown := o.shownAt[m]; return !shown })
+		if len(showing) == 0 {
 			return nil
 		}
-		_, err := h.part(ctx, soonest, mutants[i:i+1], soonest.shownAt[mutants[i]]+followUp)
+		// Of those that are as soon, the one that does most in the steps that follow.
+		o := slices.MinFunc(showing, func(a, b *original) int {
+			return cmp.Or(a.shownAt[m]-b.shownAt[m], b.shownBy(b.shownAt[m]+followUp)-a.shownBy(a.shownAt[m]+followUp))
+		})
+		_, err := h.part(ctx, o, mutants[i:i+1], o.shownAt[m]+followUp)
 		return err
 	})
 	if err != nil {
@@ -108,24 +109,25 @@ func (h *hunt) run(ctx context.Context, journeys []*journey) (originals []*origi
 }
 
 func (h *hunt) takeOriginal(ctx context.Context, j *journey) (o *original, err error) {
-	o = &original{journey: j, responses: h.replay(h.origin, j.responses, h.bodies), reaches: map[*mutant]int{}, shownAt: map[*mutant]int{}}
+	o = &original{journey: j, responses: h.replay(h.origin, j.responses, h.bodies), reaches: map[*mutant]int{}, shownAt: map[*mutant]int{}, ranAt: map[*mutant][]int{}}
 	mutants, selectors := h.survivors(), []string{}
 	for _, m := range mutants {
 		selectors = append(selectors, m.Selector())
 	}
-	list, _ := json.Marshal(selectors)
+	sought := slices.Clone(selectors)
 	spec := h.stored(j.Journey, o.responses)
 	spec.Coverage = true
 	spec.After = func(ctx context.Context, page *drive.Page, step archive.Action, checkpoint evidence.Checkpoint) error {
 		if checkpoint.Root == nil {
 			return nil
 		}
+		list, _ := json.Marshal(sought)
 		return page.EvalInDocuments(ctx, fmt.Sprintf("__clonegate.findsAny(%s)", list), func(_ string, value json.RawMessage) {
 			var found []bool
 			_ = json.Unmarshal(value, &found)
 			for i, isThere := range found {
-				if _, known := o.shownAt[mutants[i]]; isThere && !known {
-					o.shownAt[mutants[i]] = step.N
+				if isThere {
+					o.shownAt[mutants[i]], sought[i] = step.N, ""
 				}
 			}
 		})
@@ -136,11 +138,14 @@ func (h *hunt) takeOriginal(ctx context.Context, j *journey) (o *original, err e
 	for step := range o.result.Checkpoints {
 		ran := o.result.CoverageAt(step)
 		for i, m := range mutants {
-			if _, known := o.reaches[m]; !known && slices.Contains(o.result.Files, m.Served) && m.IsReached(ran) {
+			if !slices.Contains(o.result.Files, m.Served) || !m.IsReached(ran) {
+				continue
+			}
+			if _, known := o.reaches[m]; !known {
 				o.reaches[m] = step
-				if selectors[i] == "" {
-					o.shownAt[m] = step
-				}
+			}
+			if selectors[i] == "" {
+				o.shownAt[m], o.ranAt[m] = o.reaches[m], append(o.ranAt[m], step)
 			}
 		}
 	}
@@ -154,112 +159,12 @@ func (h *hunt) takeOriginal(ctx context.Context, j *journey) (o *original, err e
 	return o, nil
 }
 
-// sift goes on until a journey is the same with all of the mutants that it has not noticed.
-func (h *hunt) sift(ctx context.Context, o *original, mutants []*mutant) error {
-	for {
-		found, err := h.part(ctx, o, mutants, len(o.Steps))
-		if err != nil || found == nothing {
-			return err
-		}
-		if found == onlyTogether {
-			half := len(mutants) / 2
-			return cmp.Or(h.sift(ctx, o, mutants[:half]), h.sift(ctx, o, mutants[half:]))
+// shownBy counts the mutants that could have shown by a step.
+func (o *original) shownBy(step int) (count int) {
+	for _, at := range o.shownAt {
+		if at <= step {
+			count++
 		}
 	}
-}
-
-// finding is what a journey makes of some mutants.
-type finding int
-
-const (
-	nothing finding = iota
-	// onlyTogether is a difference that no one of them was seen to bring about.
-	onlyTogether
-	someNoticed
-)
-
-// part takes a journey up to a step with some mutants, and where it differs halves them until it knows which are behind that.
-func (h *hunt) part(ctx context.Context, o *original, mutants []*mutant, last int) (finding, error) {
-	mutants = slices.DeleteFunc(slices.Clone(mutants), func(m *mutant) bool {
-		step, reaches := o.reaches[m]
-		return !reaches || step > last || m.noticed.Load()
-	})
-	if len(mutants) == 0 {
-		return nothing, nil
-	}
-	verdict, step, err := h.try(ctx, o, mutants, min(last, len(o.Steps)), true)
-	switch {
-	case err != nil || verdict == gate.Pass:
-		return nothing, err
-	case len(mutants) == 1 && verdict == gate.Incomplete:
-		mutants[0].unmeasured.Store(true)
-		return nothing, nil
-	case len(mutants) == 1:
-		mutants[0].noticed.Store(true)
-		o.notices.Store(mutants[0], step)
-		return someNoticed, nil
-	}
-	// The one that was reached last is the likeliest.
-	slices.SortStableFunc(mutants, func(a, b *mutant) int { return o.lastReached(b, step) - o.lastReached(a, step) })
-	for _, some := range [][]*mutant{mutants[:len(mutants)/2], mutants[len(mutants)/2:]} {
-		if found, err := h.part(ctx, o, some, step); err != nil || found == someNoticed {
-			return found, err
-		}
-	}
-	return onlyTogether, nil
-}
-
-func (o *original) lastReached(m *mutant, by int) int {
-	if step, shown := o.shownAt[m]; shown && step <= by {
-		return step
-	}
-	return -1
-}
-
-// try returns what a check would say of a journey's first steps, and at which. With hasty, it first ends where the page is read otherwise.
-func (h *hunt) try(ctx context.Context, o *original, mutants []*mutant, last int, hasty bool) (verdict gate.Verdict, step int, err error) {
-	last = min(last, len(o.result.Checkpoints)-1)
-	shorter, stopped := o.Journey, false
-	shorter.Steps = shorter.Steps[:last]
-	spec := h.stored(shorter, o.responses)
-	spec.Patch = pass.Patch{}
-	for _, m := range mutants {
-		spec.Patch[m.Served] = append(spec.Patch[m.Served], m.Edit())
-	}
-	spec.Until = func(c evidence.Checkpoint) bool {
-		stopped = hasty && c.Action < last && !readAlike(c, o.result.Checkpoints[c.Action])
-		return stopped
-	}
-	result, err := pass.Run(ctx, spec)
-	// No check passes a page that hangs.
-	if errors.Is(err, drive.ErrHung) {
-		return gate.Fail, last, nil
-	} else if err != nil {
-		return "", 0, err
-	}
-	if stopped {
-		last = len(result.Checkpoints) - 1
-	}
-	found := h.evidenceOf([]*pass.Result{o.result}, result)
-	found.Doubts, found.Variables = o.doubts, o.variables
-	report, err := judge.Passes(found.Until(last), h.Options)
-	if err != nil {
-		return "", 0, err
-	}
-	// A style that differs out of sight is forgiven if it later shows, and looks the same.
-	isSure := slices.ContainsFunc(report.Residual, func(f gate.Field) bool { return f.Kind != gate.Style })
-	switch {
-	case report.Verdict == gate.Fail && (isSure || last == len(o.result.Checkpoints)-1):
-		return gate.Fail, max(report.Residual[0].Step, map[bool]int{false: last}[isSure]), nil
-	case stopped:
-		return h.try(ctx, o, mutants, len(shorter.Steps), false)
-	case report.Verdict == gate.Fail:
-		return gate.Pass, last, nil
-	}
-	return report.Verdict, last, nil
-}
-
-func readAlike(a, b evidence.Checkpoint) bool {
-	return a.Root != nil && b.Root != nil && a.Root.Whole == b.Root.Whole && bytes.Equal(a.Screenshot, b.Screenshot) &&
-		strings.Join(a.Errors, "") == strings.Join(b.Errors, "") && a.Outcome == b.Outcome
+	return count
 }

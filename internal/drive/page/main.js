@@ -115,7 +115,7 @@ const handle = {
   /** @returns {string} what may have held the thread until the driver ended it */
   suspect: () => (isReading ? 'reading' : document.scripts.length || hasHandlerAttribute() ? 'script' : ''),
   /** @param {string[]} selectors @returns {boolean[]} whether each has a match that is shown */
-  findsAny: selectors => selectors.map(selector => CSS.supports(`selector(:is(${selector}))`) && selector !== '' && queryAll(`:is(${selector})`).some(isShown)),
+  findsAny: selectors => selectors.map(selector => selector !== '' && CSS.supports(`selector(:is(${selector}))`) && queryAll(`:is(${selector})`).some(isShown)),
   size: () => [innerWidth, innerHeight],
   hearsPictures: () => decoding.asked || hearsLoads() || queryAll(':not(body, script, link):is([onload], [onerror])').length > 0,
   glance: reading(() => ({ ...glance(), stored: storedHash() })),
