@@ -210,5 +210,5 @@ var _ = It("Code that ends in a reload counts as run", func(ctx SpecContext) {
 		"/":       `<!doctype html><button id="again">Again</button><script src="/app.js"></script>`,
 		"/app.js": `again.onclick = () => { sessionStorage.note = 'a text that is most of this file'; location.reload() }`,
 	}})
-	Expect(baseline.Record(ctx, site.URL, filepath.Join(GinkgoT().TempDir(), "baseline"), gate.AllowPrivateNetwork(), baseline.Budget(6))).To(HaveField("Coverage.Code", 100))
+	Expect(baseline.Record(ctx, site.URL, filepath.Join(GinkgoT().TempDir(), "baseline"), gate.AllowPrivateNetwork(), baseline.Budget(6))).To(HaveField("Coverage", And(HaveField("Code", 100), HaveField("ListenerExecution", 100))))
 })

@@ -29,6 +29,8 @@ type eventLog struct {
 	step    archive.Action
 	targets []*archive.Target
 	dialogs []archive.Dialog
+	// handlers are those that ran in top documents which have gone.
+	handlers []evidence.Handler
 	// writesSucceed is set once held-back writes get a made-up answer.
 	writesSucceed bool
 	// events counts requests, messages and dialogs, for the budget.
@@ -62,6 +64,10 @@ func (l *eventLog) hear(event any) {
 	case cdp.BindingCalled:
 		if note, found := strings.CutPrefix(event.Payload, "fact "); found {
 			l.facts.Add(note)
+		}
+		var gone struct{ Ran []evidence.Handler }
+		if list, found := strings.CutPrefix(event.Payload, "handlers "); found && json.Unmarshal([]byte(list), &gone) == nil {
+			l.handlers = append(l.handlers, gone.Ran...)
 		}
 		if element, asked := strings.CutPrefix(event.Payload, "fullscreen "); asked {
 			l.addDialog("fullscreen", element)
@@ -129,6 +135,25 @@ func (l *eventLog) addError(id int64, text string) {
 		l.newErrors = append(l.newErrors, pageError{id, clip(text)})
 	}
 }
+
+// withEarlierRuns adds to the handlers of the last documents what ran before a reload or a link.
+func (l *eventLog) withEarlierRuns(handlers []evidence.Handler) []evidence.Handler {
+	places := map[string]int{}
+	for i, handler := range handlers {
+		places[handler.Key] = i
+	}
+	for _, earlier := range l.handlers {
+		earlier.Key = handlerKey("", earlier)
+		if at, known := places[earlier.Key]; known {
+			handlers[at].RanIn = slices.Concat(earlier.RanIn, handlers[at].RanIn)
+		} else {
+			places[earlier.Key], handlers = len(handlers), append(handlers, earlier)
+		}
+	}
+	return handlers
+}
+
+func handlerKey(frame string, handler evidence.Handler) string { return frame + " " + handler.Key }
 
 // take moves what is new into a checkpoint.
 func (l *eventLog) take(checkpoint *evidence.Checkpoint) {

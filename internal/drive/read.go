@@ -215,7 +215,7 @@ func (o *Observer) Summary(ctx context.Context) Observed {
 		_ = o.call(ctx, top, &seen.Settings, "environment")
 		_ = each(ctx, o.targets, o.targets.readable(), func(r *realm) cdp.Evaluation { return r.post("reportHandlers") }, func(r *realm, handlers []evidence.Handler) {
 			for _, handler := range handlers {
-				handler.Key = o.targets.pathOf(r.frame) + " " + handler.Key
+				handler.Key = handlerKey(o.targets.pathOf(r.frame), handler)
 				seen.Handlers = append(seen.Handlers, handler)
 			}
 		})
@@ -225,7 +225,7 @@ func (o *Observer) Summary(ctx context.Context) Observed {
 	if top := o.targets.frameByID(o.topID); top != nil {
 		seen.DocumentURL, seen.Targets = top.target.URL, []archive.Target{*top.target}
 	}
-	seen.Withheld = o.network.withheld
+	seen.Withheld, seen.Handlers = o.network.withheld, o.log.withEarlierRuns(seen.Handlers)
 	for _, target := range o.log.targets {
 		seen.Targets = append(seen.Targets, *target)
 	}

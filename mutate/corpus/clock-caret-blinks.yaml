@@ -2,7 +2,7 @@ id: clock-caret-blinks
 why: "Rule: the caret is held still for a screenshot."
 file: internal/drive/page/stillness.js
 find: |-
-  caret-animation: manual; 
+  caret-animation: manual
 replace: ""
 package: ./internal/drive/clocktest
 expect: "Motion under the clock shows the same caret at every checkpoint"

@@ -1,5 +1,5 @@
 // The page's event handlers: where they are, and which of them have run.
-import { apply, defineProperty, hashText, hook, hookProperty, realm } from './base.js';
+import { apply, defineProperty, hashText, hook, hookProperty, listen, realStringify, realm, tellDriver } from './base.js';
 import { labelOf } from './tree.js';
 
 /**
@@ -82,6 +82,8 @@ export const listenersFor = (target, type) => (registrations.get(target) ?? []).
 
 export function installListeners() {
   const realAdd = EventTarget.prototype.addEventListener;
+  // The driver asks only the last document of a journey.
+  if (realm === realm.top) listen(realm, 'pagehide', () => tellDriver('handlers', realStringify({ ran: reportHandlers().filter(({ ranIn }) => ranIn.length) })));
   hook(EventTarget.prototype, 'addEventListener', (original, self, args) => {
     const target = self ?? realm, [type, listener, options] = args;
     if (!isInPage(target) || Object(listener) !== listener || options?.signal?.aborted) return apply(original, self, args);

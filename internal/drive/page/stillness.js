@@ -1,17 +1,20 @@
 // Holding the page still: for a screenshot, and against navigations that the driver cannot see.
-import { listen, realm, tellDriver } from './base.js';
+import { apply, listen, realm, tellDriver } from './base.js';
 import { hasVideo, releaseMedia } from './media.js';
 import { releaseSelfMoving } from './selfmoving.js';
 import { focusedElement } from './tree.js';
 
+// The caret blinks on the real clock, and GIFs play on it. A rule for the root has every style worked out again, so the caret's is kept from it.
+const STILL_CARET = ':focus, body:read-write { caret-animation: manual }', STILL_PICTURES = ':root { image-animation: stopped }';
 /** @type {CSSStyleSheet | undefined} */
 let stillness;
+// The hooked one takes the change for the page's.
+const realReplace = realm.CSSStyleSheet?.prototype.replaceSync;
 
 /** @param {boolean} movingPictures whether the page has a picture that may be animated @returns {{elements: number, video: boolean}} the document's size, and whether it has a video */
 export function holdStill(movingPictures) {
-  // The caret blinks on the real clock, and GIFs play on it.
   if (movingPictures || focusedElement()?.matches(':read-write')) {
-    if (!stillness) (stillness = new CSSStyleSheet()).replaceSync(':root { caret-animation: manual; image-animation: stopped }');
+    apply(realReplace, stillness ??= new CSSStyleSheet(), [STILL_CARET + (movingPictures ? STILL_PICTURES : '')]);
     document.adoptedStyleSheets.push(stillness);
   }
   return { elements: document.getElementsByTagName('*').length, video: hasVideo() };
