@@ -25,6 +25,9 @@ type Hardening struct {
 // hardeningSeed is beyond any of an audit's, so that one measures with faults that were not trained on.
 const hardeningSeed = 1 << 32
 
+// hardeningBudgets is how many times the baseline's budget its search gets. One of the same length would mostly find the same.
+const hardeningBudgets = 3
+
 // harden searches again, and keeps of all the journeys that it takes those that notice a mutant which the baseline does not.
 func (r *recorder) harden(ctx context.Context, reports []*gate.Report) ([]*gate.Report, error) {
 	h := r.newHunt(hardeningSeed)
@@ -63,9 +66,10 @@ func (r *recorder) harden(ctx context.Context, reports []*gate.Report) ([]*gate.
 
 // candidates returns every journey of another search, each with its responses.
 func (r *recorder) candidates(ctx context.Context) ([]*journey, error) {
+	budget := hardeningBudgets * r.Budget
 	found, err := searchVariants(r.setup.VariantNames(), pass.Visit(ctx, r.live(archive.Journey{}, nil)), search.Config{
-		Seed: uint64(r.setup.Settings.Seed) + hardeningSeed, Budget: r.Budget, KeepsAll: true,
-		Progress: func(p search.Progress) { progress.Report(ctx, "hardening: %d of %d steps", p.Steps, r.Budget) },
+		Seed: uint64(r.setup.Settings.Seed) + hardeningSeed, Budget: budget, KeepsAll: true,
+		Progress: func(p search.Progress) { progress.Report(ctx, "hardening: %d of %d steps", min(p.Steps, budget), budget) },
 	})
 	if err != nil {
 		return nil, err
