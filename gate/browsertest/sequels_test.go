@@ -65,3 +65,9 @@ var _ = It("A transparent focus outline is compared under forced colours", func(
 var _ = describeBroken("On a control that was clicked last, the gate sees", []change{
 	{name: "the focus ring", kind: gate.Style, target: "#sync", html: `<style>#sync:focus-visible { outline: 3px solid «blue¦red» }</style><button id="sync">Sync</button>`},
 }, gate.Compare(gate.Behaviour))
+
+var _ = describeBroken("Where one listener serves a row of empty cells, the gate sees", []change{
+	{name: "a click on one that is taken", kind: gate.Text, target: "#count", html: `<style>.seat { float: left; width: 30px; height: 30px }</style><p id="count">0</p>
+		<div id="row"><div class="seat"></div><div class="seat taken"></div><div class="seat"></div></div>
+		<script>row.onclick = ({ target }) => { if (target.matches('«.seat:not(.taken)¦.seat»')) count.textContent++ }</script>`},
+}, gate.Compare(gate.Behaviour))

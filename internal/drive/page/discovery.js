@@ -8,7 +8,7 @@ import { nameOf } from './roles.js';
 import { routeTo } from './scrolling.js';
 import { UNREAD, allRoots, attribute, focusedElement, idOf, isInDevTools, labelOf, lineage, parentOf, queryAll } from './tree.js';
 
-const MAX_CANDIDATES = 300, MAX_DELEGATES = 40, MAX_LINKS = 100;
+const MAX_CANDIDATES = 300, MAX_DELEGATES = 40, MAX_ALIKE_CELLS = 9, MAX_LINKS = 100;
 const WIDGET_ROLES = ['button', 'link', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'checkbox', 'radio', 'switch', 'option', 'slider', 'combobox', 'treeitem']
   .map(role => `[role=${role}]`).join();
 const PLAYERS = 'audio[controls], video[controls]';
@@ -93,13 +93,21 @@ function delegatesOf(listening) {
   const leaf = (/** @type {Element} */ element) => picksText && !element.childElementCount && element.textContent.trim() && element.textContent.length < 80
     && (!isGlobal || element.matches('[id], [class], li, td, th'));
   /** @type {Element[][]} */
-  const [marked, plain] = [[], []];
+  const [marked, plain, cells] = [[], [], []];
+  const isNewCell = (/** @type {Element} */ element) => !isGlobal && isCell(element) && cells.length < MAX_DELEGATES
+    && cells.filter(other => other.className === element.className).length < MAX_ALIKE_CELLS;
   for (const element of (isGlobal ? document.body : listening)?.querySelectorAll('*') ?? []) {
     if (marked.length === MAX_DELEGATES) break;
-    const list = element.childElementCount < 4 && dataNames(element) ? marked : plain.length < MAX_DELEGATES && leaf(element) ? plain : undefined;
+    const list = element.childElementCount < 4 && dataNames(element) ? marked : plain.length < MAX_DELEGATES && leaf(element) ? plain : isNewCell(element) ? cells : undefined;
     if (list && !UNREAD.has(element.localName) && !parentOf(element)?.closest(NATIVE_CONTROLS) && isShown(element)) list.push(element);
   }
-  return [...marked, ...plain].slice(0, MAX_DELEGATES);
+  return [...marked, ...plain, ...cells].slice(0, MAX_DELEGATES);
+}
+
+/** @param {Element} element @returns {boolean} whether it is an empty box beside one of its kind, as a seat or a square of a board is */
+function isCell(element) {
+  const isAlike = (/** @type {Element | null} */ other) => other?.localName === element.localName && other.classList[0] === element.classList[0];
+  return !element.hasChildNodes() && element.matches('div, span, li, td') && (isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling));
 }
 
 /** @param {Element} element @returns {string} the data attributes by which a delegated handler may pick it */

@@ -49,12 +49,20 @@ func groupFor(c explore.Candidate) string { return c.Frame + groupOf(c.Label) + 
 
 func (w *walk) subjectFor(c explore.Candidate) subject {
 	group := groupFor(c)
+	// What has no name is told apart by its classes, as a free seat is from a taken one.
+	name := func(c explore.Candidate) string {
+		if c.Name == "" && !strings.HasPrefix(c.Label, "#") {
+			element, _, _ := strings.Cut(c.Label, ` "`)
+			return element
+		}
+		return c.Name
+	}
 	nth, twins := 0, 0
 	for _, other := range w.sight.Controls {
 		if other.Frame == c.Frame && other.ID == c.ID {
 			nth = twins
 		}
-		if other.Name == c.Name && other.Input == c.Input && groupOf(other.Label) == groupOf(c.Label) {
+		if name(other) == name(c) && other.Input == c.Input && groupOf(other.Label) == groupOf(c.Label) {
 			twins++
 		}
 	}
@@ -68,7 +76,7 @@ func (w *walk) subjectFor(c explore.Candidate) subject {
 	if strings.HasPrefix(c.Label, "#") && !strings.Contains(group, "*") {
 		return subject{group, group, c.HoldsControls}
 	}
-	return subject{group + " " + c.Name + " " + place, group, c.HoldsControls}
+	return subject{group + " " + name(c) + " " + place, group, c.HoldsControls}
 }
 
 // subjectOf finds the control of a step that was described earlier.
