@@ -5,6 +5,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/clonegate/clonegate/gate"
+	"github.com/clonegate/clonegate/gate/step"
 )
 
 var _ = describeBroken("After a step, the gate sees", []change{
@@ -71,3 +72,10 @@ var _ = describeBroken("Where one listener serves a row of empty cells, the gate
 		<div id="row"><div class="seat"></div><div class="seat taken"></div><div class="seat"></div></div>
 		<script>row.onclick = ({ target }) => { if (target.matches('«.seat:not(.taken)¦.seat»')) count.textContent++ }</script>`},
 }, gate.Compare(gate.Behaviour))
+
+var _ = It("A cause's summary has the values that its own steps show", func(ctx SpecContext) {
+	price := []change{{html: `<p id="total">0</p><button id="more">More</button><button id="price">Price</button>
+		<script>let nights = 1; more.onclick = () => nights++; price.onclick = () => total.textContent = nights * «12¦13»</script>`}}
+	report := checkChanges(ctx, price, gate.Compare(gate.Behaviour), gate.Passes(2), gate.Interact(false), gate.Steps(step.Click("#more"), step.Click("#price")))
+	Expect(report.Causes).To(HaveExactElements(And(HaveField("Steps", HaveLen(1)), HaveField("Summary", ContainSubstring(`"12"`)))))
+})

@@ -80,6 +80,10 @@ func (in *investigation) trace(ctx context.Context, group []judge.Field, tries b
 	}
 	cause := judge.NewCause(lead, group)
 	cause.Steps, cause.Film = stepsOf(short), filmOf(short)
+	// Fewer steps may show other values, and the summary is read beside the steps.
+	if at := slices.IndexFunc(short.Report.Residual, isLike(lead)); at >= 0 && short.Report != whole.Report {
+		cause.Summary = short.Report.Residual[at].Summary()
+	}
 	if in.Compare == judge.Visible {
 		cause.Hints = lead.Hint()
 	}
@@ -105,11 +109,15 @@ func sameField(f judge.Field) func(judge.Field) bool {
 	return func(other judge.Field) bool { return other.Field == f.Field && other.Journey == f.Journey }
 }
 
-// shows is true of a report that has the difference. With other steps before it, an element may have another name or other values.
-func shows(report *judge.Report, lead judge.Field) bool {
-	return slices.ContainsFunc(report.Residual, func(f judge.Field) bool {
+// isLike finds a difference again. With other steps before it, an element may have another name or other values.
+func isLike(lead judge.Field) func(judge.Field) bool {
+	return func(f judge.Field) bool {
 		return f.Field == lead.Field || f.Kind == lead.Kind && f.Property == lead.Property && f.Live == lead.Live && f.Replay == lead.Replay
-	})
+	}
+}
+
+func shows(report *judge.Report, lead judge.Field) bool {
+	return slices.ContainsFunc(report.Residual, isLike(lead))
 }
 
 // patched serves the copy with the proven causes undone, and with more.
