@@ -31,6 +31,7 @@ type history struct {
 	repeated int
 	tours    int
 	lists    int
+	branches int
 }
 
 // tally counts a group's steps, and those of them that had an effect.

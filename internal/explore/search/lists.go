@@ -13,6 +13,8 @@ import (
 const (
 	// maxLists bounds the forms whose lists are built up, and maxListSteps the steps that add one more row.
 	maxLists, maxListSteps = 2, 12
+	// maxBranches bounds the words from the code that get a round of clicks.
+	maxBranches = 3
 	// fullList has a first, a middle and a last row.
 	fullList = 3
 	// maxClicked bounds the controls of one round.
@@ -25,6 +27,8 @@ type list struct {
 	rows int
 	// ways are the steps that should add a row, each to be tried if the one before does not.
 	ways [][]rowStep
+	// spared is the key of a control that is not clicked, since that would undo the state.
+	spared string
 }
 
 type rowStep struct {
@@ -57,16 +61,41 @@ func (w *walk) addLists(on subject) {
 		return
 	}
 	w.lists++
-	opens := map[int]string{}
-	w.need(len(t.Steps)-1, opens)
-	needed := w.row(opens, func(i int) bool { _, isNeeded := opens[i]; return isNeeded })
+	needed, opens := w.shortestRow()
 	all := w.row(opens, func(i int) bool { return !t.idle[i] || entersValue(t.Steps[i]) })
 	ways := [][]rowStep{needed}
 	if len(all) > len(needed) {
 		ways = append(ways, all)
 	}
 	start := position{t, 1}.journey()
-	w.errands = append(w.errands, errand{Journey: start, list: &list{"one of " + on.group, 1, ways}}, errand{Journey: start, list: &list{"many of " + on.group, fullList, ways}})
+	w.errands = append(w.errands,
+		errand{Journey: start, list: &list{name: "one of " + on.group, rows: 1, ways: ways}},
+		errand{Journey: start, list: &list{name: "many of " + on.group, rows: fullList, ways: ways}})
+}
+
+// opensBranch is true if a step has sent a word from the page's code, such as a coupon, and new code has run.
+func (w *walk) opensBranch(now Sight) bool {
+	isLiteral := func(entry string) bool {
+		return slices.ContainsFunc(now.Vocabulary.Words, func(word string) bool { return strings.HasSuffix(entry, "="+word) })
+	}
+	return slices.ContainsFunc(w.entered, isLiteral) && slices.ContainsFunc(now.Blocks, func(block uint64) bool { return !w.blocks[block] })
+}
+
+// addBranch has each other control clicked in the state that such a word leads to, which the next value would end.
+func (w *walk) addBranch(on subject, entered string) {
+	if w.branches == maxBranches || len(w.trail.Conditions) > 0 || !w.once("branch "+entered) {
+		return
+	}
+	w.branches++
+	row, _ := w.shortestRow()
+	w.errands = append(w.errands, errand{Journey: position{w.trail, 1}.journey(), list: &list{name: entered, rows: 1, ways: [][]rowStep{row}, spared: on.key}})
+}
+
+// shortestRow returns the last step with those that it needs, and what the clicks among them open.
+func (w *walk) shortestRow() (row []rowStep, opens map[int]string) {
+	opens = map[int]string{}
+	w.need(len(w.trail.Steps)-1, opens)
+	return w.row(opens, func(i int) bool { _, isNeeded := opens[i]; return isNeeded }), opens
 }
 
 func entersValue(step archive.Action) bool {
@@ -124,28 +153,35 @@ func (w *walk) build(l list) error {
 			}
 		}
 		if n == 0 && !w.added && len(l.ways) > 1 {
-			w.errands = append(w.errands, errand{Journey: position{w.trail, 1}.journey(), list: &list{l.name, l.rows, l.ways[1:]}})
+			w.errands = append(w.errands, errand{Journey: position{w.trail, 1}.journey(), list: &list{name: l.name, rows: l.rows, ways: l.ways[1:]}})
 			return nil
 		}
 		row = row[max(0, len(row)-maxListSteps):]
 	}
-	return w.clickAll(l.name)
+	return w.clickAll(l.name, l.spared)
 }
 
 // clickAll clicks each control twice, in two rounds so that each also follows those after it. What seals or clears comes last.
-func (w *walk) clickAll(state string) error {
+func (w *walk) clickAll(state, spared string) error {
+	// Buttons with no class differ only in their names.
+	kindOf := func(o offer) string {
+		if control := o.steps[0].On; groupOf(control.Label) == "button" {
+			return o.group + control.Name
+		}
+		return o.group
+	}
 	for round, late := range []bool{false, false, true} {
 		done := map[string]bool{}
 		for len(done) < maxClicked {
 			offers := w.offers()
 			at := slices.IndexFunc(offers, func(o offer) bool {
 				step := o.steps[0]
-				return len(o.steps) == 1 && step.Do == explore.Click && step.Text == "" && o.late == late && !o.on.isContainer && !step.On.TakesValue() && !done[o.group]
+				return len(o.steps) == 1 && step.Do == explore.Click && step.Text == "" && o.late == late && !o.on.isContainer && !step.On.TakesValue() && !done[kindOf(o)] && o.on.key != spared
 			})
 			if at < 0 {
 				break
 			}
-			done[offers[at].group] = true
+			done[kindOf(offers[at])] = true
 			for time := range 2 {
 				w.round = state + strconv.Itoa(round) + strconv.Itoa(time)
 				if err := w.follow(offers[at]); err != nil {

@@ -93,3 +93,52 @@ func TestAListThatNeedsMoreThanItsFieldsGetsItsRow(t *testing.T) {
 		NewWithT(t).Expect(searchDeck(t, seed, true)).To(ContainElement(Satisfy(isBuilt)))
 	}
 }
+
+// shop takes a coupon, which the next code that is sent ends.
+type shop struct {
+	code            string
+	reduced, bought bool
+	blocks          []uint64
+}
+
+func (s *shop) Sight() search.Sight {
+	return search.Sight{Address: "/", Blocks: s.blocks, Performed: true, Vocabulary: explore.Vocabulary{Words: []string{"TEA10"}}, Parts: map[string]string{"main": fmt.Sprint(s.reduced, s.bought)},
+		Controls: []explore.Candidate{
+			{ID: 1, Label: "#code", Input: "text", Field: explore.Field{Value: s.code, Submitter: 2}},
+			{ID: 2, Label: `button "Apply"`, Name: "Apply", Clickable: true}, {ID: 3, Label: `button "Help"`, Name: "Help", Clickable: true}, {ID: 4, Label: `button "Tea"`, Name: "Tea", Clickable: true},
+		}}
+}
+
+func (s *shop) Describe(c explore.Candidate) (*archive.Control, error) {
+	return &archive.Control{Label: c.Label, Name: c.Name}, nil
+}
+
+func (s *shop) Take(step archive.Action) (archive.Action, error) {
+	s.blocks = nil
+	switch {
+	case step.Do == explore.Fill:
+		s.code = step.Text
+	case step.Do == explore.Click && step.On.Name == "Apply":
+		if s.reduced, s.code = s.code == "TEA10", ""; s.reduced {
+			s.blocks = []uint64{1}
+		}
+	case step.Do == explore.Click && step.On.Name == "Tea":
+		s.bought = !s.bought
+	}
+	return step, nil
+}
+
+func TestEachControlIsKeptInTheStateThatAWordFromTheCodeLeadsTo(t *testing.T) {
+	for seed := range uint64(12) {
+		g := NewWithT(t)
+		found, err := search.Run(func(_ archive.Journey, use func(search.Session) error) error { return use(&shop{}) }, search.Config{Seed: seed, Budget: 200})
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(found.Journeys).To(ContainElement(Satisfy(func(j archive.Journey) bool {
+			s := &shop{}
+			return slices.ContainsFunc(j.Steps, func(step archive.Action) bool {
+				_, _ = s.Take(step)
+				return s.reduced && step.On != nil && step.On.Name == "Tea"
+			})
+		})), "seed %d", seed)
+	}
+}

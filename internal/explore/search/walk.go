@@ -3,6 +3,7 @@ package search
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/explore"
@@ -89,6 +90,9 @@ func (w *walk) take(step archive.Action, on subject) error {
 	w.subjects = append(w.subjects, on)
 	w.noteControls(before)
 	features, sends := w.featuresOfPage(now), len(w.entered) > 0 && !entersValue(step)
+	if w.learns && sends && step.On != nil && w.opensBranch(now) {
+		w.addBranch(on, strings.Join(w.entered, " "))
+	}
 	if now.Performed {
 		features = append(features, w.featuresOfStep(step, on, changed)...)
 	}
