@@ -1,6 +1,7 @@
 package source
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -119,6 +120,10 @@ func styleFault(text string, kind tokenKind) string {
 	value, _ := strconv.ParseFloat(parts[1], 64)
 	if value == 0 {
 		return ""
+	}
+	// A browser draws a thinner line one pixel wide too.
+	if parts[2] == "px" && math.Abs(value) < 2 {
+		return strconv.FormatFloat(value*3, 'g', 6, 64) + parts[2]
 	}
 	return strconv.FormatFloat(value/2, 'f', -1, 64) + parts[2]
 }

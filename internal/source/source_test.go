@@ -128,12 +128,12 @@ var _ = Describe("Changes", func() {
 })
 
 var _ = It("Faults change one token of the app's own scripts and styles", func() {
-	page := source.NewFile("/", source.Markup, `<p>1 < 2</p><style>h1:not(#fff) > a { margin: 8px 0; color: #333 }</style><script>'use strict'; if (a < 2) say("hi")</script>`, nil)
+	page := source.NewFile("/", source.Markup, `<p>1 < 2</p><style>h1:not(#fff) > a { margin: 8px 0; border-width: 1px; color: #333 }</style><script>'use strict'; if (a < 2) say("hi")</script>`, nil)
 	var made []string
 	for _, fault := range source.Faults(page) {
 		made = append(made, fault.From+" "+fault.To)
 	}
-	Expect(made).To(ContainElements("8px 4px", "#333 #f0f", "< <=", "2 3", `"hi" "hix"`))
+	Expect(made).To(ContainElements("8px 4px", "1px 3px", "#333 #f0f", "< <=", "2 3", `"hi" "hix"`))
 	Expect(source.Faults(script("/vendor/x.js", "a < 2"))).To(BeEmpty())
 })
 
