@@ -79,3 +79,8 @@ var _ = It("A cause's summary has the values that its own steps show", func(ctx 
 	report := checkChanges(ctx, price, gate.Compare(gate.Behaviour), gate.Passes(2), gate.Interact(false), gate.Steps(step.Click("#more"), step.Click("#price")))
 	Expect(report.Causes).To(HaveExactElements(And(HaveField("Steps", HaveLen(1)), HaveField("Summary", ContainSubstring(`"12"`)))))
 })
+
+var _ = It("A handler that never ran says so if its code ran for another element", func(ctx SpecContext) {
+	rows := []change{{html: `<button>One</button><button hidden>Two</button><script>for (const b of document.querySelectorAll('button')) b.onclick = () => b.append('!')</script>`}}
+	Expect(checkChanges(ctx, rows).NotRun).To(HaveExactElements(HaveField("Reason", "the same code ran for another element")))
+})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/clonegate/clonegate/archive"
 	"github.com/clonegate/clonegate/internal/evidence"
@@ -96,11 +97,17 @@ func (x *exercise) fillWith(report *Report, measureCode func(limit int) (ran, al
 		}
 		return percent(part, whole)
 	}
-	handlersRun := 0
+	handlersRun, codeThatRan := 0, map[string]bool{}
+	for key, handler := range x.handlers {
+		codeThatRan[codeOf(key)] = codeThatRan[codeOf(key)] || handler.Reason == ""
+	}
 	for _, key := range slices.Sorted(maps.Keys(x.handlers)) {
 		if handler := x.handlers[key]; handler.Reason == "" {
 			handlersRun++
 		} else if len(report.NotRun) < maxHandlersListed {
+			if handler.Reason == notReached && codeThatRan[codeOf(key)] {
+				handler.Reason = "the same code ran for another element"
+			}
 			report.NotRun = append(report.NotRun, handler)
 		}
 	}
@@ -189,5 +196,10 @@ func whyNotRun(handler evidence.Handler, transcript archive.Transcript) string {
 	case declined >= 0:
 		return "its control is flagged, and the sealed steps did not reach it: " + transcript.Refusals[declined].Rule
 	}
-	return "its element was hidden or out of reach, or the plan's bound came first"
+	return notReached
 }
+
+const notReached = "its element was hidden or out of reach, or the steps ran out first"
+
+// codeOf leaves out the number that tells the closures of one function apart.
+func codeOf(handlerKey string) string { return strings.TrimRight(handlerKey, "0123456789") }
