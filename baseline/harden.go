@@ -69,7 +69,9 @@ func (r *recorder) candidates(ctx context.Context) ([]*journey, error) {
 	budget := hardeningBudgets * r.Budget
 	found, err := searchVariants(r.setup.VariantNames(), pass.Visit(ctx, r.live(archive.Journey{}, nil)), search.Config{
 		Seed: uint64(r.setup.Settings.Seed) + hardeningSeed, Budget: budget, KeepsAll: true,
-		Progress: func(p search.Progress) { progress.Report(ctx, "hardening: %d of %d steps", min(p.Steps, budget), budget) },
+		Progress: func(p search.Progress) {
+			progress.Report(ctx, "hardening: %d of %d steps", min(p.Steps, budget), budget)
+		},
 	})
 	if err != nil {
 		return nil, err
