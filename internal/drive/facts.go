@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/clonegate/clonegate/internal/chromium/cdp"
 	"github.com/clonegate/clonegate/internal/evidence"
 	"github.com/clonegate/clonegate/internal/evidence/facts"
 )
@@ -25,18 +24,8 @@ func newFactStore(config Config) *facts.Store {
 	return store
 }
 
-// readFacts returns what the page has beside its tree.
-func (o *Observer) readFacts(ctx context.Context) ([]evidence.Fact, error) {
-	var leaving *realm
-	var mayObject []bool
-	err := each(ctx, o.targets, o.targets.readable(), func(r *realm) cdp.Evaluation { return r.post("readOffscreen") }, func(r *realm, handlers []bool) {
-		if len(handlers) > 0 {
-			leaving, mayObject = r, handlers
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
+// readFacts returns what the page has beside its tree. mayObject has an entry for each of leaving's beforeunload handlers.
+func (o *Observer) readFacts(ctx context.Context, leaving *realm, mayObject []bool) ([]evidence.Fact, error) {
 	all := o.log.facts.Take(func(address string) (facts.File, bool) {
 		return o.config.Proxy.FetchLinkedFile(ctx, address, o.config.Settings.UserAgent)
 	})

@@ -26,6 +26,8 @@ type Observer struct {
 	budget  *budget
 
 	sawClosedRoot, slowedWebGL bool
+	// holding is set while a document holds something still for a checkpoint.
+	holding bool
 }
 
 // Read takes a checkpoint. With whole set, it reads the style of what is out of view too.
@@ -46,9 +48,12 @@ func (o *Observer) Skip(ctx context.Context) (evidence.Checkpoint, error) {
 func (o *Observer) whileStill(ctx context.Context, fill func(*evidence.Checkpoint) error) (checkpoint evidence.Checkpoint, err error) {
 	checkpoint.AtMs = o.now
 	defer func() {
-		for _, r := range o.targets.documents() {
-			r.post("releaseStill")
+		if o.holding || err != nil {
+			for _, r := range o.targets.documents() {
+				r.post("releaseStill")
+			}
 		}
+		o.holding = false
 		o.log.take(&checkpoint)
 		var probe *ProbeError
 		if errors.As(err, &probe) {
@@ -70,16 +75,22 @@ func (o *Observer) whileStill(ctx context.Context, fill func(*evidence.Checkpoin
 }
 
 func (o *Observer) read(ctx context.Context, whole bool, checkpoint *evidence.Checkpoint) (err error) {
-	if checkpoint.Facts, err = o.readFacts(ctx); err != nil {
-		return err
-	}
 	updates := map[*frame]evidence.Update{}
 	changed := false
 	var malformed error
+	var leaving *realm
+	var mayObject []bool
 	err = each(ctx, o.targets, o.targets.readable(), func(r *realm) cdp.Evaluation { return r.post("snapshot", whole) }, func(r *realm, text string) {
-		var update evidence.Update
+		var update struct {
+			evidence.Update
+			MayObject []bool
+			Held      bool
+		}
 		malformed = errors.Join(malformed, json.Unmarshal([]byte(text), &update))
-		updates[r.frame] = update
+		updates[r.frame], o.holding = update.Update, o.holding || update.Held
+		if len(update.MayObject) > 0 {
+			leaving, mayObject = r, update.MayObject
+		}
 		checkpoint.Draws += update.Draws
 		changed = changed || len(update.Rows) > 0
 		o.sawClosedRoot = o.sawClosedRoot || update.ClosedShadowRoot
@@ -90,6 +101,9 @@ func (o *Observer) read(ctx context.Context, whole bool, checkpoint *evidence.Ch
 	}
 	if malformed != nil {
 		return &ProbeError{malformed.Error()}
+	}
+	if checkpoint.Facts, err = o.readFacts(ctx, leaving, mayObject); err != nil {
+		return err
 	}
 	if o.config.NoScreenshots {
 		// A screenshot draws a frame, which the page can notice.
@@ -113,8 +127,8 @@ func (o *Observer) read(ctx context.Context, whole bool, checkpoint *evidence.Ch
 // holdStill readies each document for its screenshot, and checks the node budget before anything is walked.
 func (o *Observer) holdStill(ctx context.Context) error {
 	type document struct {
-		Elements int64
-		Video    bool
+		Elements    int64
+		Video, Held bool
 	}
 	elements, video := int64(0), false
 	o.mu.Lock()
@@ -123,6 +137,7 @@ func (o *Observer) holdStill(ctx context.Context) error {
 	o.mu.Unlock()
 	err := each(ctx, o.targets, o.targets.readable(), func(r *realm) cdp.Evaluation { o.poller.begin(r); return r.post("holdStill", movingPictures) }, func(_ *realm, result document) {
 		elements, video = elements+result.Elements, video || result.Video
+		o.holding = o.holding || result.Held || result.Video
 	})
 	o.budget.spent.Nodes = max(o.budget.spent.Nodes, elements)
 	if err == nil && video {
@@ -194,7 +209,6 @@ func (o *Observer) Screenshot(ctx context.Context) ([]byte, error) {
 
 // Observed is what the driver learned of a page besides its checkpoints.
 type Observed struct {
-	Settings         archive.Settings
 	DocumentURL      string
 	Targets          []archive.Target
 	Held             []archive.Held
@@ -208,11 +222,18 @@ type Observed struct {
 	Spent    archive.Budgets
 }
 
+// Settings returns those that the page sees, or none if it has crashed or left.
+func (o *Observer) Settings(ctx context.Context) (seen archive.Settings) {
+	if top := o.targets.top(); top != nil && !o.targets.topIsLeaving() {
+		_ = o.call(ctx, top, &seen, "environment")
+	}
+	return seen
+}
+
 // Summary sums the page up. What a page that has crashed or left cannot say is left empty.
 func (o *Observer) Summary(ctx context.Context) Observed {
 	seen := Observed{ClosedShadowRoot: o.sawClosedRoot, SlowedWebGL: o.slowedWebGL, Spent: o.budget.spent}
 	if top := o.targets.top(); top != nil && !o.targets.topIsLeaving() {
-		_ = o.call(ctx, top, &seen.Settings, "environment")
 		_ = each(ctx, o.targets, o.targets.readable(), func(r *realm) cdp.Evaluation { return r.post("reportHandlers") }, func(r *realm, handlers []evidence.Handler) {
 			for _, handler := range handlers {
 				handler.Key = handlerKey(o.targets.pathOf(r.frame), handler)

@@ -17,7 +17,7 @@ import (
 )
 
 // encodingVersion changes whenever a pass reads anything otherwise.
-const encodingVersion = 1
+const encodingVersion = 2
 
 type encoded struct {
 	Version          int

@@ -327,6 +327,10 @@ func (spec Spec) drivePage(ctx context.Context, config drive.Config, code *serve
 	}
 	result.Observed, result.Checkpoints, result.Actions = page.Observer.Summary(ctx), run.Checkpoints, spec.Journey.Actions()
 	result.Refusals = run.Refusals
+	// Asking loads the browser's date formats, which is slow, and only an archive keeps the answer.
+	if spec.Store != nil {
+		result.settings = page.Observer.Settings(ctx)
+	}
 	return nil
 }
 

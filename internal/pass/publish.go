@@ -56,7 +56,7 @@ func (r *Result) Publish(store *archive.Writer, setup *Setup, further ...*Result
 	records := archive.Records{
 		URL: r.Address,
 		Environment: archive.Environment{
-			Requested: setup.Requested, Observed: r.Settings, Replay: r.Used, Browser: r.Browser, Clock: "virtual",
+			Requested: setup.Requested, Observed: r.settings, Replay: r.Used, Browser: r.Browser, Clock: "virtual",
 			OnlyHosts: setup.OnlyHosts, BlockHosts: setup.BlockHosts, LoggedIn: setup.StorageState+setup.User != "", User: setup.User,
 		},
 		Capabilities:  r.capabilities(),

@@ -42,6 +42,9 @@ type Result struct {
 	Replayed bool
 	// Secrets are those that the pass met. The rest still holds them, except in what WithoutSecrets returns.
 	Secrets *redact.Secrets
+
+	// settings are those that the page saw, in a pass that records.
+	settings archive.Settings
 }
 
 func originOf(address string) string {

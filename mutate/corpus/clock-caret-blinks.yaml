@@ -5,4 +5,4 @@ find: |-
   caret-animation: manual
 replace: ""
 package: ./internal/drive/clocktest
-expect: "Motion under the clock shows the same caret at every checkpoint"
+expect: "Motion under the clock shows the same caret at every checkpoint in one whose style resets all"

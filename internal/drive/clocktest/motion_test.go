@@ -71,13 +71,24 @@ var _ = Describe("Motion under the clock", func() {
 		Expect(colourAt(result, 4, 40, 240)).To(Equal([3]uint32{0, 0, 255}))
 	})
 
-	It("shows the same caret at every checkpoint", func(ctx SpecContext) {
-		_, result := visit{body: `<input id=field>`, waits: []int64{50, 50, 50}, script: `field.focus();
+	DescribeTable("shows the same caret at every checkpoint", func(ctx SpecContext, style string) {
+		_, result := visit{body: style + `<input id=field>`, waits: []int64{50, 50, 50}, script: `field.focus();
 			setInterval(() => { const request = new XMLHttpRequest(); request.open('GET', '/', false); request.send() }, 50)`,
 			config: slowly}.run(ctx)
 		for _, checkpoint := range result.Checkpoints[1:] {
 			Expect(bytes.Equal(checkpoint.Screenshot, result.Checkpoints[0].Screenshot)).To(BeTrue(), "at %s", checkpoint.Name)
 		}
+	},
+		Entry("in a plain field", ""),
+		Entry("in one whose style resets all", `<style>input { all: initial }</style>`),
+	)
+
+	It("takes no new screenshot of a field at rest, but does once its caret has moved", func(ctx SpecContext) {
+		_, result := visit{body: `<input id=field value=apples>`, waits: []int64{50, 50, 50, 50}, script: `field.focus();
+			setTimeout(() => field.setSelectionRange(3, 3), 175)`}.run(ctx)
+		atRest, later, moved := result.Checkpoints[2].Screenshot, result.Checkpoints[3].Screenshot, result.Checkpoints[4].Screenshot
+		Expect(&later[0]).To(BeIdenticalTo(&atRest[0]))
+		Expect(bytes.Equal(moved, atRest)).To(BeFalse())
 	})
 
 	It("reads a style that changes with no change to the element", func(ctx SpecContext) {

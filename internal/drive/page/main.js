@@ -20,7 +20,7 @@ import { installMedia, showMedia } from './media.js';
 import { installMessages } from './messages.js';
 import { installOffscreen, readOffscreen } from './offscreen.js';
 import { objectsToLeaving } from './prompts.js';
-import { holdSelfMoving, stopAnimatedPictures } from './selfmoving.js';
+import { holdSelfMoving, stopRealTimeMotion } from './selfmoving.js';
 import { readSound } from './sound.js';
 import { storedHash } from './stores.js';
 import { holdNavigation, holdStill, releaseStill } from './stillness.js';
@@ -54,16 +54,16 @@ function begin(time) {
 
 /** @param {boolean} whole whether to read the style of what is out of view too @returns {string} */
 function snapshot(whole) {
+  const mayObject = readOffscreen();
   watchChanges();
   survey();
   measureView();
   const histories = takeHistories();
   const root = readDocument(histories, whole);
   mutations.dirty.clear();
-  holdSelfMoving();
-  const rows = takeRows(), { styleNames, styles } = takeStyles();
+  const held = holdSelfMoving(), rows = takeRows(), { styleNames, styles } = takeStyles();
   return `{"rows":${rows},"styleNames":${realStringify(styleNames?.map(names => names.join(' ')).join('\n') ?? '')},${
-    realStringify({ root, url: location.href, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed, draws: draws.count }).slice(1)}`;
+    realStringify({ root, url: location.href, styles, closedShadowRoot: seen.closedShadowRoot, slowedWebGL: webgl.slowed, draws: draws.count, mayObject, held }).slice(1)}`;
 }
 
 /** Does what a snapshot does to the page and to the record of its changes, and reads nothing. */
@@ -110,7 +110,7 @@ const handle = {
   begin, poll, run, advanceTo, reportHandlers, adoptRoot, holdStill, releaseStill, skipSnapshot, holdGestures,
   noteRefreshHeader, showHeldFrames, showMedia, interceptedFacts, releaseIntercepted,
   restoreStorage, transcribe, dwellSince, newLinks: reading(newLinks),
-  objectsToLeaving, storedHash, readOffscreen: reading(readOffscreen),
+  objectsToLeaving, storedHash,
   snapshot: reading(snapshot), discover: reading(discover), describeDiscovered: reading(describeDiscovered),
   /** @returns {string} what may have held the thread until the driver ended it */
   suspect: () => (isReading ? 'reading' : document.scripts.length || hasHandlerAttribute() ? 'script' : ''),
@@ -238,7 +238,7 @@ function install() {
   if (!inWindow) return;
   installMedia();
   installFonts();
-  stopAnimatedPictures();
+  stopRealTimeMotion();
   if (startTime) begin(startTime);
   try {
     // A frame that a script has just made starts at its parent's time.

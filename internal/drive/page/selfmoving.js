@@ -98,7 +98,7 @@ function adoptUntilReleased(root, rule) {
   releases.push(() => sheets.includes(sheet) && sheets.splice(sheets.indexOf(sheet), 1));
 }
 
-/** It comes after the snapshot, which must read the page's own styles. */
+/** It comes after the snapshot, which must read the page's own styles. @returns {boolean} whether there is anything to release */
 export function holdSelfMoving() {
   if (toHold.length && !config.virtual) adoptUntilReleased(document, ':root { image-animation: stopped }');
   for (const { element, pseudoElement, stills } of toHold) {
@@ -112,6 +112,7 @@ export function holdSelfMoving() {
     const hasPlayer = restless.some(element => element.localName !== 'progress');
     adoptUntilReleased(root, `progress:indeterminate { appearance: none !important } ${hasPlayer ? '::-webkit-media-controls { opacity: 0 !important }' : ''}`);
   }
+  return releases.length > 0;
 }
 
 export function releaseSelfMoving() {
@@ -119,13 +120,14 @@ export function releaseSelfMoving() {
 }
 
 /**
- * Stops GIFs and the like for good. One that plays at all, even between screenshots, can keep a frame that is drawn on request from ever ending.
+ * Stops GIFs and the caret for good. A GIF that plays at all, even between screenshots, can keep a frame that is drawn on request from ever ending.
+ * A caret that is stopped anew for each screenshot is painted anew, so that the last screenshot could never serve again.
  * The sheet steps aside whenever a script looks at the document's sheets.
  */
-export function stopAnimatedPictures() {
+export function stopRealTimeMotion() {
   const sheets = apply(/** @type {Function} */ (getOwnPropertyDescriptor(Document.prototype, 'adoptedStyleSheets')?.get), document, []);
   const sheet = new CSSStyleSheet(), soon = queueMicrotask.bind(realm);
-  sheet.replaceSync(':root { image-animation: stopped }');
+  sheet.replaceSync(':root { image-animation: stopped; caret-animation: manual }');
   const adopt = () => void (sheets.includes(sheet) || sheets.push(sheet));
   /** @type {import('./base.js').Hook} */
   const stepAside = (original, self, args) => {

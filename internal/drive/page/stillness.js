@@ -11,13 +11,18 @@ let stillness;
 // The hooked one takes the change for the page's.
 const realReplace = realm.CSSStyleSheet?.prototype.replaceSync;
 
-/** @param {boolean} movingPictures whether the page has a picture that may be animated @returns {{elements: number, video: boolean}} the document's size, and whether it has a video */
+/**
+ * @param {boolean} movingPictures whether the page has a picture that may be animated
+ * @returns {{elements: number, video: boolean, held: boolean}} the document's size, whether it has a video, and whether there is anything to release
+ */
 export function holdStill(movingPictures) {
-  if (movingPictures || focusedElement()?.matches(':read-write')) {
+  const focused = focusedElement();
+  const held = movingPictures || Boolean(focused?.matches(':read-write') && getComputedStyle(focused).getPropertyValue('caret-animation') !== 'manual');
+  if (held) {
     apply(realReplace, stillness ??= new CSSStyleSheet(), [STILL_CARET + (movingPictures ? STILL_PICTURES : '')]);
     document.adoptedStyleSheets.push(stillness);
   }
-  return { elements: document.getElementsByTagName('*').length, video: hasVideo() };
+  return { elements: document.getElementsByTagName('*').length, video: hasVideo(), held };
 }
 
 export function releaseStill() {
