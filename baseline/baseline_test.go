@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -138,6 +139,21 @@ var _ = Describe("A baseline", Ordered, ContinueOnFailure, func() {
 		Expect(check(ctx, dir, build("", "Free delivery", "Free returns", "30 days", "3 days")).Causes).To(HaveLen(2))
 	})
 
+	It("does not stop at a single change that is served only once", func(ctx SpecContext) {
+		var served atomic.Bool
+		help := func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/html; charset=utf-8")
+			w.Header().Set("Cache-Control", "no-store")
+			if served.Swap(true) {
+				fmt.Fprint(w, shop["/help"])
+			} else {
+				fmt.Fprint(w, strings.Replace(shop["/help"], "30 days", "3 days", 1))
+			}
+		}
+		site := testsite.Serve(GinkgoTB(), testsite.Config{Files: shop, Handlers: map[string]http.HandlerFunc{"/help": help}})
+		Expect(check(ctx, dir, site)).To(And(HaveField("Residual", BeEmpty()), HaveField("Verdict", gate.Incomplete)))
+	})
+
 	It("traces each of two causes to its line, and accepts one", func(ctx SpecContext) {
 		own, meant := copyOf(dir), []string{"Free delivery", "Free returns"}
 		both := build("", append([]string{"count >= 3", "count > 3"}, meant...)...)
@@ -145,7 +161,8 @@ var _ = Describe("A baseline", Ordered, ContinueOnFailure, func() {
 		var offer gate.Cause
 		Expect(causes).To(ContainElement(HaveField("Summary", And(ContainSubstring("Free delivery"), ContainSubstring("Free returns"))), &offer))
 		Expect(causes).To(HaveLen(2))
-		Expect(causes).To(ContainElement(And(HaveField("Steps", HaveLen(3)), HaveField("Source", And(HaveField("Place.File", "cart.js"), HaveField("Place.Line", 4), HaveField("Proven", true))))))
+		Expect(causes).To(ContainElement(And(HaveField("Steps", HaveLen(3)), HaveField("Film", HaveEach(HaveField("Screenshots.Replay", Not(BeEmpty())))),
+			HaveField("Source", And(HaveField("Place.File", "cart.js"), HaveField("Place.Line", 4), HaveField("Proven", true))))))
 
 		Expect(baseline.Accept(gatetest.Context(ctx), own, []string{offer.ID}, against(both)...)).To(HaveField("Remaining", HaveLen(1)))
 		Expect(check(ctx, own, build("", meant...))).To(BeEquivalent())

@@ -172,7 +172,12 @@ func (c *checker) confirm(ctx context.Context) error {
 	}
 	for i, t := range differing {
 		progress.Report(ctx, "confirming: journey %d of %d", i+1, len(differing))
-		if err := c.confirmOne(ctx, t, passes); err != nil {
+		if passes > 1 {
+			if err := c.refresh(ctx, t); err != nil {
+				return err
+			}
+		}
+		if err := c.pair.Confirm(ctx, t.Trial, passes); err != nil {
 			return err
 		}
 		if t.Report.Verdict == gate.Fail {
@@ -182,16 +187,17 @@ func (c *checker) confirm(ctx context.Context) error {
 	return nil
 }
 
-func (c *checker) confirmOne(ctx context.Context, t *trial, passes int) error {
-	if t.cached && passes > 1 {
-		// Fonts may have changed since the cache was written.
-		t.Live, t.cached = nil, false
-		if err := c.pair.Judge(ctx, t.Trial, 1); err != nil {
-			return err
-		}
-		c.writeCache(t)
+// refresh makes a cached reference anew before a journey is confirmed, since fonts may have changed.
+func (c *checker) refresh(ctx context.Context, t *trial) error {
+	if !t.cached {
+		return nil
 	}
-	return c.pair.Confirm(ctx, t.Trial, passes)
+	t.Live, t.cached = nil, false
+	if err := c.pair.Judge(ctx, t.Trial, 1); err != nil {
+		return err
+	}
+	c.writeCache(t)
+	return nil
 }
 
 func (c *checker) sumUp(ctx context.Context) (err error) {

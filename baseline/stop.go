@@ -20,41 +20,84 @@ type earlyStop struct {
 
 // takeAll takes the journeys in order. It pauses at the first that fails with a single change, to see which of the rest are still needed.
 func (c *checker) takeAll(ctx context.Context) error {
-	var mu sync.Mutex
-	none := len(c.trials)
-	first := none
-	take := func(pauses bool) error {
-		return each(ctx, len(c.trials), "checking", func(ctx context.Context, i int) error {
-			mu.Lock()
-			t, waits := c.trials[i], pauses && first < i
-			mu.Unlock()
-			if t.Report != nil || waits {
-				return nil
-			}
-			if err := c.take(ctx, t); err != nil || !pauses || t.Report.Verdict != gate.Fail || !c.pair.HasOneChange(t.Trial) {
-				return err
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			first = min(first, i)
-			return nil
-		})
-	}
 	// Shards are merged by their journeys, and more passes are asked for to find what shows rarely.
-	if err := take(c.Shard == "" && c.Passes == 1); err != nil || first == none {
+	if c.Shard == "" && c.Passes == 1 {
+		first, err := c.takeUntilSuspect(ctx)
+		if err != nil || first == len(c.trials) {
+			return err
+		}
+		if err := c.stopAt(ctx, first); err != nil {
+			return err
+		}
+	}
+	return each(ctx, len(c.trials), "checking", func(ctx context.Context, i int) error {
+		if c.trials[i].Report != nil {
+			return nil
+		}
+		return c.take(ctx, c.trials[i])
+	})
+}
+
+// takeUntilSuspect returns the index of the first journey that fails with a single change, or else their number. It breaks off the later ones.
+func (c *checker) takeUntilSuspect(ctx context.Context) (first int, err error) {
+	var mu sync.Mutex
+	first = len(c.trials)
+	breakOff := map[int]context.CancelFunc{}
+	err = each(ctx, len(c.trials), "checking", func(ctx context.Context, i int) error {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		mu.Lock()
+		t, isLater := c.trials[i], first < i
+		// Half a journey could leave the server's data as no whole one does.
+		if !t.stored.writes {
+			breakOff[i] = cancel
+		}
+		mu.Unlock()
+		if t.Report != nil || isLater {
+			return nil
+		}
+		taken := &trial{Trial: new(*t.Trial), stored: t.stored}
+		err := c.take(ctx, taken)
+		isSuspect := err == nil && taken.Report.Verdict == gate.Fail && c.pair.HasOneChange(taken.Trial)
+		mu.Lock()
+		defer mu.Unlock()
+		if first < i && ctx.Err() != nil {
+			return nil
+		}
+		*t = *taken
+		if isSuspect && i < first {
+			first = i
+			for later, cancel := range breakOff {
+				if later > i {
+					cancel()
+				}
+			}
+		}
+		return err
+	})
+	return first, err
+}
+
+// confirmSuspect takes a journey again only up to its first difference, if that is steady: what follows has the same single change behind it.
+func (c *checker) confirmSuspect(ctx context.Context, t *trial) error {
+	if err := c.refresh(ctx, t); err != nil || t.Report.Verdict == gate.Pass {
 		return err
 	}
-	if err := c.stopAt(ctx, first); err != nil {
+	steady, err := c.pair.FailsSteadily(ctx, t.Trial, confirmingPasses)
+	if err != nil {
 		return err
 	}
-	return take(false)
+	if steady {
+		return c.pair.Confirm(ctx, t.Trial, 1)
+	}
+	return c.pair.Confirm(ctx, t.Trial, confirmingPasses)
 }
 
 // stopAt leaves out the later journeys that are served nothing but what a failed one is, if its cause can be proven.
 // Those that were already taken go too, so that the report does not depend on the number of workers.
 func (c *checker) stopAt(ctx context.Context, first int) error {
 	t := c.trials[first]
-	if err := c.confirmOne(ctx, t, confirmingPasses); err != nil || t.Report.Verdict != gate.Fail {
+	if err := c.confirmSuspect(ctx, t); err != nil || t.Report.Verdict != gate.Fail {
 		return err
 	}
 	causes, undo, err := c.pair.Causes(ctx, []*pair.Trial{t.Trial}, false)

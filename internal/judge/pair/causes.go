@@ -58,8 +58,7 @@ func (p *Pair) Causes(ctx context.Context, trials []*Trial, quick bool) (causes 
 func (in *investigation) trace(ctx context.Context, group []judge.Field, tries bool) (err error) {
 	lead := judge.LeadOf(group)
 	whole := in.trials[lead.Journey]
-	short := &Trial{Journey: whole.Journey, Evidence: whole.Until(lead.Step), Report: whole.Report, byCaller: whole.byCaller}
-	short.Journey.Steps = short.Journey.Steps[:min(lead.Step, len(short.Journey.Steps))]
+	short := whole.upTo(lead.Step)
 	if tries {
 		short = in.shorten(ctx, short, lead)
 	}
@@ -139,26 +138,34 @@ func (in *investigation) shorten(ctx context.Context, t *Trial, lead judge.Field
 	for _, step := range load {
 		arrive.WaitMs += step.WaitMs
 	}
-	shortest, last := t, steps[len(steps)-1]
-	holds := func(middle, conditions []archive.Action) bool {
-		try := &Trial{Journey: t.Journey, Evidence: judge.Evidence{Setup: t.Setup, Archives: t.Archives, Variables: t.Variables}, byCaller: t.byCaller}
-		try.Journey.Conditions = conditions
-		try.Journey.Steps = explore.Renumber(slices.Concat([]archive.Action{arrive}, middle, []archive.Action{last}), steps)
-		// A shorter journey that cannot be taken is simply not the one.
-		if in.Judge(ctx, try, 1, in.patched(nil)) != nil || !shows(try.Report, lead) || !try.Live[0].DidAll() {
-			return false
+	// try gives nil for a journey that does not show it, or cannot be taken.
+	try := func(middle, conditions []archive.Action, changes ...change) *Trial {
+		short := &Trial{Journey: t.Journey, Evidence: judge.Evidence{Setup: t.Setup, Archives: t.Archives, Variables: t.Variables}, byCaller: t.byCaller}
+		short.Journey.Conditions = conditions
+		short.Journey.Steps = explore.Renumber(slices.Concat([]archive.Action{arrive}, middle, steps[len(steps)-1:]), steps)
+		if in.Judge(ctx, short, 1, append(changes, in.patched(nil))...) != nil || !shows(short.Report, lead) || !short.Live[0].DidAll() {
+			return nil
 		}
-		shortest = try
-		return true
+		return short
 	}
-	middle, conditions := steps[len(load):len(steps)-1], t.Journey.Conditions
-	if len(conditions) > 0 && holds(middle, nil) {
-		conditions = nil
+	middle := steps[len(load) : len(steps)-1]
+	if len(t.Journey.Conditions) > 0 {
+		t = cmp.Or(try(middle, nil), t)
 	}
-	if len(middle) > 0 && !holds(nil, conditions) {
-		explore.Shorten(middle, shortenTries, func(kept []archive.Action) bool { return len(kept) > 0 && holds(kept, conditions) })
+	if len(middle) == 0 {
+		return t
 	}
-	return shortest
+	conditions := t.Journey.Conditions
+	if direct := try(nil, conditions); direct != nil {
+		return direct
+	}
+	// Only the journey that is kept needs its film and its coverage, so it is taken once more.
+	lean := func(spec *pass.Spec, _ bool) { spec.Coverage, spec.NoScreenshots = false, lead.Kind != judge.Pixels }
+	kept := explore.Shorten(middle, shortenTries, func(kept []archive.Action) bool { return len(kept) > 0 && try(kept, conditions, lean) != nil })
+	if len(kept) == len(middle) {
+		return t
+	}
+	return cmp.Or(try(kept, conditions), t)
 }
 
 func stepsOf(t *Trial) []string {

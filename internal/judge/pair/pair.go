@@ -42,6 +42,13 @@ func (t *Trial) FirstDifference() int {
 	return t.Report.Residual[0].Step
 }
 
+// upTo gives the trial of a journey's first steps. Its report is still that of the whole.
+func (t *Trial) upTo(step int) *Trial {
+	start := *t
+	start.Journey.Steps, start.Evidence = t.Journey.Steps[:min(step, len(t.Journey.Steps))], t.Until(step)
+	return &start
+}
+
 // Workers is how many journeys are taken side by side. A pass waits for the browser about as long as it works.
 func Workers() int { return min(6, runtime.GOMAXPROCS(0)+1) }
 
@@ -119,9 +126,8 @@ func (p *Pair) Confirm(ctx context.Context, t *Trial, n int) error {
 	if len(t.Report.Unstable) == 0 && !p.varies(ctx, t, step) {
 		return nil
 	}
-	start := *t
-	start.Journey.Steps, start.Evidence = t.Journey.Steps[:step], t.Until(step)
-	if err := p.Judge(ctx, &start, passesOverNoise); err != nil || start.Report.Verdict == judge.Fail {
+	start := t.upTo(step)
+	if err := p.Judge(ctx, start, passesOverNoise); err != nil || start.Report.Verdict == judge.Fail {
 		return err
 	}
 	// The passes that have shown the noise are the report, unless something further on must be tried as well.
@@ -134,6 +140,16 @@ func (p *Pair) Confirm(ctx context.Context, t *Trial, n int) error {
 	}
 	t.Report = start.Report
 	return nil
+}
+
+// FailsSteadily takes a failed journey n times up to its first difference, and is true if every pass shows the same.
+func (p *Pair) FailsSteadily(ctx context.Context, t *Trial, n int) (bool, error) {
+	start := t.upTo(t.FirstDifference())
+	if err := p.Judge(ctx, start, n); err != nil {
+		return false, err
+	}
+	t.Report.BaselinePasses = start.Report.BaselinePasses
+	return start.Report.Verdict == judge.Fail && len(start.Report.Unstable) == 0, nil
 }
 
 // ruleOutPlanning takes the reference's first pass again if its passes disagree in nothing but pixels. That pass
