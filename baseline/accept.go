@@ -13,6 +13,7 @@ import (
 	"github.com/clonegate/clonegate/internal/judge"
 	"github.com/clonegate/clonegate/internal/pass"
 	"github.com/clonegate/clonegate/internal/settings"
+	"github.com/clonegate/clonegate/internal/source"
 	"github.com/clonegate/clonegate/internal/sys/wording"
 )
 
@@ -66,20 +67,34 @@ func Accept(ctx context.Context, dir string, ids []string, opts ...gate.Option) 
 
 // expect stores, in each journey that shows an accepted cause, what differs once the remaining causes are taken away.
 func (c *checker) expect(ctx context.Context, decision *Acceptance) error {
-	without := pass.Patch{}
+	without, meant := pass.Patch{}, pass.Patch{}
+	for _, cause := range decision.Accepted {
+		meant = meant.With(c.undo[cause.ID])
+	}
 	for _, cause := range decision.Remaining {
 		without = without.With(c.undo[cause.ID])
 	}
-	return each(ctx, len(c.trials), "accepting", func(ctx context.Context, i int) error {
-		t := c.trials[i]
+	untraced := slices.DeleteFunc(slices.Clone(decision.Remaining), func(cause gate.Cause) bool { return c.undo[cause.ID] != nil })
+	trials, compared := c.trials, len(c.trials)
+	if c.stop != nil {
+		trials = slices.Concat(trials, c.stop.left)
+	}
+	return each(ctx, len(trials), "accepting", func(ctx context.Context, i int) error {
+		t := trials[i]
 		in := func(causes []gate.Cause) (fields []gate.Field) {
 			for _, cause := range causes {
 				fields = append(fields, slices.DeleteFunc(slices.Clone(cause.Differences), func(f gate.Field) bool { return f.Journey != t.Journey.Name })...)
 			}
 			return fields
 		}
-		accepted := in(decision.Accepted)
-		if len(accepted) == 0 {
+		if i >= compared {
+			if err := c.take(ctx, t); err != nil {
+				return err
+			}
+		}
+		// A cause does not list a journey that the check left out, nor one in which another cause changed the same field first.
+		isServed := t.Report.Verdict == gate.Fail && slices.ContainsFunc(t.Replay[0].Files, func(file *source.File) bool { return meant[file] != nil })
+		if len(in(decision.Accepted)) == 0 && (!isServed || len(in(untraced)) > 0) {
 			return nil
 		}
 		spec := c.pair.Copy(t.Journey)
@@ -91,7 +106,6 @@ func (c *checker) expect(ctx context.Context, decision *Acceptance) error {
 		if result.Stopped != nil {
 			return errors.Join(errors.New("nothing was accepted"), result.Stopped)
 		}
-		untraced := slices.DeleteFunc(slices.Clone(decision.Remaining), func(cause gate.Cause) bool { return c.undo[cause.ID] != nil })
 		found := c.evidenceOf(t.Live[:1], result)
 		found.Variables = t.stored.variables
 		t.stored.expected = judge.Differences(found, c.Options, in(untraced))

@@ -222,8 +222,8 @@ func (c *checker) sumUp(ctx context.Context) (err error) {
 	// A journey whose digests are equal uses no entry.
 	c.report.UnusedAllows = nil
 	if stop := c.stop; stop != nil {
-		if stop.left > 0 {
-			c.report.Notes = append(c.report.Notes, fmt.Sprintf("%d of %d journeys were not compared, since a proven cause is the only change in what they are served", stop.left, len(c.trials)+stop.left))
+		if left := len(stop.left); left > 0 {
+			c.report.Notes = append(c.report.Notes, fmt.Sprintf("%d of %d journeys were not compared, since a proven cause is the only change in what they are served", left, len(c.trials)+left))
 		}
 		if !slices.ContainsFunc(c.trials, func(t *trial) bool { return t != stop.at && t.Report.Verdict == gate.Fail }) {
 			c.report.Causes, c.undo = stop.causes, stop.undo

@@ -10,12 +10,12 @@ import (
 	"github.com/clonegate/clonegate/internal/pass"
 )
 
-// earlyStop is a journey whose one change is proven to fail it. left counts the journeys that could show no other.
+// earlyStop is a journey whose one change is proven to fail it. left are the journeys that could show no other.
 type earlyStop struct {
 	at     *trial
 	causes []gate.Cause
 	undo   map[string]pass.Patch
-	left   int
+	left   []*trial
 }
 
 // takeAll takes the journeys in order. It pauses at the first that fails with a single change, to see which of the rest are still needed.
@@ -106,10 +106,15 @@ func (c *checker) stopAt(ctx context.Context, first int) error {
 	}
 	served := &seenResponses{}
 	served.hasAll(t.stored.responses)
-	later := slices.DeleteFunc(slices.Clone(c.trials[first+1:]), func(other *trial) bool {
-		return !other.stored.writes && len(other.Expected) == 0 && served.has(other.stored.responses)
-	})
-	c.stop = &earlyStop{at: t, causes: causes, undo: undo, left: len(c.trials) - first - 1 - len(later)}
-	c.trials = append(c.trials[:first+1], later...)
+	c.stop = &earlyStop{at: t, causes: causes, undo: undo}
+	later := slices.Clone(c.trials[first+1:])
+	c.trials = c.trials[:first+1]
+	for _, other := range later {
+		if !other.stored.writes && len(other.Expected) == 0 && served.has(other.stored.responses) {
+			c.stop.left = append(c.stop.left, other)
+		} else {
+			c.trials = append(c.trials, other)
+		}
+	}
 	return nil
 }
