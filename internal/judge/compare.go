@@ -74,6 +74,10 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 	steps := len(results[0].Actions)
 	requests := gatherRequests(results, local, steps, o.Compare)
 	requestKeys := keysByStep(requests)
+	var pictures map[string][]string
+	if o.Compare == Strict {
+		pictures = latePictures(results[0], sites)
+	}
 
 	report := &Report{Compare: o.Compare, Timeline: []Moment{}}
 	for step := 0; step <= steps; step++ {
@@ -109,6 +113,7 @@ func judgeOnce(e comparison, o *Options, viewer *view.Viewer, lookAlikes map[str
 		l.allows.noteNoise(checkpoints[0].Root)
 		l.summary.notePage(step, checkpoints[0])
 		walk.comparePage(checkpoints, results[0].Used.Scale)
+		l.comparePictures(pictures, checkpoints[0], sites[0], results[0].Used.Scale)
 		l.requireExpected(len(results))
 	}
 	l.noteLostRequests(results, local, e.lost)

@@ -117,6 +117,15 @@ func packed(name, value string) evidence.Bag {
 
 var cssURL = regexp.MustCompile(`url\("([^"]*)"\)`)
 
+// Pictures returns the addresses of an element's source and of the files in its style.
+func Pictures(n *evidence.Node) []string {
+	addresses := addressesIn(n.Bags[evidence.Style])
+	if source := n.Detail.Get("source"); source != "" {
+		addresses = append(addresses, source)
+	}
+	return addresses
+}
+
 func addressesIn(bag evidence.Bag) (addresses []string) {
 	if !strings.Contains(string(bag), `url("`) {
 		return nil
