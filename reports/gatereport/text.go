@@ -119,7 +119,7 @@ func findings(r *gate.Report) string {
 	case r.Verdict == gate.Fail:
 		return fmt.Sprintf("the %s differs: %s", display.Plain(r.Sides.Replay.Name), display.Count(len(Causes(r)), "cause"))
 	case r.Verdict == gate.Pass && r.Compared == 0 && len(skipped(r)) > 0:
-		return "no difference in what is served, so " + display.Count(len(skipped(r)), "journey") + " could be skipped"
+		return "no difference in what the journeys are served, so " + display.Count(len(skipped(r)), "journey") + " could be skipped"
 	case r.Verdict == gate.Pass:
 		return passFindings(r)
 	case r.Sides.Live.Obstacle != "" || r.Sides.Replay.Obstacle != "":
