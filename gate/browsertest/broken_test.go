@@ -24,6 +24,8 @@ var _ = describeBroken("The gate sees", []change{
 	{name: "an attribute", kind: gate.DOM, target: "#link", html: `<a id="link" href="/«here¦there»">Link</a>`},
 	{name: "a field's value", kind: gate.DOM, target: "#field", html: `<input id="field"><script>field.value = '«1¦2»'</script>`},
 	{name: "a font", kind: gate.Style, target: "#typeset", html: `<p id="typeset" style="font-family: «serif¦monospace»">Type</p>`},
+	{name: "a style that no picture shows, on one of alike rows", kind: gate.Style, target: "#locked",
+		html: `<style>.locked li { user-select: «auto¦none» }</style><div><ul><li>a</ul></div><div class="locked" id="locked"><ul><li>a</ul></div>`},
 	{name: "the order of layers", kind: gate.Style, target: "#layer",
 		html: `<b id="layer" style="position: absolute; z-index: «1¦-1»; background: red">A</b><b style="position: absolute; background: blue">B</b>`},
 	{name: "what a shader draws", kind: gate.Canvas, target: "#painted", html: `<canvas id="painted" width="40" height="40"></canvas><script>{
@@ -119,4 +121,25 @@ var _ = Describe("On a long page", func() {
 		report := checkChanges(ctx, []change{{html: `<main><ul><li>First</li>«¦<li>New</li>»` + rows + `</ul></main><footer>End</footer>`}})
 		Expect(report.Residual).To(ConsistOf(HaveField("Kind", gate.DOM), HaveField("Kind", gate.Pixels)))
 	})
+})
+
+// farBelow puts markup where no control is, and where the sweep has been before any is operated.
+func farBelow(html string) string {
+	return `<div style="position: absolute; top: 2500px">` + html + `</div>`
+}
+
+func swatch(colour string) string {
+	return `<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><rect width="20" height="20" fill="` + colour + `"/></svg>`
+}
+
+var _ = describeBroken("Out of view, the gate sees", []change{
+	{name: "a rare style that a ticked box sets", kind: gate.Style, target: "#masked",
+		html: `<style>body:has(#hide:checked) #masked { «¦-webkit-text-security: disc» }</style><input type="checkbox" id="hide">` + farBelow(`<p id="masked">Delta</p>`)},
+	{name: "a picture that a click brings in", kind: gate.Style, target: "/late.svg", files: map[string]string{"/late.svg": swatch("«green¦red»")},
+		html: `<button onclick="late.src = '/late.svg'">Show</button>` + farBelow(`<img id="late" width="20" height="20">`)},
+})
+
+var _ = It("passes a picture that a click brings into view, if its file differs and its pixels do not", func(ctx SpecContext) {
+	Expect(checkChanges(ctx, []change{{files: map[string]string{"/late.svg": swatch("«red¦#ff0000»")},
+		html: `<button onclick="late.src = '/late.svg'">Show</button><img id="late" width="20" height="20">`}})).To(BeEquivalent())
 })

@@ -5,6 +5,7 @@ import { factsOf } from './facts.js';
 import { describeField } from './fields.js';
 import { handlersOn, targetsWithHandlers } from './listeners.js';
 import { nameOf } from './roles.js';
+import { selectorFinder } from './rules.js';
 import { routeTo } from './scrolling.js';
 import { UNREAD, allRoots, attribute, focusedElement, idOf, isInDevTools, labelOf, lineage, parentOf, queryAll } from './tree.js';
 
@@ -17,43 +18,20 @@ const DELEGATED = /^(click|dblclick|mousedown|pointerdown|mouseover|pointerover)
 /** @type {Map<number, Element>} */
 const discovered = new Map();
 /** @typedef {'hover' | 'focus' | 'active'} State */
-/** @type {WeakMap<CSSStyleSheet, {rules: number, hover: string[], focus: string[], active: string[]}>} */
-const selectorCache = new WeakMap();
 
-/** @param {CSSRuleList} rules @param {State} state @param {string} outer @returns {string[]} selectors for the elements that some rule waits for to be in a state */
-function waitingSelectorsIn(rules, state, outer) {
-  return [...rules].flatMap((/** @type {any} */ rule) => {
-    /** @type {string | undefined} */
-    const own = rule.selectorText && (outer ? rule.selectorText.replaceAll('&', `:is(${outer})`) : rule.selectorText);
-    // An escaped colon, as in the class .md\:hover\:underline, is part of a name.
-    const at = (/** @type {string} */ part) => part.search(new RegExp(`(?<!\\\\):${state}`));
-    const waiting = own?.includes(`:${state}`) ? own.split(/,(?![^(]*\))/).filter(part => at(part) >= 0) : [];
-    const nested = rule.styleSheet ? waitingSelectors(rule.styleSheet, state) : rule.cssRules ? waitingSelectorsIn(rule.cssRules, state, own ?? outer) : [];
-    const subject = (/** @type {string} */ part) => part.slice(0, at(part)).replace(/:(is|where|not)\($/, '').trimStart().replace(/^$|(?<=[ >+~])$/, state === 'focus' ? '*' : '');
-    return [...waiting.map(subject).filter(Boolean), ...nested];
-  });
+/** @param {State} state @returns {ReturnType<typeof selectorFinder>} what finds selectors for the elements that some rule waits for to be in a state */
+function waitingFor(state) {
+  // An escaped colon, as in the class .md\:hover\:underline, is part of a name.
+  const pattern = new RegExp(`(?<!\\\\):${state}`);
+  return selectorFinder(pattern, part => part.slice(0, part.search(pattern)).replace(/:(is|where|not)\($/, '').trimStart().replace(/^$|(?<=[ >+~])$/, state === 'focus' ? '*' : ''));
 }
 
-/** @param {CSSStyleSheet} sheet @param {State} state @returns {string[]} */
-function waitingSelectors(sheet, state) {
-  try {
-    if (selectorCache.get(sheet)?.rules !== sheet.cssRules.length) {
-      const usable = (/** @type {State} */ which) => [...new Set(waitingSelectorsIn(sheet.cssRules, which, ''))].filter(selector => CSS.supports(`selector(${selector})`));
-      selectorCache.set(sheet, { rules: sheet.cssRules.length, hover: usable('hover'), focus: usable('focus'), active: usable('active') });
-    }
-    return selectorCache.get(sheet)?.[state] ?? [];
-  } catch {
-    return []; // Another origin's rules cannot be read.
-  }
-}
-
-/** @param {Document | ShadowRoot} root @param {State} state @returns {string[]} */
-const selectorsOf = (root, state) => [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(sheet => waitingSelectors(sheet, state));
+const waitingSelectors = { hover: waitingFor('hover'), focus: waitingFor('focus'), active: waitingFor('active') };
 
 /** @returns {Set<Element>} */
 function hoverStyled() {
   return new Set(allRoots().flatMap(root => {
-    const selector = selectorsOf(root, 'hover').join();
+    const selector = waitingSelectors.hover(root).join();
     return selector ? [...root.querySelectorAll(selector)] : [];
   }));
 }
@@ -66,7 +44,7 @@ function lookOf(element, state) {
   const known = stateLooks.get(element) ?? {};
   stateLooks.set(element, known);
   if (known[state] === undefined) {
-    const applying = selectorsOf(/** @type {Document} */ (element.getRootNode()), state).filter(selector => element.matches(selector));
+    const applying = waitingSelectors[state](/** @type {Document} */ (element.getRootNode())).filter(selector => element.matches(selector));
     known[state] = applying.length ? hashText(applying.join()) : '';
   }
   return known[state];

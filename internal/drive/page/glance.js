@@ -4,6 +4,7 @@ import { readCanvas } from './canvas.js';
 import { overlay } from './discovery.js';
 import { stateOf } from './reading.js';
 import { drawnChildren } from './roles.js';
+import { sheetsOf } from './rules.js';
 import { pendingTimers } from './time.js';
 import { UNREAD, allRoots, attribute, isInDevTools, queryAll } from './tree.js';
 
@@ -45,7 +46,7 @@ function queriesIn(sheet) {
 
 /** @returns {string[]} the media queries of the page's styles, scripts and pictures */
 function mediaQueries() {
-  const sheets = allRoots().filter(root => !isInDevTools(root)).flatMap(root => [...root.styleSheets, ...root.adoptedStyleSheets]);
+  const sheets = allRoots().filter(root => !isInDevTools(root)).flatMap(sheetsOf);
   return [...new Set([...sheets.flatMap(queriesIn), ...scriptedQueries, ...queryAll('source[media]').map(source => attribute(source, 'media'))])].filter(Boolean);
 }
 

@@ -1,8 +1,9 @@
 // What the browser moves on the real clock: pictures at data: and blob: addresses, a progress bar with no value, and a player's controls.
 // Each is held still for the screenshot, and how it would move is compared as motion. The proxy does the same for pictures from the network.
-import { apply, config, getOwnPropertyDescriptor, hashText, hookProperty, realm } from './base.js';
+import { apply, config, hashText, hookProperty, realm } from './base.js';
 import { RealTextDecoder, embeddedAt } from './blobs.js';
 import { describeBytes } from './notes.js';
+import { adoptedSheets } from './rules.js';
 import { everPlayed } from './sound.js';
 import { queryAll } from './tree.js';
 
@@ -92,7 +93,7 @@ const releases = [];
 
 /** @param {Node} root @param {string} rule */
 function adoptUntilReleased(root, rule) {
-  const sheet = new CSSStyleSheet(), { adoptedStyleSheets: sheets } = /** @type {Document} */ (root);
+  const sheet = new CSSStyleSheet(), sheets = adoptedSheets(/** @type {Document} */ (root));
   sheet.replaceSync(rule);
   sheets.push(sheet);
   releases.push(() => sheets.includes(sheet) && sheets.splice(sheets.indexOf(sheet), 1));
@@ -125,8 +126,7 @@ export function releaseSelfMoving() {
  * The sheet steps aside whenever a script looks at the document's sheets.
  */
 export function stopRealTimeMotion() {
-  const sheets = apply(/** @type {Function} */ (getOwnPropertyDescriptor(Document.prototype, 'adoptedStyleSheets')?.get), document, []);
-  const sheet = new CSSStyleSheet(), soon = queueMicrotask.bind(realm);
+  const sheets = adoptedSheets(document), sheet = new CSSStyleSheet(), soon = queueMicrotask.bind(realm);
   sheet.replaceSync(':root { image-animation: stopped; caret-animation: manual }');
   const adopt = () => void (sheets.includes(sheet) || sheets.push(sheet));
   /** @type {import('./base.js').Hook} */

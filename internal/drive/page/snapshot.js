@@ -7,17 +7,17 @@ import { adoptAttributeHandler, adoptReactHandlers, handlersOn } from './listene
 import { bag, boxOf, documentAddress, documentLayout, inView, offerRow, stateOf, view } from './reading.js';
 import { nameOf, roleOf } from './roles.js';
 import { ownMotionOf, picturesInStyle } from './selfmoving.js';
-import { forgetStyles, readStyle } from './style.js';
+import { forgetStyles, matchRelations, readStyle } from './style.js';
 import { UNREAD, attribute, focusedElement, idOf, shadowOf, withoutOrigin } from './tree.js';
 
 /** Whether these were heard depends on where a script stands, which a refactor may change. */
 const LOAD_EVENTS = /^(DOMContentLoaded|load|readystatechange)$/;
 
-/** What is remembered of a node between snapshots. @typedef {{attributes: Record<string, string>, dom: string, kind: string, text: string, style?: import('./style.js').Style, pseudo: Record<string, any>, detail?: string, flow?: string, flowKey?: string,
+/** What is remembered of a node between snapshots. @typedef {{attributes: Record<string, string>, dom: string, kind: string, relations?: string, text: string, style?: import('./style.js').Style, pseudo: Record<string, any>, detail?: string, flow?: string, flowKey?: string,
  *   pictures?: Record<string, import('./selfmoving.js').Pictures | undefined>}} Memo */
 /** @type {WeakMap<Node, Memo>} */
 const memos = new WeakMap();
-/** @typedef {{histories: import('./changes.js').Histories, whole: boolean, unchanged: boolean, focused: Element | null}} Walk */
+/** @typedef {{histories: import('./changes.js').Histories, whole: boolean, unchanged: boolean, focused: Element | null, relations: Map<Element, string>}} Walk */
 
 /** @param {Node} node @returns {string} the text directly in it. Split text nodes read as one. */
 function ownText(node) {
@@ -44,7 +44,7 @@ function memoOf(element) {
     else if (name !== 'style' && name !== 'nonce' && name !== 'srcdoc') attributes[name] = shorten(withoutOrigin(value), 300) || '""';
     if (!/^(href|src|srcset|alt|title|d|points)$/.test(name)) kind += ` ${name}=${value}`;
   }
-  const memo = { attributes, dom: bag(attributes), kind, text: ownText(element), style: known?.style, pseudo: known?.pseudo ?? {}, pictures: known?.pictures };
+  const memo = { attributes, dom: bag(attributes), kind, relations: known?.relations, text: ownText(element), style: known?.style, pseudo: known?.pseudo ?? {}, pictures: known?.pictures };
   memos.set(element, memo);
   return memo;
 }
@@ -106,7 +106,7 @@ function walkPseudo(element, memo, which, reread) {
       memo.pseudo[which] = undefined;
       rememberPictures(memo, which, false);
     } else {
-      const { common, rest, embeds } = readStyle(computed, memo.kind + which, memo.style);
+      const { common, rest, embeds } = readStyle(computed, `${memo.kind} ${memo.relations}${which}`, memo.style);
       rememberPictures(memo, which, (embeds || content.includes('url(')) && computed);
       const layout = bag({ 'size and offsets': ['width', 'height', 'top', 'left', 'margin'].map(name => computed.getPropertyValue(name)).join(' ') });
       const id = memo.pseudo[which]?.id ?? idOf({});
@@ -133,8 +133,9 @@ function walkChildren(parent, walk, style, drawn, changedSinceRead) {
  * @param {boolean} parentDrawn @param {boolean} parentChanged @returns {number}
  */
 function walkElement(element, walk, parentStyle, parentDrawn, parentChanged) {
-  const changedSinceRead = parentChanged || mutations.dirty.has(element) && memos.get(element)?.kind !== memoOf(element).kind;
-  const memo = memoOf(element), history = walk.histories.get(element);
+  const before = memos.get(element), memo = memoOf(element), relations = walk.relations.get(element), history = walk.histories.get(element);
+  const changedSinceRead = parentChanged || mutations.dirty.has(element) && before?.kind !== memo.kind || relations !== memo.relations;
+  memo.relations = relations;
   adoptReactHandlers(element);
   const rect = parentDrawn ? element.getBoundingClientRect() : undefined;
   let layout = '', drawn = parentDrawn, reread = false;
@@ -144,7 +145,7 @@ function walkElement(element, walk, parentStyle, parentDrawn, parentChanged) {
     reread = drawn && (walk.whole || changedSinceRead || !memo.style || inView(rect));
     if (reread) {
       const computed = getComputedStyle(element);
-      memo.style = readStyle(computed, `${memo.kind} ${placeOf(element)}`, parentStyle);
+      memo.style = readStyle(computed, `${memo.kind} ${placeOf(element)} ${relations}`, parentStyle);
       rememberPictures(memo, '', memo.style.embeds && computed);
     }
     const scrolled = element !== document.scrollingElement && (element.scrollTop || element.scrollLeft);
@@ -194,7 +195,8 @@ export function readDocument({ histories, glimpsed }, whole) {
   if (media !== knownMedia || sheets.length !== knownSheets.length || sheets.some((sheet, i) => sheet !== knownSheets[i])) forgetStyles();
   knownSheets = sheets;
   knownMedia = media;
-  const children = walkChildren(document, { histories, whole, unchanged: isWatching() && !mutations.dirty.size, focused: focusedElement() }, undefined, true, false);
+  const walk = { histories, whole, unchanged: isWatching() && !mutations.dirty.size, focused: focusedElement(), relations: matchRelations() };
+  const children = walkChildren(document, walk, undefined, true, false);
   offerRow({
     ...NOTHING, id: idOf(document), tag: '#document', children, layout: bag(documentLayout()), detail: bag(glimpsed),
     dom: bag({ address: documentAddress(), mode: document.compatMode }),

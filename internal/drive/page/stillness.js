@@ -1,6 +1,7 @@
 // Holding the page still: for a screenshot, and against navigations that the driver cannot see.
 import { apply, listen, realm, tellDriver } from './base.js';
 import { hasVideo, releaseMedia } from './media.js';
+import { adoptedSheets } from './rules.js';
 import { releaseSelfMoving } from './selfmoving.js';
 import { focusedElement } from './tree.js';
 
@@ -20,7 +21,7 @@ export function holdStill(movingPictures) {
   const held = movingPictures || Boolean(focused?.matches(':read-write') && getComputedStyle(focused).getPropertyValue('caret-animation') !== 'manual');
   if (held) {
     apply(realReplace, stillness ??= new CSSStyleSheet(), [STILL_CARET + (movingPictures ? STILL_PICTURES : '')]);
-    document.adoptedStyleSheets.push(stillness);
+    adoptedSheets(document).push(stillness);
   }
   return { elements: document.getElementsByTagName('*').length, video: hasVideo(), held };
 }
@@ -28,8 +29,8 @@ export function holdStill(movingPictures) {
 export function releaseStill() {
   releaseMedia();
   releaseSelfMoving();
-  const at = stillness ? document.adoptedStyleSheets.indexOf(stillness) : -1;
-  if (at >= 0) document.adoptedStyleSheets.splice(at, 1);
+  const at = stillness ? adoptedSheets(document).indexOf(stillness) : -1;
+  if (at >= 0) adoptedSheets(document).splice(at, 1);
 }
 
 let listensForNavigation = false, holdsNavigation = false;

@@ -1,12 +1,15 @@
 // Computed styles, as numbers into a dictionary that is sent once.
 import { apply, hashText, hook, hookProperty, shorten } from './base.js';
-import { withoutOrigin } from './tree.js';
+import { selectorFinder } from './rules.js';
+import { allRoots, withoutOrigin } from './tree.js';
 
 /** These are read for every element. The rest are read once for each combination of these, the element's kind and its parent's rest. */
 const ALWAYS_READ = ('display position visibility opacity color background-color background-image background-position background-size '
   + 'font-family font-size font-weight font-style line-height text-align text-decoration-line border-top-color border-bottom-color '
   + 'border-top-width border-top-left-radius box-shadow outline-style transform translate rotate scale filter clip-path z-index cursor '
-  + 'pointer-events overflow-y fill stroke stroke-dashoffset').split(' ');
+  + 'pointer-events overflow-y fill stroke stroke-dashoffset '
+  // Neither layout nor pixels would show a stale value of these.
+  + 'user-select touch-action overflow-x overscroll-behavior-y scroll-behavior scroll-snap-type scroll-snap-align').split(' ');
 /** Layout reports these better, or they repeat another property, or they are names that a refactor may change. */
 const NEVER_READ = new RegExp('^(--|(min-|max-)?(inline|block)-size$|(width|height|top|right|bottom|left|content|d|x|y|cx|cy|r|rx|ry)$|inset|margin|'
   + '(transform|perspective)-origin|grid-template-(columns|rows)|animation-(name|timeline)|(view-transition|container|anchor|(scroll|view)-timeline)-name|caret-|image-animation)'
@@ -38,11 +41,27 @@ function readInto(computed, names) {
   return id;
 }
 
+/** Finds the selectors that go by an element's siblings or by what another holds, without their pseudo-elements. */
+const relationalSelectors = selectorFinder(/(?<!\\)(:has\(|:nth-|-of-type|[~+](?!=))/,
+  part => part.replace(/(?<!\\)(::.*|:(before|after|first-line|first-letter))$/, '').replace(/(?<=[ >+~])$/, '*').trim());
+
+/** @returns {Map<Element, string>} for each element, what stands for those of such selectors that it matches now */
+export function matchRelations() {
+  /** @type {Map<Element, string>} */
+  const matched = new Map();
+  for (const root of allRoots()) {
+    relationalSelectors(root).forEach((selector, i) => {
+      for (const element of root.querySelectorAll(selector)) matched.set(element, `${matched.get(element) ?? ''} ${i}`);
+    });
+  }
+  return matched;
+}
+
 /** @typedef {{common: number, rest: number, faded: boolean, embeds: boolean}} Style */
 
 /**
  * @param {CSSStyleDeclaration} computed
- * @param {string} kind the element's tag, attributes and place among its siblings, which selectors go by
+ * @param {string} kind the element's tag, attributes, place among its siblings and relations, which selectors go by
  * @param {Style | undefined} parent
  * @returns {Style}
  */
