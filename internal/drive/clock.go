@@ -79,8 +79,10 @@ func (c *clock) finishInstant(ctx context.Context, thorough bool) error {
 			err = c.poller.pollAll(ctx, pollOptions{Styles: true})
 		case c.poller.wantsFrame && frames < maxFramesAtOnce:
 			frames++
-			stylesStale = thorough
+			before := c.targets.navigationCount()
 			err = c.screen.drawFrame(ctx, cdp.Undisplayed)
+			// A frame's answer can overtake the last navigations of its handlers, which must still replace the first. A poll's cannot.
+			stylesStale = thorough || c.targets.navigationCount() != before
 		default:
 			c.poller.wantsFrame = false
 			return nil

@@ -211,6 +211,12 @@ func (t *targets) topIsLeaving() bool {
 	return t.leaving()
 }
 
+func (t *targets) navigationCount() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.navigations
+}
+
 func (t *targets) forgetBlankPage() {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -33,6 +33,8 @@ var _ = DescribeTable("Held-back navigations are noted",
 		Expect(result.Held).To(ConsistOf(expected...))
 	},
 	Entry("but for one that the next replaces at once", `location = '/a'; work(); location = '/b'`, "/b"),
+	Entry("but for those that one frame's handlers replace", `b.style.transition = 'opacity 20ms'; b.offsetTop; b.style.opacity = 0.5
+		for (let i = 20; i >= 0; i--) b.addEventListener('transitionend', () => { location = '/' + i; for (let k = 0; k < 2e5; k++) log.sum = Math.sqrt(k) })`, "/0"),
 	Entry("each, when time passes between them", `location = '/a'; setTimeout(() => location = '/b', 20)`, "/a", "/b"),
 	Entry("each, when separate input events cause them", `location = '/b' }; b.onmousedown = () => { location = '/a'`, "/a", "/b"),
 	Entry("each, when they are downloads", `save('/a'); work(); save('/b')`, "/a", "/b"),
