@@ -32,6 +32,8 @@ type history struct {
 	tours    int
 	lists    int
 	branches int
+	// arrows counts the arrow keys that have changed a page.
+	arrows int
 }
 
 // tally counts a group's steps, and those of them that had an effect.

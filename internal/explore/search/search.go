@@ -134,6 +134,8 @@ type errand struct {
 	known           bool
 	// list, if set, is built up there.
 	list *list
+	// arrow, if set, is the press of an arrow key, of which more follow there.
+	arrow *archive.Action
 	// offer, if set, names the one that the journey has come for.
 	offer string
 }
@@ -202,6 +204,9 @@ func (s *searcher) run(e errand) error {
 		}
 		if e.list != nil {
 			return w.build(*e.list)
+		}
+		if e.arrow != nil {
+			return w.pressArrows(*e.arrow)
 		}
 		if e.offer != "" {
 			if err := w.followNamed(e.offer); err != nil {

@@ -100,6 +100,9 @@ func (w *walk) take(step archive.Action, on subject) error {
 	if w.learns && sends && w.added && step.On != nil {
 		w.addLists(on)
 	}
+	if w.learns && len(changed) > 0 {
+		w.addArrows(step)
+	}
 	if w.learns {
 		w.learn(step, on, changed, effective)
 	}
