@@ -65,15 +65,16 @@ var _ = Describe("The page's world", func() {
 
 	It("uses a font however late it comes", func(ctx SpecContext) {
 		site := testsite.Serve(GinkgoTB(), testsite.Config{
-			Files: files{"/": `<style>@font-face { font-family: Late; src: url(/late.ttf); font-display: optional } span { font: 30px Late, serif }</style><span>iiiiiiii</span><br><span>WWWWWWWW</span>
+			Files: files{"/": `<style>@font-face { font-family: Late; src: url(/late.ttf); font-display: fallback } span { font: 30px Late, serif }</style><span>iiiiiiii</span><br><span>WWWWWWWW</span>
 				<script>setTimeout(() => fetch('/seen?' + new Set([...document.querySelectorAll('span')].map(s => s.offsetWidth)).size + [...document.fonts][0].display), 2000)</script>`},
 			Handlers: map[string]http.HandlerFunc{"/late.ttf": func(w http.ResponseWriter, _ *http.Request) {
-				time.Sleep(600 * time.Millisecond)
+				// The browser gives such a font three seconds.
+				time.Sleep(3500 * time.Millisecond)
 				_, _ = w.Write(gomono.TTF)
 			}},
 		})
 		captured(ctx, site.URL, untouched)
-		Expect(site.Requests()).To(ContainElement(HaveField("Query", "1optional")))
+		Expect(site.Requests()).To(ContainElement(HaveField("Query", "1fallback")))
 	})
 
 	It("lets a large body be read later", func(ctx SpecContext) {

@@ -213,7 +213,7 @@ func (s *replayed) socket(x *Exchange, r *http.Request) socketAnswer {
 		return socketAnswer{}
 	}
 	stream := s.stream(x, entry)
-	// The gate compares what the page sent.
+	// A pass that records keeps the dialogue, also where an archive answered.
 	return socketAnswer{stream: stream, finish: func() { x.record.Messages = stream.dialogue() }}
 }
 

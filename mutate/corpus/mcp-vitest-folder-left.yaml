@@ -5,4 +5,4 @@ in: Run
 find: '"TMPDIR=" + scratch'
 replace: '"UNUSED=" + scratch'
 package: ./cmd/internal/mcp
-expect: clonegate serve gives the protocol's own client all twelve tools over stdio
+expect: clonegate serve gives the protocol's own client every tool over stdio

@@ -4,5 +4,5 @@ file: internal/settings/tolerance.go
 in: Tolerance.Validate
 find: 't.Pixels > 100_000'
 replace: 'false'
-package: './gate'
+package: ./internal/judge
 expect: 'A tolerance is refused if it would let anything through'

@@ -89,7 +89,8 @@ var _ = Describe("the registry", func() {
 	)
 
 	DescribeTable("refuses as empty", func(ctx SpecContext, argument, value string) {
-		Expect(callTool(ctx, "check_equivalence", `{"target": "none.archive", %q: %s}`, argument, value)).Error().To(MatchError(HavePrefix(argument + " is empty")))
+		Expect(callTool(ctx, "check_equivalence", `{"target": "none.archive", %q: %s}`, argument, value)).Error().To(And(BeAssignableToTypeOf(&tools.Refusal{}),
+			MatchError(HavePrefix(argument+" is empty: give it a value, or leave it out; check_equivalence takes"))))
 	},
 		Entry("blank text", "against", `" "`),
 		Entry("a null against", "against", "null"),

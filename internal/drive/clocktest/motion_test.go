@@ -72,7 +72,7 @@ var _ = Describe("Motion under the clock", func() {
 	})
 
 	DescribeTable("shows the same caret at every checkpoint", func(ctx SpecContext, style string) {
-		_, result := visit{body: style + `<input id=field>`, waits: []int64{50, 50, 50}, script: `field.focus();
+		_, result := visit{body: style + `<input id=field>`, waits: []int64{50, 50, 50, 50, 50, 50}, script: `field.focus();
 			setInterval(() => { const request = new XMLHttpRequest(); request.open('GET', '/', false); request.send() }, 50)`,
 			config: slowly}.run(ctx)
 		for _, checkpoint := range result.Checkpoints[1:] {
